@@ -1,0 +1,46 @@
+import type { LoggingLevel } from '@modelcontextprotocol/server';
+import type { Answers, Question, QuestionKind } from './questions.js';
+
+/** What running an entry may do. It sets the MCP annotations and drives read-only profiles. */
+export type Effect = 'read' | 'write' | 'destroy';
+
+/** What access rules and middleware know of a tool, resource or prompt. */
+export interface EntryInfo {
+  readonly kind: 'tool' | 'resource' | 'prompt';
+  /** As clients see it: the prefixed name, or a resource's URI or URI template. */
+  readonly name: string;
+  readonly plugin: string;
+  readonly effect: Effect;
+}
+
+/** Who is calling. Unauthenticated callers count as one caller. */
+export interface Caller {
+  readonly id: string;
+  /**
+   * Whether this caller may see and use an entry; left out, everything. Lists are cached per
+   * function, so share one among callers with the same rights, and keep its answers constant.
+   */
+  readonly sees?: (entry: EntryInfo) => boolean;
+}
+
+/** One running request, the same on every transport and protocol revision. */
+export interface Call {
+  /** Aborts when the client cancels or leaves, and at the deadline. Pass it to what you wait on. */
+  readonly signal: AbortSignal;
+  readonly caller: Caller;
+  /** The request's `_meta`, without the protocol's own keys. */
+  readonly meta: Readonly<Record<string, unknown>>;
+  /** Reports progress, if the client asked for it. `done` must grow. */
+  progress(done: number, total?: number, message?: string): void;
+  /** Sends a log message to the client, if it asked for that level. */
+  log(level: LoggingLevel, data: unknown, logger?: string): void;
+  /** Whether the client can answer this kind of question. */
+  can(kind: QuestionKind): boolean;
+  /**
+   * Asks the client. An unanswered question ends this run, and the handler starts again with the
+   * answers so far: ask before any side effect, and let the rejection pass.
+   */
+  ask<Questions extends Record<string, Question>>(
+    questions: Questions,
+  ): Promise<Answers<Questions>>;
+}

@@ -1,0 +1,102 @@
+import type {
+  CallToolResult,
+  ContentBlock,
+  GetPromptResult,
+  PromptArgument,
+  ReadResourceResult,
+  Resource,
+  Tool,
+} from '@modelcontextprotocol/server';
+import type * as z from 'zod';
+import type { Call, Effect } from './call.js';
+import type { Content } from './content.js';
+import type { Parsed, Schema } from './schema.js';
+
+type Awaitable<T> = T | Promise<T>;
+
+interface Described extends Pick<Tool, 'title' | 'description' | 'icons' | '_meta'> {
+  name: string;
+  /** Replaces the server's deadline (`limits.callSeconds`) for this entry. */
+  timeoutMs?: number;
+}
+
+/** What `execute` may return when the tool declares no `output`. */
+export type ToolAnswer = string | number | boolean | null | object | Content | CallToolResult;
+
+type Answer<Output> = Output extends z.ZodType
+  ? z.input<Output> | { content: ContentBlock[]; structuredContent: z.input<Output> }
+  : ToolAnswer;
+
+/** A function that a model can call. */
+export interface ToolDefinition<
+  Parameters extends Schema = Schema,
+  Output extends Schema | undefined = undefined,
+> extends Described {
+  /** Left out, it counts as `destroy`. */
+  effect?: Effect;
+  /** Hints for the client, laid over those that `effect` sets. */
+  annotations?: Tool['annotations'];
+  /** An object schema. With zod, an argument that it does not name is an error. */
+  parameters?: Parameters;
+  /** The schema of `structuredContent`. An answer that breaks it is never sent. */
+  output?: Output;
+  execute(args: Parsed<Parameters>, call: Call): Awaitable<Answer<Output>>;
+}
+
+/** Suggests values for an argument, given what is typed so far and the other arguments. */
+export type Completer = (
+  typed: string,
+  others: Record<string, string>,
+  call: Call,
+) => Awaitable<readonly string[]>;
+
+/** What `load` may return: text, bytes, a JSON value or a whole MCP result. */
+export type ResourceAnswer = string | Uint8Array | object | ReadResourceResult;
+
+interface ResourceBase extends Described, Pick<Resource, 'mimeType' | 'annotations' | 'size'> {
+  /** How long a client may keep what it read. The default is not at all. */
+  cacheMs?: number;
+  /**
+   * `variables` holds the template's values, percent-decoded. `undefined` means that there is no
+   * such resource.
+   */
+  load(
+    variables: Record<string, string>,
+    call: Call,
+    uri: string,
+  ): Awaitable<ResourceAnswer | undefined>;
+  /** Starts when `uri` gets its first subscriber, and returns the function that stops it. */
+  watch?(uri: string, changed: () => void, variables: Record<string, string>): () => void;
+}
+
+/** Data at one address. */
+export interface StaticResource extends ResourceBase {
+  uri: string;
+}
+
+/** Data at every address that matches an RFC 6570 template. */
+export interface ResourceTemplate extends ResourceBase {
+  uriTemplate: string;
+  /** The members to show in `resources/list`. Every client's start-up waits for it: be quick. */
+  list?(call: Call): Awaitable<readonly Resource[]>;
+  /** Completers by template variable. */
+  complete?: Record<string, Completer>;
+}
+
+/** Data that a client can read. */
+export type ResourceDefinition = StaticResource | ResourceTemplate;
+
+/** What `render` may return. Text and content become messages from the user. */
+export type PromptAnswer =
+  string | Content | readonly (Content | GetPromptResult['messages'][number])[] | GetPromptResult;
+
+/** A message template that a user picks. */
+export interface PromptDefinition<Parameters extends Schema = Schema> extends Described {
+  /** An object schema. Clients send every argument as a string; numbers and booleans are read. */
+  parameters?: Parameters;
+  /** The arguments as listed, for a prompt that checks them itself. */
+  arguments?: PromptArgument[];
+  /** Completers by argument. An enum completes by itself. */
+  complete?: Record<string, Completer>;
+  render(args: Parsed<Parameters>, call: Call): Awaitable<PromptAnswer>;
+}

@@ -1,0 +1,2 @@
+export { type PoolOptions, WorkerPool, WorkerStopped } from './pool.js';
+export { OWN_GROUP, guard, killTree } from './watchdog.js';

@@ -1,0 +1,173 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { ToolError } from '../plugin/tool-error.js';
+import { OWN_GROUP, guard, killTree } from './watchdog.js';
+import type { WorkerMessage } from './worker.js';
+
+/** The bounds of a `WorkerPool`. */
+export interface PoolOptions {
+  /** A module that calls `serveJobs`. */
+  file: URL;
+  /** Processes at most. Default 2. */
+  size?: number;
+  /** Jobs that may wait for a process. Default 256. */
+  queue?: number;
+  /** Each process's JavaScript heap. Default 256. */
+  memoryMb?: number;
+  /** A process ends after this long without work. Default 60,000; `Infinity` keeps it. */
+  idleMs?: number;
+}
+
+/** The pool ended a job. Catch it to say, in the job's own terms, what to do instead. */
+export class WorkerStopped extends ToolError {
+  constructor(
+    readonly reason: 'timeout' | 'crash' | 'busy',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+interface Job<Input, Output> {
+  input: Input;
+  timeoutMs?: number;
+  timer?: NodeJS.Timeout;
+  resolve(output: Output): void;
+  reject(error: unknown): void;
+}
+
+interface Worker<Input, Output> {
+  child: ChildProcess;
+  ready: boolean;
+  job?: Job<Input, Output>;
+  idleTimer?: NodeJS.Timeout;
+}
+
+// Workers handle untrusted input, so they get none of the server's secrets.
+const INHERITED = /^(?:TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP|SystemRoot|ELECTRON_RUN_AS_NODE)$/i;
+
+/**
+ * Runs work that can hang or exhaust memory in child processes, started on first use. Threads would
+ * not do: a large allocation aborts the whole process, and native code cannot be interrupted.
+ */
+export class WorkerPool<Input, Output> {
+  readonly #options: Required<PoolOptions>;
+  readonly #workers = new Set<Worker<Input, Output>>();
+  readonly #waiting = new Set<Job<Input, Output>>();
+
+  constructor(options: PoolOptions) {
+    this.#options = { size: 2, queue: 256, memoryMb: 256, idleMs: 60_000, ...options };
+  }
+
+  /** Runs one job. An abort, or `timeoutMs` of running time, kills the process that has it. */
+  run(input: Input, { signal, timeoutMs }: { signal?: AbortSignal; timeoutMs?: number } = {}) {
+    return new Promise<Output>((resolve, reject) => {
+      signal?.throwIfAborted();
+      if (this.#waiting.size >= this.#options.queue) {
+        throw new WorkerStopped('busy', 'Too much work is waiting. Try again in a few seconds.');
+      }
+      const abort = () => this.#stop(job, signal?.reason);
+      const finish =
+        <Value>(settle: (value: Value) => void) =>
+        (value: Value) => {
+          clearTimeout(job.timer);
+          signal?.removeEventListener('abort', abort);
+          settle(value);
+        };
+      const job: Job<Input, Output> = {
+        input,
+        timeoutMs,
+        resolve: finish(resolve),
+        reject: finish(reject),
+      };
+      signal?.addEventListener('abort', abort);
+      this.#waiting.add(job);
+      this.#dispatch();
+    });
+  }
+
+  /** Kills every process, and fails the jobs that are left. */
+  close(): void {
+    const error = new ToolError('The server is shutting down.');
+    for (const job of this.#waiting) job.reject(error);
+    this.#waiting.clear();
+    for (const worker of this.#workers) this.#retire(worker, error);
+  }
+
+  #dispatch() {
+    for (const job of this.#waiting) {
+      const worker = [...this.#workers].find((candidate) => !candidate.job) ?? this.#spawn();
+      if (!worker) return;
+      this.#waiting.delete(job);
+      clearTimeout(worker.idleTimer);
+      worker.job = job;
+      worker.child.channel?.ref();
+      worker.child.ref();
+      if (worker.ready) this.#start(worker);
+    }
+  }
+
+  #start({ child, job }: Worker<Input, Output>) {
+    if (!job) return;
+    const { timeoutMs } = job;
+    if (timeoutMs !== undefined) {
+      const message = `Stopped at the time limit of ${timeoutMs / 1000} s.`;
+      const expire = () => this.#stop(job, new WorkerStopped('timeout', message));
+      job.timer = setTimeout(expire, timeoutMs);
+    }
+    child.send({ input: job.input });
+  }
+
+  #spawn() {
+    const { file, size, memoryMb } = this.#options;
+    if (this.#workers.size >= size) return undefined;
+    const child = fork(file, {
+      detached: OWN_GROUP,
+      execArgv: [`--max-old-space-size=${memoryMb}`],
+      env: Object.fromEntries(Object.entries(process.env).filter(([key]) => INHERITED.test(key))),
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    const worker: Worker<Input, Output> = { child: guard(child), ready: false };
+    const died = (cause: unknown) => {
+      const error = worker.ready
+        ? new WorkerStopped('crash', `Stopped: it crashed, or needed over ${memoryMb} MB.`)
+        : new Error(`The worker ${file.href} did not start.`, { cause });
+      this.#retire(worker, error);
+    };
+    child.on('error', died).on('exit', (code, signal) => died(signal ?? code));
+    child.on('message', (message: WorkerMessage<Output>) => this.#receive(worker, message));
+    this.#workers.add(worker);
+    return worker;
+  }
+
+  #receive(worker: Worker<Input, Output>, message: WorkerMessage<Output>) {
+    if ('ready' in message) {
+      worker.ready = true;
+      return this.#start(worker);
+    }
+    if ('output' in message) worker.job?.resolve(message.output);
+    else worker.job?.reject(new (message.readable ? ToolError : Error)(message.error));
+    worker.job = undefined;
+    // An idle worker must not keep the server from exiting.
+    worker.child.channel?.unref();
+    worker.child.unref();
+    if (Number.isFinite(this.#options.idleMs)) {
+      worker.idleTimer = setTimeout(() => this.#retire(worker), this.#options.idleMs).unref();
+    }
+    this.#dispatch();
+  }
+
+  #stop(job: Job<Input, Output>, error: unknown) {
+    if (this.#waiting.delete(job)) job.reject(error);
+    for (const worker of this.#workers) if (worker.job === job) this.#retire(worker, error);
+  }
+
+  #retire(worker: Worker<Input, Output>, error?: unknown) {
+    if (!this.#workers.delete(worker)) return;
+    clearTimeout(worker.idleTimer);
+    killTree(worker.child);
+    worker.job?.reject(error);
+    worker.job = undefined;
+    this.#dispatch();
+  }
+}

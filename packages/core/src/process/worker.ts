@@ -1,0 +1,27 @@
+import { isToolError, messageOf } from '../plugin/tool-error.js';
+
+export { ToolError } from '../plugin/tool-error.js';
+
+/** What a worker sends its pool. */
+export type WorkerMessage<Output> =
+  { ready: true } | { output: Output } | { error: string; readable: boolean };
+
+/**
+ * Makes this process a worker of a `WorkerPool`. It gets one job at a time; input and output travel
+ * by structured clone. A thrown `ToolError` stays a `ToolError`.
+ */
+export function serveJobs<Input, Output>(handle: (input: Input) => Output | Promise<Output>): void {
+  const send = (message: WorkerMessage<Output>) => process.send?.(message);
+  const run = async (input: Input) => {
+    try {
+      send({ output: await handle(input) });
+    } catch (error) {
+      const readable = isToolError(error);
+      const stack = !readable && error instanceof Error ? error.stack : undefined;
+      send({ error: stack ?? messageOf(error), readable });
+    }
+  };
+  process.on('message', ({ input }: { input: Input }) => void run(input));
+  process.on('disconnect', () => process.exit());
+  send({ ready: true });
+}

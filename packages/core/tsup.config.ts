@@ -1,0 +1,9 @@
+import { preset } from '../../scripts/tsup-preset.js';
+
+export default preset({
+  library: {
+    index: 'src/index.ts',
+    process: 'src/process/index.ts',
+    worker: 'src/process/worker.ts',
+  },
+});

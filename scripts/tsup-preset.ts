@@ -1,0 +1,80 @@
+import { execSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Options } from 'tsup';
+
+interface Preset {
+  /** Library entry points by output name. They import the package's `dependencies`. */
+  library?: Record<string, string>;
+  /** Packages with native code or data files, which no bundle may swallow. */
+  native?: string[];
+}
+
+const base = {
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  splitting: true,
+  removeNodeProtocol: false,
+  silent: true,
+} satisfies Options;
+
+// Bundled CommonJS packages call `require` for Node's own modules.
+const banner = {
+  js: `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`,
+};
+
+/**
+ * The build of every workspace, run from its folder.
+ *
+ * | From                       | To                       | Dependencies |
+ * | -------------------------- | ------------------------ | ------------ |
+ * | `library` entries          | `dist/<name>.js`, types  | imported     |
+ * | `src/cli.ts`               | `dist/cli.js`            | bundled      |
+ * | `src/workers/<name>.ts`    | `dist/workers/<name>.js` | bundled      |
+ * | `assets/`                  | `dist/assets/`           |              |
+ *
+ * Code finds a worker or asset as `new URL('../dist/workers/x.js', import.meta.url)` from a file
+ * directly in `src/`. That one path is right in the source, in the package's bundles and in the
+ * gateway, which receives the workers and assets of each workspace that it bundles.
+ */
+export function preset({ library = { index: 'src/index.ts' }, native = [] }: Preset = {}) {
+  rmSync('dist', { recursive: true, force: true });
+  copyFiles();
+  const bundled = {
+    ...base,
+    banner,
+    // Names stay, so that a logged stack trace can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    external: native,
+    noExternal: [new RegExp(`^(?!(?:${['node:.*', ...native].join('|')})(?:/|$))`)],
+  } satisfies Options;
+
+  const builds: Options[] = [];
+  if (Object.keys(library).length > 0) {
+    execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
+    builds.push({ ...base, banner, entry: library });
+  }
+  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
+  const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
+  for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
+    const entry = { [basename(file, '.ts')]: `src/workers/${file}` };
+    builds.push({ ...bundled, entry, outDir: 'dist/workers' });
+  }
+  return builds;
+}
+
+function copyFiles() {
+  const copy = (from: string, to: string) => {
+    if (existsSync(from)) cpSync(from, to, { recursive: true });
+  };
+  copy('assets', 'dist/assets');
+  const manifest: { devDependencies?: object } = JSON.parse(readFileSync('package.json', 'utf8'));
+  for (const name of Object.keys(manifest.devDependencies ?? {})) {
+    if (!name.startsWith('@plugdeck/')) continue;
+    for (const folder of ['dist/workers', 'dist/assets']) {
+      copy(join('../../node_modules', name, folder), folder);
+    }
+  }
+}

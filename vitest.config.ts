@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{packages,apps,examples}/*/src/**/*.test.ts', 'tests/**/*.test.ts'],
+    // Most tests wait on a child process or a socket, so use every core.
+    maxWorkers: '150%',
+    testTimeout: 30_000,
+    hookTimeout: 60_000,
+  },
+});
