@@ -3,6 +3,7 @@ import { preset } from '../../scripts/tsup-preset.js';
 export default preset({
   library: {
     index: 'src/index.ts',
+    outbound: 'src/outbound/index.ts',
     process: 'src/process/index.ts',
     worker: 'src/process/worker.ts',
   },

@@ -1,0 +1,89 @@
+import type * as z from 'zod';
+import { Exchange } from './exchange.js';
+import { OutboundError } from './failure.js';
+import type { openNetwork } from './network.js';
+import type { ClientOptions, RequestOptions } from './options.js';
+import { HostQueue } from './queue.js';
+import type { Reply } from './reply.js';
+
+/** One server-sent event. */
+export interface ServerEvent {
+  event?: string;
+  data: string;
+}
+
+/**
+ * The HTTP client of one service. Creating it costs nothing. It fails with an `OutboundError`, or
+ * with the reason of the caller's signal.
+ */
+export class HttpClient {
+  readonly #options: ClientOptions;
+  readonly #queue: HostQueue;
+  #network?: Promise<ReturnType<typeof openNetwork>>;
+
+  constructor(options: ClientOptions = {}) {
+    this.#options = options;
+    this.#queue = new HostQueue(options.concurrency ?? 6, options.minIntervalMs ?? 0);
+  }
+
+  /** The whole answer. */
+  async request(url: string | URL, options: RequestOptions = {}): Promise<Reply> {
+    return this.#exchange(url, options, '*/*').whole();
+  }
+
+  /** The answer as JSON that `schema` accepts. */
+  async json<Schema extends z.ZodType>(
+    url: string | URL,
+    schema: Schema,
+    options: RequestOptions = {},
+  ): Promise<z.output<Schema>> {
+    return (await this.#exchange(url, options, 'application/json').whole()).json(schema);
+  }
+
+  /** Server-sent events as they arrive. The deadline and size limit cover the whole stream. */
+  async *events(url: string | URL, options: RequestOptions = {}): AsyncGenerator<ServerEvent> {
+    const { createParser } = await import('eventsource-parser');
+    const exchange = this.#exchange(url, options, 'text/event-stream');
+    try {
+      const opened = await exchange.attempt((answer) => answer);
+      const isStream = /^text\/event-stream/i.test(opened.headers.get('content-type') ?? '');
+      const events: ServerEvent[] = [];
+      const parser = createParser({ onEvent: (event) => events.push(event) });
+      const decoder = new TextDecoder();
+      for await (const chunk of exchange.chunks(opened)) {
+        if (!isStream) break;
+        parser.feed(decoder.decode(chunk, { stream: true }));
+        yield* events.splice(0);
+      }
+      if (!isStream) {
+        throw new OutboundError(
+          'format',
+          `${exchange.service} did not answer with an event stream.`,
+        );
+      }
+    } finally {
+      exchange.end();
+    }
+  }
+
+  /** Drops every connection. Pass it to `deck.onClose`. */
+  async close(): Promise<void> {
+    const network = await this.#network?.catch(() => undefined);
+    await network?.close();
+  }
+
+  #exchange(url: string | URL, options: RequestOptions, accept: string) {
+    const {
+      signal,
+      timeoutMs = this.#options.timeoutMs,
+      maxBytes = this.#options.maxBytes,
+      retries = this.#options.retries,
+    } = options;
+    const headers = { accept, ...options.headers };
+    const merged = { ...this.#options, ...options, signal, timeoutMs, maxBytes, retries, headers };
+    return new Exchange(url, merged, this.#queue, () => {
+      this.#network ??= import('./network.js').then((module) => module.openNetwork(this.#options));
+      return this.#network;
+    });
+  }
+}
