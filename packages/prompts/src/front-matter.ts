@@ -1,0 +1,63 @@
+import { nearest } from '@plugdeck/core';
+import { parse } from 'yaml';
+import * as z from 'zod';
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Keys match in any letter case. Other programs' keys are ignored, but a misspelling is not. */
+function keys<Shape extends z.ZodRawShape>(shape: Shape) {
+  const known = Object.keys(shape);
+  return z.preprocess((value, context) => {
+    if (!isRecord(value)) return value;
+    const entries = Object.entries(value).filter(([, item]) => item !== '');
+    for (const [key] of entries) {
+      const guess = known.includes(key.toLowerCase()) ? undefined : nearest(key, known);
+      // Short keys lie close to anything: "date" is no misspelling of "name".
+      if (guess && guess[0] === key[0]?.toLowerCase()) {
+        context.addIssue(`unknown key "${key}". Did you mean "${guess}"?`);
+      }
+    }
+    return Object.fromEntries(entries.map(([key, item]) => [key.toLowerCase(), item]));
+  }, z.object(shape));
+}
+
+const Argument = keys({
+  name: z.string().regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, 'use letters, digits, _ and -'),
+  description: z.string().trim().optional(),
+  required: z.stringbool().optional(),
+  default: z.string().optional(),
+  choices: z.array(z.string()).min(1).optional(),
+  suggestions: z.array(z.string()).optional(),
+})
+  .refine((arg) => !(arg.required && arg.default), 'a required argument takes no default')
+  .refine(
+    (arg) => !arg.default || !arg.choices || arg.choices.includes(arg.default),
+    'the default is not among the choices',
+  )
+  .transform((arg) => ({ ...arg, required: arg.required ?? false }));
+
+// A bare name stands for a required argument.
+const Item = z.preprocess(
+  (item) => (typeof item === 'string' ? { name: item, required: 'true' } : item),
+  Argument,
+);
+
+const FrontMatter = keys({
+  name: z.string().optional(),
+  title: z.string().trim().optional(),
+  description: z.string().trim().optional(),
+  arguments: z.array(Item, 'expected a list, each item starting "- name:"').max(32).optional(),
+});
+
+/** Reads the YAML at the top of a prompt file. */
+export function parseFrontMatter(yaml: string) {
+  // The failsafe schema keeps every value as text, so that a default of 3.10 does not become 3.1.
+  const data: unknown = parse(yaml, { schema: 'failsafe', logLevel: 'error' });
+  const result = FrontMatter.safeParse(data || {});
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(
+    ({ path, message }) => `${z.core.toDotPath(path) || 'front matter'}: ${message}`,
+  );
+  throw new Error(problems.join('; '));
+}

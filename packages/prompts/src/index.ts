@@ -1,0 +1,23 @@
+import { definePlugin } from '@plugdeck/core';
+import * as z from 'zod';
+import { builtInPrompts } from './built-ins.js';
+import { Shelf } from './shelf.js';
+
+/** Prompts written as Markdown files: five built in, and the user's own folders. */
+export default definePlugin({
+  name: 'prompts',
+  config: z.strictObject({
+    folders: z
+      .array(z.string().min(1))
+      .max(32)
+      .default([])
+      .describe('Folders of Markdown prompt files. They reload on change.'),
+    builtIns: z.boolean().default(true).describe('Whether to serve the five built-in prompts.'),
+  }),
+  async register(deck, config) {
+    const shelf = new Shelf(deck, config.builtIns ? builtInPrompts() : []);
+    if (config.folders.length === 0) return void shelf.show([]);
+    const { followFolders } = await import('./follow.js');
+    await followFolders(deck, shelf, config.folders);
+  },
+});

@@ -1,0 +1,73 @@
+import { didYouMean } from '@plugdeck/core';
+import { parseFrontMatter } from './front-matter.js';
+import type { Prompt } from './prompt.js';
+import { variablesOf } from './template.js';
+
+/** The file names that hold a prompt. */
+export const EXTENSION = /(?:\.prompt)?\.(?:md|markdown)$/i;
+
+const RULE = /^---+[ \t]*$/;
+const ROLE = /^<!--\s*(user|assistant|system)\s*-->\s*$/i;
+
+function readLines(bytes: Uint8Array): string[] {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text.split(/\r\n?|\n/);
+  } catch {
+    // Reported below.
+  }
+  throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+}
+
+function splitMessages(lines: string[], start: number): Prompt['messages'] {
+  // Blank lines stand in for those above a message, so that errors give the file's line numbers.
+  let current: Prompt['messages'][number] = { role: 'user', template: '\n'.repeat(start) };
+  const messages = [current];
+  for (const [index, line] of lines.entries()) {
+    if (index < start) continue;
+    const role = ROLE.exec(line)?.[1]?.toLowerCase();
+    if (role === 'system') {
+      throw new Error(
+        `line ${index + 1}: MCP has no system role. Put that text in a user message.`,
+      );
+    }
+    if (role === 'user' || role === 'assistant') {
+      current = { role, template: '\n'.repeat(index + 1) };
+      if (messages.push(current) > 100) throw new Error('it has over 100 messages.');
+    } else current.template += `${line}\n`;
+  }
+  return messages.filter(({ template }) => template.trim() !== '');
+}
+
+/** Reads a Markdown prompt file, or throws an error that says what is wrong with it. */
+export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
+  const lines = readLines(bytes);
+  const first = lines.findIndex((line) => line.trim() !== '');
+  const opened = RULE.test(lines[first]?.trim() ?? '');
+  const last = opened ? lines.findIndex((line, index) => index > first && RULE.test(line)) : -1;
+  if (opened && last < 0) throw new Error('the front matter has no closing "---" line.');
+  const head = parseFrontMatter(
+    opened ? '\n'.repeat(first + 1) + lines.slice(first + 1, last).join('\n') : '',
+  );
+
+  const name = head.name ?? fileName.normalize().replace(EXTENSION, '').replace(/\s+/g, '_');
+  if (!/^[\p{L}\p{M}\p{N}_.-]{1,64}$/u.test(name)) {
+    throw new Error(`"${name}" is no prompt name. Use up to 64 letters, digits, "_", "-" and ".".`);
+  }
+  const messages = splitMessages(lines, last + 1);
+  if (messages.length === 0) throw new Error('it has no text.');
+
+  const used = [...new Set(messages.flatMap(({ template }) => variablesOf(template)))];
+  const args = head.arguments ?? used.map((variable) => ({ name: variable, required: true }));
+  const names = args.map((arg) => arg.name);
+  const twice = names.find((known, index) => names.indexOf(known) !== index);
+  if (twice) throw new Error(`the argument "${twice}" is listed twice.`);
+  const stray = used.find((variable) => !names.includes(variable));
+  if (stray) {
+    throw new Error(
+      `the text uses "${stray}", which is not under "arguments".${didYouMean(stray, names)} ` +
+        'To keep {{ }} as text, put it between {% raw %} and {% endraw %}.',
+    );
+  }
+  return { name, title: head.title, description: head.description, arguments: args, messages };
+}

@@ -1,0 +1,33 @@
+import { type Deck, type Remove, messageOf } from '@plugdeck/core';
+import { type Prompt, define } from './prompt.js';
+
+/** Keeps the server's prompts equal to the built-in ones with the user's laid over them. */
+export class Shelf {
+  readonly #shown = new Map<string, { prompt: Prompt; remove: Remove }>();
+
+  constructor(
+    private readonly deck: Deck,
+    private readonly builtIns: readonly Prompt[],
+  ) {}
+
+  /** Touches only the prompts that changed. Returns why the server refused any. */
+  show(own: readonly Prompt[]): string[] {
+    const wanted = new Map([...this.builtIns, ...own].map((prompt) => [prompt.name, prompt]));
+    for (const [name, { prompt, remove }] of this.#shown) {
+      if (wanted.get(name) === prompt) continue;
+      remove();
+      this.#shown.delete(name);
+    }
+    const refusals: string[] = [];
+    for (const [name, prompt] of wanted) {
+      if (this.#shown.has(name)) continue;
+      try {
+        this.#shown.set(name, { prompt, remove: this.deck.addPrompt(define(prompt)) });
+      } catch (error) {
+        if (this.builtIns.includes(prompt)) throw error;
+        refusals.push(messageOf(error));
+      }
+    }
+    return refusals;
+  }
+}

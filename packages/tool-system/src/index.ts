@@ -1,0 +1,32 @@
+import { definePlugin } from '@plugdeck/core';
+import * as z from 'zod';
+import { appConfig } from './resources/app-config.js';
+import { systemInfo } from './resources/system-info.js';
+import { usage } from './resources/usage.js';
+import { convertTime } from './tools/convert-time.js';
+import { echo } from './tools/echo.js';
+import { getTime } from './tools/get-time.js';
+import { findZone, serverZone } from './zones.js';
+
+/** The time in any zone, and facts about the server. */
+export default definePlugin({
+  name: 'system',
+  config: z.strictObject({
+    timezone: z
+      .string()
+      .optional()
+      .describe("The zone of a call that names none, such as Europe/Paris. Default: the server's."),
+  }),
+  register(deck, config) {
+    // Finding the server's zone loads ICU's data, so it waits for the first call.
+    let home = config.timezone === undefined ? undefined : findZone(config.timezone);
+    const homeZone = () => (home ??= serverZone());
+
+    deck.addTool(getTime(homeZone));
+    deck.addTool(convertTime(homeZone));
+    deck.addTool(echo);
+    deck.addResource(systemInfo(homeZone));
+    deck.addResource(appConfig(deck));
+    deck.addResource(usage(deck));
+  },
+});

@@ -1,0 +1,47 @@
+import { type ToolDefinition, structured } from '@plugdeck/core';
+import * as z from 'zod';
+import { Reading, dayIn, instantOf, readClock } from '../clock.js';
+import { parseTime } from '../written-time.js';
+import { type Zone, findZone, fixedZone, formatOffset } from '../zones.js';
+
+const parameters = z.object({
+  time: z.string().max(100).describe('2027-03-14 15:30, ISO 8601, or 15:30 or 3pm for today'),
+  from: z
+    .string()
+    .max(100)
+    .optional()
+    .describe("IANA name or offset. Default: the time's own offset, else local"),
+  to: z.string().max(100).describe('IANA name or offset'),
+});
+const output = z.object({ from: Reading, to: Reading, difference: z.string(), days: z.number() });
+
+const line = ({ time, weekday, timezone }: z.infer<typeof Reading>) =>
+  `${time} (${weekday}, ${timezone})`;
+
+/** The `convert_time` tool. */
+export const convertTime = (
+  home: () => Zone,
+): ToolDefinition<typeof parameters, typeof output> => ({
+  name: 'convert_time',
+  title: 'Convert a time',
+  description: 'Convert a time from one time zone to another, allowing for daylight saving.',
+  effect: 'read',
+  annotations: { openWorldHint: false },
+  parameters,
+  output,
+  execute(args) {
+    const time = parseTime(args.time);
+    const implied = () => (time.offset === undefined ? home() : fixedZone(time.offset));
+    const source = args.from?.trim() ? findZone(args.from) : implied();
+    const target = findZone(args.to);
+    const instant = instantOf(time, source, Date.now());
+
+    const [from, to] = [readClock(source, instant), readClock(target, instant)];
+    const gap = target.offsetAt(instant) - source.offsetAt(instant);
+    const days = dayIn(target, instant) - dayIn(source, instant);
+    const difference = formatOffset(gap);
+    const date = days === 0 ? 'same date' : `date ${days > 0 ? '+' : ''}${days}`;
+    const text = `${line(from)} is ${line(to)}. Difference ${difference}, ${date}.`;
+    return structured(text, { from, to, difference, days });
+  },
+});

@@ -1,0 +1,32 @@
+import { type ToolDefinition, structured } from '@plugdeck/core';
+import * as z from 'zod';
+import { Reading, readClock } from '../clock.js';
+import { type Zone, findZone } from '../zones.js';
+
+const parameters = z.object({
+  timezone: z
+    .string()
+    .max(100)
+    .optional()
+    .describe('IANA name (Asia/Tokyo) or offset (UTC+8). Default: local'),
+  format: z.enum(['iso', 'readable']).default('iso').describe('Default iso'),
+});
+const output = Reading.extend({ unix: z.number() });
+
+/** The `get_time` tool. */
+export const getTime = (home: () => Zone): ToolDefinition<typeof parameters, typeof output> => ({
+  name: 'get_time',
+  title: 'Current time',
+  description: 'Get the current date, time and weekday in a time zone. Use it instead of guessing.',
+  effect: 'read',
+  annotations: { openWorldHint: false },
+  parameters,
+  output,
+  execute({ timezone, format }) {
+    const unix = Math.floor(Date.now() / 1000);
+    const clock = readClock(timezone?.trim() ? findZone(timezone) : home(), unix * 1000, format);
+    const weekday = format === 'iso' ? `${clock.weekday}, ` : '';
+    const text = `${clock.time} (${weekday}${clock.timezone}, Unix time ${unix})`;
+    return structured(text, { ...clock, unix });
+  },
+});
