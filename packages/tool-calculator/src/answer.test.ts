@@ -1,0 +1,266 @@
+import { describe, expect, test } from 'vitest';
+import { answer } from './answer.js';
+
+const ask = (expression: string, digits = 20) => answer({ expression, digits });
+
+/** Rows of `input → result`. A result that starts with `≈` must be marked approximate. */
+const rows = (table: string) =>
+  table
+    .trim()
+    .split('\n')
+    .map((row) => row.trim().split(' → '));
+
+const RESULTS = {
+  'exact arithmetic': `
+    0.1 + 0.2 → 0.3
+    2^300 → ${2n ** 300n}
+    100! / 98! → 9900
+    25! → 15511210043330985984000000
+    2^300 mod 7 → 1
+    7^(10^30) mod 100 → 1
+    10^70 + 1 - 10^70 → 1
+    1/3 * 3 → 1
+    1e-20 == 0 → false
+    floor(2.9999999999999) → 2
+    round(2.675, 2) → 2.68
+    round(-2.5) → -3
+    round(1250, -2) → 1300
+    trunc(-2.7) → -2
+    0.1^50 → 1e-50
+    -7 mod 3 → 2
+    5.5 mod 2 → 1.5
+    combinations(52, 5) → 2598960
+    permutations(5, 2) → 20
+    gcd(12, 18) + lcm(4, 6) → 18
+    [isprime(2^61 - 1), isprime(3215031751), isprime(1)] → [true, false, false]
+    0xff + 0b11 to hex → 0x102`,
+  'roots, logarithms and angles that come out exact': `
+    log(8, 2) → 3
+    log(8, 4) → 1.5
+    log10(1e-300) → -300
+    ln(e) → 1
+    ln(exp(2.5)) → 2.5
+    sqrt(2)^2 → 2
+    sqrt(2) * sqrt(8) → 4
+    (-8)^(1/3) → -2
+    sin(pi) → 0
+    cos(1e30 * pi) → 1
+    sin(30°) → 0.5
+    tan(45 deg) → 1
+    sin(3pi/2 rad) → -1
+    acos(-0.5) to deg → 120 deg
+    sqrt(-4) → 2i
+    e^(i * pi) → -1
+    (1 + 2i) / (3 - i) → 0.1 + 0.7i`,
+  'rounded values': `
+    1/3 → ≈0.33333333333333333333
+    10^30 / 3 → ≈3.3333333333333333333e29
+    0.5! → ≈0.88622692545275801365
+    gamma(-2.5) → ≈-0.94530872048294188123
+    erf(1) → ≈0.84270079294971486934
+    erf(100) → ≈1
+    9^9^9 → ≈4.2812477317574704804e369693099
+    sin(1e22) → ≈-0.85220084976718880177
+    sqrt(2) + 1e200 - 1e200 → ≈1.4142135623730950488
+    (1 - cos(1e-40)) / 1e-80 → ≈0.5
+    exp(pi * sqrt(163)) - 262537412640768744 → ≈-7.4992740280181431112e-13
+    log(2^100 + 1, 2) → ≈100
+    sin(1)^2 + cos(1)^2 - 1 → ≈0`,
+  percentages: `
+    15% of 80 → 12
+    200 + 10% → 220
+    200 + 10% + 5 → 225
+    100 - 10% - 10% → 81
+    200 + 10% of 50 → 205
+    10% + 5% → 0.15
+    20% off 80 → 64
+    tax = 8%; 100 + tax → 108
+    17 % 5 → 2
+    17%5 → 2
+    17 % -5 → -3`,
+  'input as people type it': `
+    （3＋4）×2 → 14
+    6÷4 → 1.5
+    5−8 → -3
+    2**10 → 1024
+    5² → 25
+    10⁻³ → 0.001
+    √16 → 4
+    1½ + ¼ → 1.75
+    3 x 4 = → 12
+    5!==120 → true
+    Math.sqrt(9) + SQRT(4) → 5
+    1,234.5 * 2 → 2469
+    1,234,567 + 1_000 → 1235567
+    12,34,567 → 1234567
+    1,200 * 0.5 → 600
+    2.5 million → 2500000`,
+  units: `
+    5 km/h to m/s → ≈1.3888888888888888889 m/s
+    72 degF to degC → ≈22.222222222222222222 degC
+    -40°C to °F → -40 degF
+    30 degC - 20 degC to degF → 18 deltaF
+    20 degC + 9 deltaF → 25 degC
+    mean(20 degC, 30 degC) → 25 degC
+    100 km / 50 km/h → 2 h
+    60 mph * 30 min → 30 mi
+    5 ft 3 in in cm → 160.02 cm
+    2.54 cm in in → 1 in
+    1/2 cup to fl oz → 4 floz
+    1 acre to sq ft → 43560 ft^2
+    3 kg * 9.8 m/s^2 → 29.4 N
+    4.18 J/(g K) * 10 g * 5 K → 209 J
+    1 GB / 10 Mbps → 800 s
+    1 GiB to MB → 1073.741824 MB
+    1 lbf to N → 4.4482216152605 N
+    1 hp to W → 745.69987158227022 W
+    1 km / 1 m → 1000
+    sqrt(1 ha) → 100 m
+    1 mi > 1600 m → true
+    m = 5; m * 2 kg to g → 10000 g`,
+  'matrices and statistics': `
+    det([[1, 2], [3, 4]]) → -2
+    inv([1, 2; 3, 4]) → [[-2, 1], [1.5, -0.5]]
+    solve([[2, 1], [1, 3]], [3, 5]) → [0.8, 1.4]
+    [1, 1; 1, 0]^10 → [[89, 55], [55, 34]]
+    [1, 2; 3, 4] * [1, 1] → [3, 7]
+    rank([1, 2, 3; 2, 4, 6; 1, 0, 1]) → 2
+    trace(transpose([1, 2; 3, 4])) → 5
+    cross([1, 0, 0], [0, 1, 0]) → [0, 0, 1]
+    norm([3, 4]) → 5
+    sum(range(1, 100)^2) → 338350
+    median(10, 1, 3, 2) → 2.5
+    mode(1, 2, 2, 3) → 2
+    pstdev(2, 4, 4, 4, 5, 5, 7, 9) → 2
+    variance([1e20 + 1, 1e20 + 2, 1e20 + 3]) → 1
+    percentile([1, 2, 3, 4], 25) → 1.75
+    corr([1, 2, 3], [6, 4, 2]) → -1`,
+  'variables, functions and derivatives': `
+    r = 5%; 1000 * (1 + r)^2 → 1102.5
+    a = 1; f(x) = x + a; g(a) = f(a); g(10) → 11
+    derivative(x^3 + 2x, x) → 3 * x^2 + 2
+    derivative("x / (x + 1)", "x") → 1 / (x + 1)^2
+    derivative(a * e^(2x), x) → 2 * a * e^(2 * x)
+    derivative(derivative(x^4, x), x) → 12 * x^2
+    derivative(4.9t^2, t, 3) → 29.4
+    f(x) = x^3; g(x) = derivative(f(x), x); g(2) → 12`,
+};
+
+describe.each(Object.entries(RESULTS))('%s', (_, table) => {
+  test.each(rows(table))('%s', (input, expected) => {
+    const { result, exact, reading } = ask(input);
+    expect(exact ? result : `≈${result}`).toBe(expected);
+    expect(ask(reading).result).toBe(result);
+  });
+});
+
+test.each(
+  rows(`
+    1/0 → Division by zero
+    0/0 → Division by zero
+    0^-1 → Division by zero
+    1 / sin(pi) → Division by zero
+    tan(90 deg) → undefined
+    ln(0) → undefined
+    asin(2) → -1 to 1
+    (-3)! → undefined
+    1,234 * 2 → 1234 or 1.234
+    1,5 + 2 → decimals with a point
+    1.234,5 → decimals with a point
+    sum(1,000, 2,000) → one number or several
+    mean(1,5, 2,5) → one number or several
+    sqrt(1,234.5) → takes 1 argument
+    6/2(1+2) → (6 / 2) * (1 + 2) or 6 / (2 * (1 + 2))
+    1/2pi → Ambiguous
+    100/4 s → could be either
+    17%-5 → percentage or a remainder
+    5!! → ambiguous
+    1 000 → Expected an operator
+    10₂ → Cannot read
+    [1, 2; 3, 4]' → transpose
+    sin 30 → brackets
+    2027-01-02 → date
+    2x + 3 = 7 → not solved
+    1 + 1; 2 + 2 → use a list
+    config({number: "number"}) → Cannot read
+    import("fs") → Unknown function
+    constructor → Unknown name
+    5 KG → Did you mean "kg"
+    1 ton to kg → ambiguous
+    5 kg + 2 m → kg and m
+    30 deg + 60 → do not match
+    60 rpm to Hz → do not match
+    72 F to C → degC and degF
+    20 degC + 50 degF → temperature or a change
+    8.3 J/K * 25 degC → use K
+    4 J/kg K → need brackets
+    inv([1, 2; 2, 4]) → singular
+    [1, 2] * [3, 4] → dot(a, b)
+    [1, 2] + [1, 2, 3] → differ in size
+    std([2, 4], 1) → no options
+    derivative(ln(x), x, -1) → logarithm
+    derivative(abs(x), x, 0) → Division by zero
+    derivative(floor(x), x) → no rule
+    e = 5; derivative(e^x, x, 1) → cannot be variables
+    x = 2; y = x^2; derivative(y, x) → Define a function
+    sin(1)^2 + cos(1)^2 == 1 → cannot establish
+    sin(10^5000) → cannot establish
+    sqrt(2) + 1e5000 - 1e5000 → cannot establish
+    ones(3e7) → 100,000 entries
+    identity(1000) → 100,000 entries
+    range(1, 50000) → over 15,000 characters
+    1e9! → too large
+    9^9^9^9 → too large`),
+)('refuses %s', (input, message) => {
+  expect(() => ask(input)).toThrow(message);
+});
+
+test.each(
+  rows(`
+    max(1,234.5) → max(1, 234.5)
+    2(3)/4 → 2 * 3 / 4
+    8/2*4 → (8 / 2) * 4
+    -2^2 → -(2^2)
+    2^3^2 → 2^(3^2)
+    200 + 10% → 200 * (1 + 10%)`),
+)('shows how it read %s', (input, reading) => {
+  expect(ask(input).reading).toBe(reading);
+});
+
+test.each(
+  rows(`
+    1/3 + 1/6 → 1/2
+    sqrt(8) → 2*sqrt(2)
+    atan(1) → pi/4
+    5 km/h to m/s → (25/18) m/s`),
+)('gives %s in closed form too', (input, form) => {
+  expect(ask(input).exactForm).toBe(form);
+});
+
+test.each(
+  rows(`
+    log(100) → base e
+    sin(30) → radians
+    std(1, 2) → n - 1
+    1 gal to L → US gallon
+    sin(1) - sin(1) → may or may not be exactly zero`),
+)('states the convention behind %s', (input, text) => {
+  expect(ask(input).notes.join()).toContain(text);
+  expect(ask('1').notes).toEqual([]);
+});
+
+test('a line break ends a statement, but not after an operator', () => {
+  expect(ask('\uFEFFx = 2\r\n\r\ny = x +\r\n 1\r\nx * y\r\n').result).toBe('6');
+  expect(() => ask('x = 2\n- 1')).toThrow('Join the lines');
+});
+
+test('long input works, and deep input is refused', () => {
+  expect(ask(`${'1+'.repeat(20_000)}1`).result).toBe('20001');
+  expect(() => ask(`${'('.repeat(101)}1${')'.repeat(101)}`)).toThrow('100 deep');
+  expect(() => ask(`${'-'.repeat(1000)}1`)).toThrow('nested too deeply');
+});
+
+test('gives as many digits as asked for', () => {
+  expect(ask('pi', 3).result).toBe('3.14');
+  expect(ask('pi', 1000).result).toMatch(/^3\.14159\d{985}216420199$/);
+});

@@ -1,0 +1,22 @@
+import { definePlugin } from '@plugdeck/core';
+import * as z from 'zod';
+import type { startPool } from './pool.js';
+import { calculate } from './tools/calculate.js';
+
+/** A calculator whose every printed digit is right. */
+export default definePlugin({
+  name: 'calculator',
+  config: z.strictObject({
+    seconds: z.number().positive().max(50).default(5).describe('How long one calculation may run.'),
+  }),
+  register(deck, { seconds }) {
+    let pool: Promise<ReturnType<typeof startPool>> | undefined;
+    deck.addTool(
+      calculate(async (question, signal) => {
+        pool ??= import('./pool.js').then((module) => module.startPool(seconds));
+        return (await pool).ask(question, signal);
+      }),
+    );
+    deck.onClose(async () => (await pool)?.close());
+  },
+});

@@ -1,0 +1,81 @@
+import { TooLarge, refuse } from '../refusal.js';
+import { abs, bitLength, floorDivide, gcd } from './integers.js';
+
+/** The size of an exact numerator or denominator: about 600,000 digits. */
+export const MAX_BITS = 2_000_000;
+const HIGHEST = 1n << BigInt(MAX_BITS);
+const LOWEST = -HIGHEST;
+
+/** A fraction in lowest terms, with a positive denominator. */
+export class Rational {
+  private constructor(
+    readonly n: bigint,
+    readonly d: bigint,
+  ) {
+    if (n > HIGHEST || n < LOWEST || d > HIGHEST) throw new TooLarge();
+  }
+
+  static of(n: bigint, d = 1n): Rational {
+    if (d === 1n) return new Rational(n, d);
+    if (d === 0n) refuse('Division by zero is undefined.');
+    const divisor = d < 0n ? -gcd(n, d) : gcd(n, d);
+    return new Rational(n / divisor, d / divisor);
+  }
+
+  /** Reads `12`, `0.5`, `1.5e-3` or `0xff`. */
+  static parse(text: string): Rational {
+    if (/^(?:\d+$|0[xob])/i.test(text)) return Rational.of(BigInt(text));
+    const [mantissa = '', exponent = '0'] = text.split('e');
+    const [whole, part = ''] = mantissa.split('.');
+    const scale = BigInt(exponent) - BigInt(part.length);
+    return Rational.of(BigInt(whole + part)).times(Rational.of(10n).power(scale));
+  }
+
+  // Both operations take common factors out first, so that each gcd has a small argument when
+  // either operand is small (Knuth, TAOCP 4.5.1).
+  plus({ n, d }: Rational): Rational {
+    if (d === 1n && this.d === 1n) return new Rational(this.n + n, 1n);
+    const shared = gcd(this.d, d);
+    const top = this.n * (d / shared) + n * (this.d / shared);
+    const rest = gcd(top, shared);
+    return new Rational(top / rest, (this.d / shared) * (d / rest));
+  }
+
+  times({ n, d }: Rational): Rational {
+    if (d === 1n && this.d === 1n) return new Rational(this.n * n, 1n);
+    const [a, b] = [gcd(this.n, d), gcd(n, this.d)];
+    return new Rational((this.n / a) * (n / b), (this.d / b) * (d / a));
+  }
+
+  negated(): Rational {
+    return new Rational(-this.n, this.d);
+  }
+
+  inverse(): Rational {
+    if (this.n === 0n) refuse('Division by zero is undefined.');
+    return new Rational(this.n < 0n ? -this.d : this.d, abs(this.n));
+  }
+
+  power(exponent: bigint): Rational {
+    if (exponent < 0n) return this.inverse().power(-exponent);
+    const bits = Math.max(bitLength(this.n), bitLength(this.d)) - 1;
+    if (bits === 0) return exponent === 0n ? ONE : Rational.of(this.n ** (2n - (exponent % 2n)));
+    if (bits * Number(exponent) > MAX_BITS) throw new TooLarge();
+    return new Rational(this.n ** exponent, this.d ** exponent);
+  }
+
+  floor(): bigint {
+    return floorDivide(this.n, this.d);
+  }
+
+  equals({ n, d }: Rational): boolean {
+    return this.n === n && this.d === d;
+  }
+
+  toString(): string {
+    return this.d === 1n ? `${this.n}` : `${this.n}/${this.d}`;
+  }
+}
+
+export const ZERO = Rational.of(0n);
+export const ONE = Rational.of(1n);

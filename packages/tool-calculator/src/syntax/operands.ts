@@ -1,0 +1,148 @@
+// The tightest levels of the grammar: numbers, calls, lists, powers and units.
+import { FUNCTIONS } from '../functions/index.js';
+import { refuse } from '../refusal.js';
+import type { Cursor } from './cursor.js';
+import { type Node, binary, call, name, negative, number } from './tree.js';
+
+/** Reads a whole expression. It is passed in, as brackets lead back to the top of the grammar. */
+export type Read = (cursor: Cursor) => Node;
+
+const KEYWORDS = /^(?:mod|of|off|to)$/;
+
+/** Whether the token `ahead` can begin an operand. */
+export function atOperand(cursor: Cursor, ahead = 0): boolean {
+  const { kind, text } = cursor.peek(ahead);
+  if (kind === 'name') return !KEYWORDS.test(text) && !(ahead === 0 && cursor.atConversion());
+  return kind === 'number' || /^[([√∛]$/.test(text);
+}
+
+function items(cursor: Cursor, read: Read): Node[] {
+  const nodes: Node[] = [];
+  if (/^[)\]]$/.test(cursor.peek().text)) return nodes;
+  do nodes.push(read(cursor));
+  while (cursor.accept(','));
+  return nodes;
+}
+
+function list(cursor: Cursor, read: Read): Node {
+  const rows: Node[] = [];
+  do rows.push({ kind: 'list', items: items(cursor, read) });
+  while (cursor.accept(';'));
+  cursor.expect(']');
+  return rows.length === 1 && rows[0] ? rows[0] : { kind: 'list', items: rows };
+}
+
+/** The second argument of the call that has just opened, so that `t` is not taken for tonnes. */
+function secondArgument(cursor: Cursor): string[] {
+  for (let ahead = 0, depth = 0; depth >= 0 && cursor.peek(ahead).kind !== 'end'; ahead++) {
+    const { text } = cursor.peek(ahead);
+    if (text === ',' && depth === 0) return [cursor.peek(ahead + 1).text];
+    depth += /^[([]$/.test(text) ? 1 : /^[)\]]$/.test(text) ? -1 : 0;
+  }
+  return [];
+}
+
+function named(cursor: Cursor, text: string, read: Read): Node {
+  const own = cursor.functions.has(text);
+  const builtIn = FUNCTIONS.get(text.toLowerCase())?.name;
+  const isFactor =
+    !own && !builtIn && (cursor.variables.has(text) || /^(?:pi|tau|e|i)$/.test(text));
+  if (isFactor || !cursor.accept('(')) return name(text);
+  const readArgs = () => items(cursor, read);
+  const args =
+    text === 'derivative' ? cursor.binding(secondArgument(cursor), readArgs) : readArgs();
+  cursor.expect(')');
+  return { kind: 'call', name: own ? text : (builtIn ?? text), args };
+}
+
+function primary(cursor: Cursor, read: Read): Node {
+  const { kind, text } = cursor.peek();
+  if (!atOperand(cursor) && !/^(?:mod|in)$/.test(text)) cursor.fail('a number');
+  cursor.take();
+  if (kind === 'number') return number(text);
+  if (kind === 'name') return named(cursor, text, read);
+  if (text === '[') return list(cursor, read);
+  if (text !== '(') return call(text === '√' ? 'sqrt' : 'cbrt', signedPower(cursor, read));
+  const inner = read(cursor);
+  cursor.expect(')');
+  return inner;
+}
+
+/** Whether the `%` that comes next is a percent sign, and not the remainder operator. */
+function atPercent(cursor: Cursor): boolean {
+  const [sign, after, beyond] = [cursor.peek(), cursor.peek(1), cursor.peek(2)];
+  if (sign.text !== '%') return false;
+  if (after.text === 'x' && beyond.kind === 'number') return true;
+  if (atOperand(cursor, 1)) {
+    if (sign.spaced || !after.spaced) return false;
+    refuse('That "%" could be a percentage or a remainder. Write "a% of b" or "a mod b".');
+  }
+  if (after.text !== '-' || beyond.spaced) return true;
+  if (sign.spaced) return false;
+  return refuse('"%-" could be a percentage or a remainder. Write "a% - b" or "a mod -b".');
+}
+
+function postfix(cursor: Cursor, read: Read): Node {
+  let operand = primary(cursor, read);
+  if (cursor.accept('!')) operand = { kind: 'factorial', operand };
+  if (cursor.peek().text === '!') refuse('"!!" is ambiguous. Write (n!)!, or the product in full.');
+  if (!atPercent(cursor)) return operand;
+  cursor.take();
+  return { kind: 'percent', operand };
+}
+
+function signedPower(cursor: Cursor, read: Read): Node {
+  return cursor.nested(() => {
+    const sign = cursor.accept('-', '+');
+    if (sign) return sign === '-' ? negative(signedPower(cursor, read)) : signedPower(cursor, read);
+    const base = postfix(cursor, read);
+    const operator = cursor.accept('^', '.^');
+    return operator ? binary(base, operator, signedPower(cursor, read)) : base;
+  });
+}
+
+/** `kg m/s^2`. It binds as one, so that `100 km / 50 km/h` is a time. */
+export function unitPhrase(cursor: Cursor, read: Read): Node {
+  let unit = signedPower(cursor, read);
+  for (let divided = false; ;) {
+    const { text, spaced } = cursor.peek();
+    const unitFollows = cursor.atUnit(1) || (cursor.peek(1).text === '(' && cursor.atUnit(2));
+    const joined = cursor.atUnit() && !cursor.atConversion();
+    if (!joined && !(unitFollows && (text === '/' || (text === '*' && !spaced)))) return unit;
+    if (divided && text !== '/') refuse('Units after "/" need brackets, as in J/(kg K).');
+    if (!joined) cursor.take();
+    divided = text === '/';
+    unit = binary(unit, divided ? '/' : ' ', signedPower(cursor, read));
+  }
+}
+
+/** An operand with its sign, power and unit. `5 ft 3 in` is the sum of its parts. */
+export function operand(cursor: Cursor, read: Read): Node {
+  const sign = cursor.accept('-', '+');
+  if (sign) {
+    const rest = cursor.nested(() => operand(cursor, read));
+    return sign === '-' ? negative(rest) : rest;
+  }
+  if (cursor.atUnit()) return signedPower(cursor, read);
+  let amount = signedPower(cursor, read);
+  const [slash, divisor] = [cursor.peek(), cursor.peek(1)];
+  const tight = slash.text === '/' && !slash.spaced && !divisor.spaced;
+  // "1/2 cup" is half a cup, but "100/4 s" is as likely to be a rate.
+  if (tight && amount.kind === 'number' && divisor.kind === 'number' && cursor.atUnit(2)) {
+    if (Number(amount.text) >= Number(divisor.text) && !cursor.peek(2).text.startsWith('deg')) {
+      const [a, b, unit] = [amount.text, divisor.text, cursor.peek(2).text];
+      refuse(
+        `Write (${a}/${b}) ${unit} or ${a}/(${b} ${unit}): "${a}/${b} ${unit}" could be either.`,
+      );
+    }
+    cursor.take();
+    amount = binary(amount, '/', number(cursor.take().text));
+  }
+  if (!cursor.atUnit() || (cursor.atConversion() && amount.kind !== 'number')) return amount;
+  let result = binary(amount, ' ', unitPhrase(cursor, read));
+  while (cursor.peek().kind === 'number' && cursor.atUnit(1)) {
+    const part = number(cursor.take().text);
+    result = binary(result, '+', binary(part, ' ', unitPhrase(cursor, read)));
+  }
+  return result;
+}

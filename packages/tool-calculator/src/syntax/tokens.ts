@@ -1,0 +1,89 @@
+import { refuse } from '../refusal.js';
+import { commaStyle } from './commas.js';
+import { plainSymbols } from './symbols.js';
+
+/** One piece of the input. */
+export interface Token {
+  kind: 'number' | 'name' | 'symbol' | 'end';
+  text: string;
+  /** Whether white space comes before it. */
+  spaced: boolean;
+}
+
+const MAX_DEPTH = 100;
+const DIGITS = String.raw`\d+(?:_\d+)*`;
+const NUMBER = new RegExp(
+  String.raw`0x[\da-f]+|0b[01]+|0o[0-7]+|(?:${DIGITS}(?:\.(?![*/^])(?:${DIGITS})?)?|\.\d+)(?:e[+-]?\d+)?`,
+  'iy',
+);
+const WITH_COMMAS = /\d[\d.]*(?:,\d[\d.]*)+(?:e[+-]?\d+)?/iy;
+const NAME = /[\p{L}_][\p{L}\d_]*/uy;
+const SYMBOL = /\*\*|[=<>]=|!=(?!=)|\.[*/^]|[-+*/^%!()[\],;=<>√∛]/y;
+const SPACE = /\s*/y;
+const WORDS = /^(?:mod|of|off|to|in)$/;
+
+const HINTS: [RegExp, string][] = [
+  [/[$€£¥₹]/, 'Leave out currency signs.'],
+  [/[|&]/, 'Use abs(x), bitor(a, b) or bitand(a, b).'],
+  [/['"]/, 'Use transpose(a), derivative(f(x), x), or the units ft and in.'],
+  [/:/, 'Write a duration as 1 h 30 min, and a range as range(1, 10).'],
+  [/\\/, 'Write plain text such as sqrt(2)/3, not LaTeX.'],
+];
+
+/** Splits the input into tokens, ending with one of kind `end`. */
+export function tokenize(raw: string): Token[] {
+  const input = plainSymbols(raw);
+  if (/(?<![\d.])\d{4}-(?:0\d-\d\d|1[0-2]-[0-3]\d)(?![\d.])/.test(input)) {
+    refuse('That looks like a date, which the calculator does not read. To subtract, add spaces.');
+  }
+  const style = commaStyle(input);
+  const tokens: Token[] = [];
+  // For each open bracket, whether commas separate values inside it.
+  const separating: boolean[] = [];
+  let position = 0;
+  let checkedTo = 0;
+  const peek = (pattern: RegExp) => {
+    pattern.lastIndex = position;
+    return pattern.exec(input)?.[0];
+  };
+
+  function next(): [Token['kind'], string, length: number] {
+    const commas = position < checkedTo ? undefined : peek(WITH_COMMAS);
+    if (commas && !separating.at(-1)) return ['number', style.ungroup(commas), commas.length];
+    if (commas) {
+      style.checkSeparators(commas);
+      checkedTo = position + commas.length;
+    }
+    const numeral = peek(NUMBER);
+    if (numeral) return ['number', numeral, numeral.length];
+    const word = peek(NAME);
+    if (word) return ['name', word, word.length];
+    const symbol = peek(SYMBOL);
+    if (symbol) return ['symbol', symbol === '**' ? '^' : symbol, symbol.length];
+    const character = String.fromCodePoint(input.codePointAt(position) ?? 0);
+    const hint = HINTS.find(([pattern]) => pattern.test(character))?.[1];
+    return refuse(`Cannot read ${JSON.stringify(character)}. ${hint ?? 'Write plain arithmetic.'}`);
+  }
+
+  for (;;) {
+    const space = peek(SPACE) ?? '';
+    position += space.length;
+    if (position >= input.length) return [...tokens, { kind: 'end', text: '', spaced: true }];
+    const [kind, text, length] = next();
+    const last = tokens.at(-1);
+    // A line break ends a statement, unless the line stops at an operator or inside brackets.
+    const complete = last && (last.kind !== 'symbol' || /[)\]!%]$/.test(last.text));
+    if (/[\r\n]/.test(space) && complete && separating.length === 0) {
+      if (/^[-+]$/.test(text)) refuse(`A line starts with "${text}". Join the lines, or use ";".`);
+      tokens.push({ kind: 'symbol', text: ';', spaced: true });
+    }
+    const called =
+      last?.kind === 'name' && (!WORDS.test(last.text) || (last.text === 'mod' && !space));
+    if (text === '(' || text === '[') separating.push(text === '[' || called);
+    if (text === ')' || text === ']') separating.pop();
+    if (separating.length > MAX_DEPTH) refuse(`Brackets may nest ${MAX_DEPTH} deep at most.`);
+    const clean = kind === 'number' ? text.replaceAll('_', '').toLowerCase() : text;
+    tokens.push({ kind, text: clean, spaced: space !== '' });
+    position += length;
+  }
+}

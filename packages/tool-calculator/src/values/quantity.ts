@@ -1,0 +1,127 @@
+import { note } from '../notes.js';
+import { power } from '../numbers/powers.js';
+import {
+  type Real,
+  add,
+  asRational,
+  divide,
+  multiply,
+  negate,
+  real,
+  subtract,
+} from '../numbers/real.js';
+import { refuse } from '../refusal.js';
+import { tidyUnit } from './tidy-unit.js';
+import { type Powers, combine, findUnit, measure, samePowers, single, writeUnit } from './units.js';
+
+/** An amount of a unit. With no unit, it is a plain number on its way through a calculation. */
+export class Quantity {
+  constructor(
+    readonly amount: Real,
+    readonly unit: Powers = new Map(),
+  ) {}
+}
+
+/** Scales that do not start at zero: their zero in their own degrees, and their unit of change. */
+const SCALES = new Map([
+  ['degC', { zero: real(27_315, 100), delta: 'deltaC' }],
+  ['degF', { zero: real(45_967, 100), delta: 'deltaF' }],
+]);
+
+export const RADIANS = single('rad');
+
+const soleName = (unit: Powers) => [...unit].find(([, n]) => n === 1 && unit.size === 1)?.[0] ?? '';
+const scaleOf = (unit: Powers) => SCALES.get(soleName(unit));
+const isDelta = (unit: Powers) => soleName(unit).startsWith('delta');
+const describe = (unit: Powers) => writeUnit(unit) || 'a plain number';
+
+/** One of the unit called `name`, if there is such a unit. */
+export function oneOf(name: string): Quantity | undefined {
+  const unit = findUnit(name);
+  if (unit?.remark) note(unit.remark);
+  return unit && new Quantity(real(1), single(unit.name));
+}
+
+function ratio(from: Powers, to: Powers): Real {
+  const [source, target] = [measure(from), measure(to)];
+  if (!samePowers(source.dimensions, target.dimensions)) {
+    const hint = [from, to].some((unit) => /^[CF]$/.test(soleName(unit)));
+    refuse(
+      `The units do not match: ${describe(from)} and ${describe(to)} measure different things.` +
+        (hint ? ' For temperatures, write degC and degF.' : ''),
+    );
+  }
+  return divide(source.factor, target.factor);
+}
+
+/** The amount of `unit` that `quantity` is. */
+export function amountIn({ amount, unit: own }: Quantity, unit: Powers): Real {
+  if (samePowers(own, unit)) return amount;
+  const factor = ratio(own, unit);
+  const [from, to] = [scaleOf(own), scaleOf(unit)];
+  if (isDelta(own)) return multiply(amount, factor);
+  if (from && isDelta(unit)) refuse('A temperature is not a difference: subtract another from it.');
+  return subtract(multiply(add(amount, from?.zero ?? real(0)), factor), to?.zero ?? real(0));
+}
+
+/** `quantity` in `unit`. A difference of temperatures stays a difference. */
+export function convert(quantity: Quantity, unit: Powers): Quantity {
+  if (!scaleOf(unit)) refuseScales(...[...unit.keys()].map((name) => single(name)));
+  // The inverse trigonometric functions give plain numbers, which are radians.
+  if (quantity.unit.size === 0 && samePowers(measure(unit).dimensions, RADIANS)) {
+    return convert(new Quantity(quantity.amount, RADIANS), unit);
+  }
+  const delta = isDelta(quantity.unit) && scaleOf(unit)?.delta;
+  return new Quantity(amountIn(quantity, unit), delta ? single(delta) : unit);
+}
+
+/** `a + b` or `a - b`, in the unit of `a`. */
+export function sum(a: Quantity, b: Quantity, subtracting: boolean): Quantity {
+  const [left, right] = [scaleOf(a.unit), scaleOf(b.unit)];
+  const signed = (amount: Real) => (subtracting ? negate(amount) : amount);
+  if (left && right && subtracting) {
+    note('A difference of temperatures is in deltaC or deltaF.');
+    return new Quantity(subtract(a.amount, amountIn(b, a.unit)), single(left.delta));
+  }
+  const factor = divide(real(1), ratio(a.unit, b.unit));
+  if (right && isDelta(a.unit) && !subtracting) return sum(b, a, false);
+  if ((left ?? right) && !samePowers(a.unit, b.unit) && !isDelta(b.unit)) {
+    refuse(
+      `${describe(b.unit)} could be a temperature or a change in one. ` +
+        'Write a change as deltaC or deltaF, or convert both to one scale first.',
+    );
+  }
+  return new Quantity(add(a.amount, signed(multiply(b.amount, factor))), a.unit);
+}
+
+function refuseScales(...units: Powers[]) {
+  if (units.some(scaleOf)) {
+    refuse('degC and degF do not start at zero. In products use K, or deltaC for a change.');
+  }
+}
+
+function tidy(amount: Real, powers: Powers): Real | Quantity {
+  const unit = tidyUnit(powers);
+  const scaled = multiply(amount, ratio(powers, unit));
+  return unit.size === 0 ? scaled : new Quantity(scaled, unit);
+}
+
+/** `a × b` or `a / b`. */
+export function product(a: Quantity, b: Quantity, dividing: boolean): Real | Quantity {
+  const amount = (dividing ? divide : multiply)(a.amount, b.amount);
+  if (b.unit.size === 0) return new Quantity(amount, a.unit);
+  if (a.unit.size === 0 && !dividing) return new Quantity(amount, b.unit);
+  refuseScales(a.unit, b.unit);
+  return tidy(amount, combine(a.unit, b.unit, dividing ? -1 : 1));
+}
+
+/** `quantity ^ exponent`. */
+export function raise(quantity: Quantity, exponent: Real): Real | Quantity {
+  refuseScales(quantity.unit);
+  const { n, d } = asRational(exponent) ?? refuse('The power of a unit must be a fraction.');
+  const divides = (unit: Powers) => [...unit.values()].every((own) => BigInt(own) % d === 0n);
+  const unit = divides(quantity.unit) ? quantity.unit : measure(quantity.unit).dimensions;
+  if (!divides(unit)) refuse(`${describe(quantity.unit)} has no such root.`);
+  const rooted = new Map([...unit].map(([name, own]) => [name, own / Number(d)]));
+  return tidy(power(amountIn(quantity, unit), exponent), combine(new Map(), rooted, Number(n)));
+}
