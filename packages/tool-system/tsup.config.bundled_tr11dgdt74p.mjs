@@ -1,20 +1,20 @@
 // ../../scripts/tsup-preset.ts
-import { execSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { execSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
 var base = {
-  format: "esm",
-  platform: "node",
-  target: "node20",
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
   splitting: true,
   removeNodeProtocol: false,
-  silent: true
+  silent: true,
 };
 var banner = {
-  js: `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`
+  js: `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`,
 };
-function preset({ library = { index: "src/index.ts" }, native = [] } = {}) {
-  rmSync("dist", { recursive: true, force: true });
+function preset({ library = { index: 'src/index.ts' }, native = [] } = {}) {
+  rmSync('dist', { recursive: true, force: true });
   copyFiles();
   const bundled = {
     ...base,
@@ -23,18 +23,18 @@ function preset({ library = { index: "src/index.ts" }, native = [] } = {}) {
     minifyWhitespace: true,
     minifySyntax: true,
     external: native,
-    noExternal: [new RegExp(`^(?!(?:${["node:.*", ...native].join("|")})(?:/|$))`)]
+    noExternal: [new RegExp(`^(?!(?:${['node:.*', ...native].join('|')})(?:/|$))`)],
   };
   const builds = [];
   if (Object.keys(library).length > 0) {
-    execSync("tsc --emitDeclarationOnly --declaration --outDir dist/types", { stdio: "inherit" });
+    execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
     builds.push({ ...base, banner, entry: library });
   }
-  if (existsSync("src/cli.ts")) builds.push({ ...bundled, entry: ["src/cli.ts"] });
-  const workers = existsSync("src/workers") ? readdirSync("src/workers") : [];
-  for (const file of workers.filter((name) => !name.endsWith(".test.ts"))) {
-    const entry = { [basename(file, ".ts")]: `src/workers/${file}` };
-    builds.push({ ...bundled, entry, outDir: "dist/workers" });
+  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
+  const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
+  for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
+    const entry = { [basename(file, '.ts')]: `src/workers/${file}` };
+    builds.push({ ...bundled, entry, outDir: 'dist/workers' });
   }
   return builds;
 }
@@ -42,19 +42,17 @@ function copyFiles() {
   const copy = (from, to) => {
     if (existsSync(from)) cpSync(from, to, { recursive: true });
   };
-  copy("assets", "dist/assets");
-  const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+  copy('assets', 'dist/assets');
+  const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
   for (const name of Object.keys(manifest.devDependencies ?? {})) {
-    if (!name.startsWith("@plugdeck/")) continue;
-    for (const folder of ["dist/workers", "dist/assets"]) {
-      copy(join("../../node_modules", name, folder), folder);
+    if (!name.startsWith('@plugdeck/')) continue;
+    for (const folder of ['dist/workers', 'dist/assets']) {
+      copy(join('../../node_modules', name, folder), folder);
     }
   }
 }
 
 // tsup.config.ts
 var tsup_config_default = preset();
-export {
-  tsup_config_default as default
-};
+export { tsup_config_default as default };
 //# sourceMappingURL=data:application/json;base64,ewogICJ2ZXJzaW9uIjogMywKICAic291cmNlcyI6IFsiLi4vLi4vc2NyaXB0cy90c3VwLXByZXNldC50cyIsICJ0c3VwLmNvbmZpZy50cyJdLAogICJzb3VyY2VzQ29udGVudCI6IFsiY29uc3QgX19pbmplY3RlZF9maWxlbmFtZV9fID0gXCIvdG1wL3RlYW0vYmFzaWNzL3NjcmlwdHMvdHN1cC1wcmVzZXQudHNcIjtjb25zdCBfX2luamVjdGVkX2Rpcm5hbWVfXyA9IFwiL3RtcC90ZWFtL2Jhc2ljcy9zY3JpcHRzXCI7Y29uc3QgX19pbmplY3RlZF9pbXBvcnRfbWV0YV91cmxfXyA9IFwiZmlsZTovLy90bXAvdGVhbS9iYXNpY3Mvc2NyaXB0cy90c3VwLXByZXNldC50c1wiO2ltcG9ydCB7IGV4ZWNTeW5jIH0gZnJvbSAnbm9kZTpjaGlsZF9wcm9jZXNzJztcbmltcG9ydCB7IGNwU3luYywgZXhpc3RzU3luYywgcmVhZEZpbGVTeW5jLCByZWFkZGlyU3luYywgcm1TeW5jIH0gZnJvbSAnbm9kZTpmcyc7XG5pbXBvcnQgeyBiYXNlbmFtZSwgam9pbiB9IGZyb20gJ25vZGU6cGF0aCc7XG5pbXBvcnQgdHlwZSB7IE9wdGlvbnMgfSBmcm9tICd0c3VwJztcblxuaW50ZXJmYWNlIFByZXNldCB7XG4gIC8qKiBMaWJyYXJ5IGVudHJ5IHBvaW50cyBieSBvdXRwdXQgbmFtZS4gVGhleSBpbXBvcnQgdGhlIHBhY2thZ2UncyBgZGVwZW5kZW5jaWVzYC4gKi9cbiAgbGlicmFyeT86IFJlY29yZDxzdHJpbmcsIHN0cmluZz47XG4gIC8qKiBQYWNrYWdlcyB3aXRoIG5hdGl2ZSBjb2RlIG9yIGRhdGEgZmlsZXMsIHdoaWNoIG5vIGJ1bmRsZSBtYXkgc3dhbGxvdy4gKi9cbiAgbmF0aXZlPzogc3RyaW5nW107XG59XG5cbmNvbnN0IGJhc2UgPSB7XG4gIGZvcm1hdDogJ2VzbScsXG4gIHBsYXRmb3JtOiAnbm9kZScsXG4gIHRhcmdldDogJ25vZGUyMCcsXG4gIHNwbGl0dGluZzogdHJ1ZSxcbiAgcmVtb3ZlTm9kZVByb3RvY29sOiBmYWxzZSxcbiAgc2lsZW50OiB0cnVlLFxufSBzYXRpc2ZpZXMgT3B0aW9ucztcblxuLy8gQnVuZGxlZCBDb21tb25KUyBwYWNrYWdlcyBjYWxsIGByZXF1aXJlYCBmb3IgTm9kZSdzIG93biBtb2R1bGVzLlxuY29uc3QgYmFubmVyID0ge1xuICBqczogYGltcG9ydHtjcmVhdGVSZXF1aXJlIGFzIF9fY3JlYXRlUmVxdWlyZX1mcm9tJ25vZGU6bW9kdWxlJztjb25zdCByZXF1aXJlPV9fY3JlYXRlUmVxdWlyZShpbXBvcnQubWV0YS51cmwpO2AsXG59O1xuXG4vKipcbiAqIFRoZSBidWlsZCBvZiBldmVyeSB3b3Jrc3BhY2UsIHJ1biBmcm9tIGl0cyBmb2xkZXIuXG4gKlxuICogfCBGcm9tICAgICAgICAgICAgICAgICAgICAgICB8IFRvICAgICAgICAgICAgICAgICAgICAgICB8IERlcGVuZGVuY2llcyB8XG4gKiB8IC0tLS0tLS0tLS0tLS0tLS0tLS0tLS0tLS0tIHwgLS0tLS0tLS0tLS0tLS0tLS0tLS0tLS0tIHwgLS0tLS0tLS0tLS0tIHxcbiAqIHwgYGxpYnJhcnlgIGVudHJpZXMgICAgICAgICAgfCBgZGlzdC88bmFtZT4uanNgLCB0eXBlcyAgfCBpbXBvcnRlZCAgICAgfFxuICogfCBgc3JjL2NsaS50c2AgICAgICAgICAgICAgICB8IGBkaXN0L2NsaS5qc2AgICAgICAgICAgICB8IGJ1bmRsZWQgICAgICB8XG4gKiB8IGBzcmMvd29ya2Vycy88bmFtZT4udHNgICAgIHwgYGRpc3Qvd29ya2Vycy88bmFtZT4uanNgIHwgYnVuZGxlZCAgICAgIHxcbiAqIHwgYGFzc2V0cy9gICAgICAgICAgICAgICAgICAgfCBgZGlzdC9hc3NldHMvYCAgICAgICAgICAgfCAgICAgICAgICAgICAgfFxuICpcbiAqIENvZGUgZmluZHMgYSB3b3JrZXIgb3IgYXNzZXQgYXMgYG5ldyBVUkwoJy4uL2Rpc3Qvd29ya2Vycy94LmpzJywgaW1wb3J0Lm1ldGEudXJsKWAgZnJvbSBhIGZpbGVcbiAqIGRpcmVjdGx5IGluIGBzcmMvYC4gVGhhdCBvbmUgcGF0aCBpcyByaWdodCBpbiB0aGUgc291cmNlLCBpbiB0aGUgcGFja2FnZSdzIGJ1bmRsZXMgYW5kIGluIHRoZVxuICogZ2F0ZXdheSwgd2hpY2ggcmVjZWl2ZXMgdGhlIHdvcmtlcnMgYW5kIGFzc2V0cyBvZiBlYWNoIHdvcmtzcGFjZSB0aGF0IGl0IGJ1bmRsZXMuXG4gKi9cbmV4cG9ydCBmdW5jdGlvbiBwcmVzZXQoeyBsaWJyYXJ5ID0geyBpbmRleDogJ3NyYy9pbmRleC50cycgfSwgbmF0aXZlID0gW10gfTogUHJlc2V0ID0ge30pIHtcbiAgcm1TeW5jKCdkaXN0JywgeyByZWN1cnNpdmU6IHRydWUsIGZvcmNlOiB0cnVlIH0pO1xuICBjb3B5RmlsZXMoKTtcbiAgY29uc3QgYnVuZGxlZCA9IHtcbiAgICAuLi5iYXNlLFxuICAgIGJhbm5lcixcbiAgICAvLyBOYW1lcyBzdGF5LCBzbyB0aGF0IGEgbG9nZ2VkIHN0YWNrIHRyYWNlIGNhbiBiZSByZWFkLlxuICAgIG1pbmlmeVdoaXRlc3BhY2U6IHRydWUsXG4gICAgbWluaWZ5U3ludGF4OiB0cnVlLFxuICAgIGV4dGVybmFsOiBuYXRpdmUsXG4gICAgbm9FeHRlcm5hbDogW25ldyBSZWdFeHAoYF4oPyEoPzoke1snbm9kZTouKicsIC4uLm5hdGl2ZV0uam9pbignfCcpfSkoPzovfCQpKWApXSxcbiAgfSBzYXRpc2ZpZXMgT3B0aW9ucztcblxuICBjb25zdCBidWlsZHM6IE9wdGlvbnNbXSA9IFtdO1xuICBpZiAoT2JqZWN0LmtleXMobGlicmFyeSkubGVuZ3RoID4gMCkge1xuICAgIGV4ZWNTeW5jKCd0c2MgLS1lbWl0RGVjbGFyYXRpb25Pbmx5IC0tZGVjbGFyYXRpb24gLS1vdXREaXIgZGlzdC90eXBlcycsIHsgc3RkaW86ICdpbmhlcml0JyB9KTtcbiAgICBidWlsZHMucHVzaCh7IC4uLmJhc2UsIGJhbm5lciwgZW50cnk6IGxpYnJhcnkgfSk7XG4gIH1cbiAgaWYgKGV4aXN0c1N5bmMoJ3NyYy9jbGkudHMnKSkgYnVpbGRzLnB1c2goeyAuLi5idW5kbGVkLCBlbnRyeTogWydzcmMvY2xpLnRzJ10gfSk7XG4gIGNvbnN0IHdvcmtlcnMgPSBleGlzdHNTeW5jKCdzcmMvd29ya2VycycpID8gcmVhZGRpclN5bmMoJ3NyYy93b3JrZXJzJykgOiBbXTtcbiAgZm9yIChjb25zdCBmaWxlIG9mIHdvcmtlcnMuZmlsdGVyKChuYW1lKSA9PiAhbmFtZS5lbmRzV2l0aCgnLnRlc3QudHMnKSkpIHtcbiAgICBjb25zdCBlbnRyeSA9IHsgW2Jhc2VuYW1lKGZpbGUsICcudHMnKV06IGBzcmMvd29ya2Vycy8ke2ZpbGV9YCB9O1xuICAgIGJ1aWxkcy5wdXNoKHsgLi4uYnVuZGxlZCwgZW50cnksIG91dERpcjogJ2Rpc3Qvd29ya2VycycgfSk7XG4gIH1cbiAgcmV0dXJuIGJ1aWxkcztcbn1cblxuZnVuY3Rpb24gY29weUZpbGVzKCkge1xuICBjb25zdCBjb3B5ID0gKGZyb206IHN0cmluZywgdG86IHN0cmluZykgPT4ge1xuICAgIGlmIChleGlzdHNTeW5jKGZyb20pKSBjcFN5bmMoZnJvbSwgdG8sIHsgcmVjdXJzaXZlOiB0cnVlIH0pO1xuICB9O1xuICBjb3B5KCdhc3NldHMnLCAnZGlzdC9hc3NldHMnKTtcbiAgY29uc3QgbWFuaWZlc3Q6IHsgZGV2RGVwZW5kZW5jaWVzPzogb2JqZWN0IH0gPSBKU09OLnBhcnNlKHJlYWRGaWxlU3luYygncGFja2FnZS5qc29uJywgJ3V0ZjgnKSk7XG4gIGZvciAoY29uc3QgbmFtZSBvZiBPYmplY3Qua2V5cyhtYW5pZmVzdC5kZXZEZXBlbmRlbmNpZXMgPz8ge30pKSB7XG4gICAgaWYgKCFuYW1lLnN0YXJ0c1dpdGgoJ0BwbHVnZGVjay8nKSkgY29udGludWU7XG4gICAgZm9yIChjb25zdCBmb2xkZXIgb2YgWydkaXN0L3dvcmtlcnMnLCAnZGlzdC9hc3NldHMnXSkge1xuICAgICAgY29weShqb2luKCcuLi8uLi9ub2RlX21vZHVsZXMnLCBuYW1lLCBmb2xkZXIpLCBmb2xkZXIpO1xuICAgIH1cbiAgfVxufVxuIiwgImNvbnN0IF9faW5qZWN0ZWRfZmlsZW5hbWVfXyA9IFwiL3RtcC90ZWFtL2Jhc2ljcy9wYWNrYWdlcy90b29sLXN5c3RlbS90c3VwLmNvbmZpZy50c1wiO2NvbnN0IF9faW5qZWN0ZWRfZGlybmFtZV9fID0gXCIvdG1wL3RlYW0vYmFzaWNzL3BhY2thZ2VzL3Rvb2wtc3lzdGVtXCI7Y29uc3QgX19pbmplY3RlZF9pbXBvcnRfbWV0YV91cmxfXyA9IFwiZmlsZTovLy90bXAvdGVhbS9iYXNpY3MvcGFja2FnZXMvdG9vbC1zeXN0ZW0vdHN1cC5jb25maWcudHNcIjtpbXBvcnQgeyBwcmVzZXQgfSBmcm9tICcuLi8uLi9zY3JpcHRzL3RzdXAtcHJlc2V0LmpzJztcblxuZXhwb3J0IGRlZmF1bHQgcHJlc2V0KCk7XG4iXSwKICAibWFwcGluZ3MiOiAiO0FBQXNOLFNBQVMsZ0JBQWdCO0FBQy9PLFNBQVMsUUFBUSxZQUFZLGNBQWMsYUFBYSxjQUFjO0FBQ3RFLFNBQVMsVUFBVSxZQUFZO0FBVS9CLElBQU0sT0FBTztBQUFBLEVBQ1gsUUFBUTtBQUFBLEVBQ1IsVUFBVTtBQUFBLEVBQ1YsUUFBUTtBQUFBLEVBQ1IsV0FBVztBQUFBLEVBQ1gsb0JBQW9CO0FBQUEsRUFDcEIsUUFBUTtBQUNWO0FBR0EsSUFBTSxTQUFTO0FBQUEsRUFDYixJQUFJO0FBQ047QUFnQk8sU0FBUyxPQUFPLEVBQUUsVUFBVSxFQUFFLE9BQU8sZUFBZSxHQUFHLFNBQVMsQ0FBQyxFQUFFLElBQVksQ0FBQyxHQUFHO0FBQ3hGLFNBQU8sUUFBUSxFQUFFLFdBQVcsTUFBTSxPQUFPLEtBQUssQ0FBQztBQUMvQyxZQUFVO0FBQ1YsUUFBTSxVQUFVO0FBQUEsSUFDZCxHQUFHO0FBQUEsSUFDSDtBQUFBO0FBQUEsSUFFQSxrQkFBa0I7QUFBQSxJQUNsQixjQUFjO0FBQUEsSUFDZCxVQUFVO0FBQUEsSUFDVixZQUFZLENBQUMsSUFBSSxPQUFPLFVBQVUsQ0FBQyxXQUFXLEdBQUcsTUFBTSxFQUFFLEtBQUssR0FBRyxDQUFDLFdBQVcsQ0FBQztBQUFBLEVBQ2hGO0FBRUEsUUFBTSxTQUFvQixDQUFDO0FBQzNCLE1BQUksT0FBTyxLQUFLLE9BQU8sRUFBRSxTQUFTLEdBQUc7QUFDbkMsYUFBUywrREFBK0QsRUFBRSxPQUFPLFVBQVUsQ0FBQztBQUM1RixXQUFPLEtBQUssRUFBRSxHQUFHLE1BQU0sUUFBUSxPQUFPLFFBQVEsQ0FBQztBQUFBLEVBQ2pEO0FBQ0EsTUFBSSxXQUFXLFlBQVksRUFBRyxRQUFPLEtBQUssRUFBRSxHQUFHLFNBQVMsT0FBTyxDQUFDLFlBQVksRUFBRSxDQUFDO0FBQy9FLFFBQU0sVUFBVSxXQUFXLGFBQWEsSUFBSSxZQUFZLGFBQWEsSUFBSSxDQUFDO0FBQzFFLGFBQVcsUUFBUSxRQUFRLE9BQU8sQ0FBQyxTQUFTLENBQUMsS0FBSyxTQUFTLFVBQVUsQ0FBQyxHQUFHO0FBQ3ZFLFVBQU0sUUFBUSxFQUFFLENBQUMsU0FBUyxNQUFNLEtBQUssQ0FBQyxHQUFHLGVBQWUsSUFBSSxHQUFHO0FBQy9ELFdBQU8sS0FBSyxFQUFFLEdBQUcsU0FBUyxPQUFPLFFBQVEsZUFBZSxDQUFDO0FBQUEsRUFDM0Q7QUFDQSxTQUFPO0FBQ1Q7QUFFQSxTQUFTLFlBQVk7QUFDbkIsUUFBTSxPQUFPLENBQUMsTUFBYyxPQUFlO0FBQ3pDLFFBQUksV0FBVyxJQUFJLEVBQUcsUUFBTyxNQUFNLElBQUksRUFBRSxXQUFXLEtBQUssQ0FBQztBQUFBLEVBQzVEO0FBQ0EsT0FBSyxVQUFVLGFBQWE7QUFDNUIsUUFBTSxXQUF5QyxLQUFLLE1BQU0sYUFBYSxnQkFBZ0IsTUFBTSxDQUFDO0FBQzlGLGFBQVcsUUFBUSxPQUFPLEtBQUssU0FBUyxtQkFBbUIsQ0FBQyxDQUFDLEdBQUc7QUFDOUQsUUFBSSxDQUFDLEtBQUssV0FBVyxZQUFZLEVBQUc7QUFDcEMsZUFBVyxVQUFVLENBQUMsZ0JBQWdCLGFBQWEsR0FBRztBQUNwRCxXQUFLLEtBQUssc0JBQXNCLE1BQU0sTUFBTSxHQUFHLE1BQU07QUFBQSxJQUN2RDtBQUFBLEVBQ0Y7QUFDRjs7O0FDN0VBLElBQU8sc0JBQVEsT0FBTzsiLAogICJuYW1lcyI6IFtdCn0K

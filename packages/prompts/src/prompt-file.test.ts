@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parsePromptFile } from './prompt-file.js';
+import { renderTemplate } from './template.js';
+
+const read = (text: string, name = 'greet.md') => parsePromptFile(name, Buffer.from(text));
+const CLEAN = `---
+description: Greet
+arguments:
+  - name: who
+    required: true
+  - name: version
+    default: 3.10
+---
+Hello {{ who }},
+from {{ version }}.
+`;
+
+function meaning(text: string, name?: string) {
+  const { messages, ...rest } = read(text, name);
+  return { ...rest, texts: messages.map(({ template }) => template.trim()) };
+}
+
+test('values in front matter stay text', () => {
+  expect(read(CLEAN).arguments).toEqual([
+    { name: 'who', required: true },
+    { name: 'version', required: false, default: '3.10' },
+  ]);
+});
+
+test.each([
+  ['a BOM', `\uFEFF${CLEAN}`],
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['blank lines around it', `\n\n${CLEAN}\n\n`],
+  ['spaces after the rules', CLEAN.replaceAll('---', '--- ')],
+  ['capital keys', CLEAN.replace('description', 'Description').replace('name:', 'NAME:')],
+  ['yes for true', CLEAN.replace('true', 'Yes')],
+  ["another program's keys", CLEAN.replace('---\n', '---\ndate: 2025-01-01\nargument-hint: x\n')],
+])('a file with %s reads the same', (_, text) => {
+  expect(meaning(text, 'greet.MD')).toEqual(meaning(CLEAN));
+});
+
+test('without front matter, the variables are the arguments', () => {
+  expect(read('{% assign n = 1 %}{{ n }} {{ topic }}', 'my notes.md')).toMatchObject({
+    name: 'my_notes',
+    arguments: [{ name: 'topic', required: true }],
+  });
+});
+
+test.each([
+  ['', 'no text'],
+  ['---\ndescription: x\nHello', 'no closing'],
+  ['---\ndescription: a: b\n---\nHello', 'line 2'],
+  [CLEAN.replace('required', 'requierd'), 'Did you mean "required"'],
+  [CLEAN.replace('{{ who', '{{ whom'), 'Did you mean "who"'],
+  [CLEAN.replace('name: version', 'name: who'), 'listed twice'],
+  [CLEAN.replace('3.10', '3\n    choices: [1, 2]'), 'not among the choices'],
+  [`${CLEAN}{% if who %}`, 'line:11'],
+  [`${CLEAN}{{ who | shout }}`, 'shout'],
+  ['{% include "other.md" %}', 'cannot include another file'],
+  ['<!-- system -->\nBe brief.', 'no system role'],
+])('refuses %j', (text, message) => {
+  expect(() => read(text)).toThrow(message);
+});
+
+test.each(['utf16le', 'latin1'] as const)('names the cause when a file is %s', (encoding) => {
+  expect(() => parsePromptFile('a.md', Buffer.from('café', encoding))).toThrow('Save it as UTF-8');
+});
+
+test('a template that runs away is stopped', () => {
+  const template = '{% for a in (1..1000000000) %}x{% endfor %}';
+  expect(() => renderTemplate(template, {})).toThrow('limit');
+});
+
+test('fenced code comes out as it went in, and cannot close its fence', () => {
+  const pieces = fc.constantFrom('`', '```', '\n', '{{ x }}', '{% raw %}', '$&', '<', ' ', 'a');
+  const property = fc.property(fc.string({ unit: pieces }), (code) => {
+    const [open = '', ...lines] = renderTemplate('{{ code | fence }}', { code }).split('\n');
+    expect(lines.pop()).toBe(open);
+    expect(lines.join('\n')).toBe(code);
+    expect(code).not.toContain(open);
+  });
+  fc.assert(property, { seed: 2027 });
+});
