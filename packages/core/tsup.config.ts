@@ -6,5 +6,8 @@ export default preset({
     outbound: 'src/outbound/index.ts',
     process: 'src/process/index.ts',
     worker: 'src/process/worker.ts',
+    host: 'src/host.ts',
+    launch: 'src/launch/index.ts',
+    testing: 'src/testing/index.ts',
   },
 });

@@ -1,10 +1,9 @@
-import {
-  type CreateMessageRequestParams,
-  type CreateMessageResult,
-  type ElicitRequestFormParams,
-  type InputRequest,
-  type ListRootsResult,
-  inputRequired,
+import type {
+  CreateMessageRequestParams,
+  CreateMessageResult,
+  ElicitRequestFormParams,
+  InputRequest,
+  ListRootsResult,
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import type { Parsed } from './schema.js';
@@ -12,10 +11,10 @@ import type { Parsed } from './schema.js';
 /** What a client may offer to answer. */
 export type QuestionKind = 'elicitation' | 'sampling' | 'roots';
 
-/** Something to ask the client with `call.ask`, in the protocol's own form. */
-export type Question<Answer = unknown> = InputRequest & {
-  /** Checks the content of an accepted form, and fills in its defaults. */
-  form?: z.ZodType;
+type Fields = z.ZodObject | ElicitRequestFormParams['requestedSchema'];
+
+/** Something to ask the client with `call.ask`: a form, or a request in the protocol's own words. */
+export type Question<Answer = unknown> = (InputRequest | { message: string; fields: Fields }) & {
   /** Never set: carries the answer's type. */
   answer?: Answer;
 };
@@ -26,27 +25,20 @@ export type Answers<Questions> = {
 };
 
 /** What the user did with a form. */
-export type FormAnswer<Fields> =
-  { action: 'accept'; content: Fields } | { action: 'decline' | 'cancel'; content?: undefined };
+export type FormAnswer<Values> =
+  { action: 'accept'; content: Values } | { action: 'decline' | 'cancel'; content?: undefined };
 
 /** Asks the user to fill in a form of flat, primitive fields. */
-export function elicit<Fields extends z.ZodObject | ElicitRequestFormParams['requestedSchema']>(
+export const elicit = <Form extends Fields>(
   message: string,
-  fields: Fields,
-): Question<FormAnswer<Parsed<Fields>>>;
-export function elicit(
-  message: string,
-  fields: z.ZodObject | ElicitRequestFormParams['requestedSchema'],
-): Question {
-  const question = inputRequired.elicit({ message, requestedSchema: fields });
-  return isForm(fields) ? { ...question, form: fields } : question;
-}
-
-const isForm = (fields: object): fields is z.ZodObject => '_zod' in fields;
+  fields: Form,
+): Question<FormAnswer<Parsed<Form>>> => ({ message, fields });
 
 /** Asks the client's model for a completion. */
-export const sample = (params: CreateMessageRequestParams): Question<CreateMessageResult> =>
-  inputRequired.createMessage(params);
+export const sample = (params: CreateMessageRequestParams): Question<CreateMessageResult> => ({
+  method: 'sampling/createMessage',
+  params,
+});
 
 /** Asks for the folders that the client works in. */
-export const listRoots = (): Question<ListRootsResult> => inputRequired.listRoots();
+export const listRoots = (): Question<ListRootsResult> => ({ method: 'roots/list', params: {} });

@@ -1,0 +1,53 @@
+import type { CompleteRequestParams, CompleteResult, Resource } from '@modelcontextprotocol/server';
+import { mayUse } from '../catalog/catalog.js';
+import type { ResourceEntry } from '../catalog/entry.js';
+import type { Kernel } from '../kernel/kernel.js';
+import type { Exchange } from './exchange.js';
+import { disclose, notFound } from './failure.js';
+import { RunningCall } from './running-call.js';
+
+// A person is waiting on a picker, or a client on its start-up.
+const DEADLINE_MS = 5000;
+// The protocol's limit.
+const MOST_VALUES = 100;
+
+/** The members that the caller's templates list. A template that fails does not lose the others. */
+export async function listMembers(kernel: Kernel, exchange: Exchange): Promise<Resource[]> {
+  const membersOf = async (entry: ResourceEntry) => {
+    const call = new RunningCall(exchange);
+    try {
+      const members = await call.run(DEADLINE_MS, () => entry.list?.(call) ?? []);
+      return members.filter(({ uri }) => mayUse(exchange.caller, entry, uri));
+    } catch (error) {
+      kernel.logFor(entry.plugin).warn(`Listing ${entry.name} failed`, { error });
+      return [];
+    }
+  };
+  const { templates } = kernel.catalog.visibleTo(exchange.caller);
+  return (await Promise.all([...templates.values()].map(membersOf))).flat();
+}
+
+/** Suggests values for a prompt's argument or a template's variable. */
+export async function complete(
+  kernel: Kernel,
+  { ref, argument, context }: CompleteRequestParams,
+  exchange: Exchange,
+): Promise<CompleteResult> {
+  const { prompts, templates, resources } = kernel.catalog.visibleTo(exchange.caller);
+  const [kind, target, entry] =
+    ref.type === 'ref/prompt'
+      ? (['prompt', ref.name, prompts.get(ref.name)] as const)
+      : (['resource', ref.uri, templates.get(ref.uri) ?? resources.get(ref.uri)] as const);
+  if (!entry) throw notFound(kernel, exchange.caller, kind, target);
+
+  const completer = Object.entries(entry.complete ?? {}).find(([key]) => key === argument.name)?.[1];
+  const call = new RunningCall(exchange);
+  try {
+    const suggest = () => completer?.(argument.value, context?.arguments ?? {}, call) ?? [];
+    const values = await call.run(DEADLINE_MS, suggest);
+    const total = values.length;
+    return { completion: { values: values.slice(0, MOST_VALUES), total, hasMore: total > MOST_VALUES } };
+  } catch (error) {
+    throw disclose(kernel, entry, error);
+  }
+}

@@ -1,0 +1,14 @@
+import type { InputRequest } from '@modelcontextprotocol/server';
+import type { Call } from '../plugin/call.js';
+
+/** What the protocol layer tells the pipeline about one request. */
+export interface Exchange extends Pick<Call, 'caller' | 'meta' | 'can'> {
+  /** Registers what to do when the client cancels or leaves. */
+  onCancel(cancel: () => void): void;
+  readonly progress?: Call['progress'];
+  readonly log?: Call['log'];
+  /** The client's answers so far, by key, not yet checked. */
+  readonly answers?: Readonly<Record<string, unknown>>;
+  /** Throws a `ToolError` if this client cannot be asked this. */
+  checkQuestion?(request: InputRequest): void;
+}

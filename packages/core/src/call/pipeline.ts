@@ -1,0 +1,112 @@
+import { ProtocolError } from '@modelcontextprotocol/server';
+import { mayUse } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
+import { textResult } from '../catalog/tool-result.js';
+import type { Kernel } from '../kernel/kernel.js';
+import type { EntryInfo } from '../plugin/call.js';
+import type { CallRecord, Invocation, Result } from '../plugin/deck.js';
+import { ToolError } from '../plugin/tool-error.js';
+import { isRecord } from '../validation/json-schema.js';
+import { Unanswered } from './ask.js';
+import type { Exchange } from './exchange.js';
+import { disclose, notFound } from './failure.js';
+import { RunningCall, Stopped } from './running-call.js';
+
+/** A tool call, a resource read or a prompt request. */
+export interface Request {
+  kind: EntryInfo['kind'];
+  /** A name, or a resource's URI. */
+  target: string;
+  args: Record<string, unknown>;
+}
+
+/**
+ * The way of every request: visible to this caller? → middleware → validate → run → shape → bound,
+ * all under one deadline. It rejects only with a `ProtocolError` that the caller may read.
+ */
+export async function invoke(
+  kernel: Kernel,
+  { kind, target, args }: Request,
+  exchange: Exchange,
+): Promise<Result | Unanswered> {
+  const { caller } = exchange;
+  const { limits, running } = kernel;
+  const started = performance.now();
+  const { entry, variables } = kernel.catalog.find(kind, target) ?? {};
+  const record = (outcome: CallRecord['outcome']) =>
+    report(kernel, { kind, target, args, entry, caller, outcome, ms: performance.now() - started });
+
+  if (!entry || !mayUse(caller, entry, target)) {
+    record(entry ? 'denied' : 'unknown');
+    throw notFound(kernel, caller, kind, target);
+  }
+
+  const call = new RunningCall(exchange);
+  const invocation: Invocation = { entry, target, args: variables ?? args, call };
+  let reached = false;
+  try {
+    if (running.size >= limits.concurrentCalls) {
+      throw new ToolError('The server is busy (limits.concurrentCalls). Try again in 1 s.');
+    }
+    running.add(call);
+    const result = await call.run(entry.timeoutMs ?? limits.callSeconds * 1000, () =>
+      throughMiddleware(kernel, invocation, () => {
+        reached = true;
+        return entry.run(invocation.args, call, target);
+      }),
+    );
+    bound(result, limits.resultBytes);
+    record(result.isError === true ? (reached ? 'error' : 'refused') : 'ok');
+    return result;
+  } catch (error) {
+    if (error instanceof Unanswered) {
+      record('asked');
+      return error;
+    }
+    record(error instanceof Stopped ? error.outcome : reached ? 'error' : 'refused');
+    return fail(kernel, entry, error);
+  } finally {
+    running.delete(call);
+  }
+}
+
+function throughMiddleware(kernel: Kernel, invocation: Invocation, run: () => Promise<Result>) {
+  if (kernel.middleware.size === 0) return run();
+  const chain = [...kernel.middleware];
+  const step = async (index: number): Promise<Result> => {
+    const middleware = chain[index];
+    return middleware ? middleware(invocation, () => step(index + 1)) : run();
+  };
+  return step(0);
+}
+
+function bound(result: Result, limit: number) {
+  const parts = isRecord(result) && (result.content ?? result.contents ?? result.messages);
+  if (!Array.isArray(parts)) throw new TypeError('Middleware must return next(), or a result.');
+  if (sizeOf(parts) > limit) {
+    throw new ToolError(`The result is over ${limit} bytes (limits.resultBytes). Ask for less.`);
+  }
+}
+
+function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return Buffer.byteLength(value);
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce<number>((sum, child) => sum + sizeOf(child), 0);
+}
+
+// A model reads a tool's failure and can act on it; the other kinds fail as protocol errors.
+function fail(kernel: Kernel, entry: Entry, error: unknown): Result {
+  const disclosed = disclose(kernel, entry, error);
+  if (entry.kind !== 'tool' || error instanceof ProtocolError) throw disclosed;
+  return { ...textResult(disclosed.message), isError: true };
+}
+
+function report(kernel: Kernel, record: CallRecord) {
+  for (const listener of kernel.callListeners) {
+    try {
+      listener(record);
+    } catch (error) {
+      kernel.log.error('An onCall listener failed', { error });
+    }
+  }
+}

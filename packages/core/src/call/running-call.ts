@@ -1,0 +1,86 @@
+import type { Call } from '../plugin/call.js';
+import type { Answers, Question } from '../plugin/questions.js';
+import { ToolError } from '../plugin/tool-error.js';
+import { Unanswered, answersTo } from './ask.js';
+import type { Exchange } from './exchange.js';
+
+/** The kernel ended a call before its handler did. */
+export class Stopped extends ToolError {
+  constructor(
+    readonly outcome: 'cancelled' | 'timeout',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The `call` that a handler gets. Its methods are bound, so that it can be destructured. */
+export class RunningCall implements Call {
+  readonly caller: Call['caller'];
+  readonly meta: Call['meta'];
+  readonly can: Call['can'];
+  readonly #exchange: Exchange;
+  #controller?: AbortController;
+  #stopped?: Error;
+  #reject?: (reason: Error) => void;
+  #done = -Infinity;
+
+  constructor(exchange: Exchange) {
+    this.#exchange = exchange;
+    ({ caller: this.caller, meta: this.meta, can: this.can } = exchange);
+  }
+
+  // Made on demand: a signal costs as much as the rest of a small call.
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.#stopped) this.#controller.abort(this.#stopped);
+    return this.#controller.signal;
+  }
+
+  readonly progress: Call['progress'] = (done, total, message) => {
+    if (!this.#reject || !Number.isFinite(done) || done <= this.#done) return;
+    this.#done = done;
+    this.#exchange.progress?.(done, total, message);
+  };
+
+  readonly log: Call['log'] = (level, data, logger) => {
+    if (this.#reject) this.#exchange.log?.(level, data, logger);
+  };
+
+  readonly ask = async <Questions extends Record<string, Question>>(questions: Questions) => {
+    const answers = await answersTo(questions, this.#exchange);
+    if (!(answers instanceof Unanswered)) return answers as Answers<Questions>;
+    // Stopped from outside, so that a handler's own `catch` cannot turn the question into a result.
+    this.#stop(answers);
+    throw answers;
+  };
+
+  cancel(): void {
+    this.#stop(new Stopped('cancelled', 'The call was cancelled.'));
+  }
+
+  /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
+  async run<Value>(timeoutMs: number, work: () => Value | Promise<Value>): Promise<Value> {
+    const timer = setTimeout(() => {
+      const message = `Stopped at the time limit of ${timeoutMs / 1000} s. Ask for less at once.`;
+      this.#stop(new Stopped('timeout', message));
+    }, timeoutMs);
+    try {
+      return await new Promise<Value>((resolve, reject) => {
+        this.#reject = reject;
+        this.#exchange.onCancel(() => this.cancel());
+        if (!this.#stopped) Promise.resolve(work()).then(resolve, reject);
+      });
+    } finally {
+      clearTimeout(timer);
+      this.#reject = undefined;
+    }
+  }
+
+  #stop(reason: Error) {
+    if (this.#stopped || !this.#reject) return;
+    this.#stopped = reason;
+    this.#reject(reason);
+    this.#controller?.abort(reason);
+  }
+}

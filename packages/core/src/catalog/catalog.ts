@@ -1,0 +1,51 @@
+import type { Caller, EntryInfo } from '../plugin/call.js';
+import type { Entry, PromptEntry, ResourceEntry, ToolEntry } from './entry.js';
+
+/** The entry that a request names, with the variables in a resource's URI. */
+export interface Match {
+  entry: Entry;
+  variables?: Record<string, string>;
+}
+
+/** Entries at one moment. It never changes, so whatever is derived from it can be cached. */
+export class Catalog {
+  readonly tools = new Map<string, ToolEntry>();
+  readonly prompts = new Map<string, PromptEntry>();
+  readonly resources = new Map<string, ResourceEntry>();
+  readonly templates = new Map<string, ResourceEntry>();
+  readonly #views = new WeakMap<object, Catalog>();
+
+  constructor(readonly entries: readonly Entry[]) {
+    for (const entry of entries) {
+      if (entry.kind === 'tool') this.tools.set(entry.name, entry);
+      else if (entry.kind === 'prompt') this.prompts.set(entry.name, entry);
+      else (entry.match ? this.templates : this.resources).set(entry.name, entry);
+    }
+  }
+
+  /** The part that a caller may use. */
+  visibleTo({ sees }: Caller): Catalog {
+    if (!sees) return this;
+    let view = this.#views.get(sees);
+    if (!view) this.#views.set(sees, (view = new Catalog(this.entries.filter((one) => sees(one)))));
+    return view;
+  }
+
+  /** Finds a tool or prompt by name, or a resource by URI. */
+  find(kind: EntryInfo['kind'], target: string): Match | undefined {
+    const byName = kind === 'tool' ? this.tools : kind === 'prompt' ? this.prompts : this.resources;
+    const entry = byName.get(target);
+    if (entry) return { entry };
+    if (kind !== 'resource') return undefined;
+    for (const template of this.templates.values()) {
+      const variables = template.match?.(target);
+      if (variables) return { entry: template, variables };
+    }
+    return undefined;
+  }
+}
+
+/** Whether a caller may use an entry under this name. A template's member must pass by its URI too. */
+export function mayUse({ sees }: Caller, entry: Entry, target: string): boolean {
+  return !sees || (sees(entry) && (target === entry.name || sees({ ...entry, name: target })));
+}

@@ -1,0 +1,63 @@
+import type {
+  Prompt,
+  Resource,
+  ResourceTemplateType,
+  Tool,
+} from '@modelcontextprotocol/server';
+import type { Call, EntryInfo } from '../plugin/call.js';
+import type { Result } from '../plugin/deck.js';
+import type { Completer, ResourceDefinition, ResourceTemplate } from '../plugin/entries.js';
+import { ToolError } from '../plugin/tool-error.js';
+import { type Validator, describeIssues } from '../validation/validator.js';
+
+/** Whose entry this is, and what goes before its name. */
+export interface Owner {
+  plugin: string;
+  prefix?: string;
+}
+
+interface Runnable extends EntryInfo {
+  readonly timeoutMs?: number;
+  readonly complete?: Record<string, Completer>;
+  /** Validates the arguments, runs the plugin's handler and shapes its answer. */
+  run(args: Record<string, unknown>, call: Call, target: string): Promise<Result>;
+}
+
+/** A compiled tool. */
+export interface ToolEntry extends Runnable {
+  readonly kind: 'tool';
+  readonly listed: Tool;
+  /** Whether HTTP clients repeat some of its arguments in `Mcp-Param-*` headers. */
+  readonly mirrorsHeaders: boolean;
+}
+
+/** A compiled resource or resource template. */
+export interface ResourceEntry extends Runnable, Pick<ResourceDefinition, 'watch'> {
+  readonly kind: 'resource';
+  readonly listed: Resource | ResourceTemplateType;
+  /** Only on a template: the variables in `uri`, if it matches. */
+  readonly match?: (uri: string) => Record<string, string> | undefined;
+  readonly list?: ResourceTemplate['list'];
+}
+
+/** A compiled prompt. */
+export interface PromptEntry extends Runnable {
+  readonly kind: 'prompt';
+  readonly listed: Prompt;
+}
+
+/** Anything in the catalog. */
+export type Entry = ToolEntry | ResourceEntry | PromptEntry;
+
+/** The caller's arguments are wrong. */
+export class InvalidArguments extends ToolError {}
+
+/** A tool's or prompt's name as clients see it. */
+export const publicName = ({ prefix }: Owner, name: string) => (prefix ? `${prefix}_${name}` : name);
+
+/** The arguments as the handler's schema parses them. */
+export async function readArguments(validator: Validator, name: string, args: unknown) {
+  const checked = await validator.readArguments(args);
+  if (!checked.issues) return checked.value;
+  throw new InvalidArguments(`Invalid arguments for ${name}. ${describeIssues(checked.issues)}`);
+}

@@ -1,0 +1,59 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { StartupError } from '../kernel/startup-error.js';
+import type { Effect } from '../plugin/call.js';
+import type { ToolDefinition } from '../plugin/entries.js';
+import type { Schema } from '../plugin/schema.js';
+import { Validator } from '../validation/validator.js';
+import { type Owner, type ToolEntry, publicName, readArguments } from './entry.js';
+import { shapeToolResult } from './tool-result.js';
+
+const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
+  read: { readOnlyHint: true },
+  write: { readOnlyHint: false, destructiveHint: false },
+  destroy: { readOnlyHint: false, destructiveHint: true },
+};
+
+/** Does, once, all the work that does not depend on a request. */
+export function compileTool(
+  tool: ToolDefinition<Schema, Schema | undefined>,
+  owner: Owner,
+): ToolEntry {
+  const { title, description, icons, _meta, effect = 'destroy' } = tool;
+  const name = publicName(owner, tool.name);
+  const mistake = (what: string) => new StartupError(`Tool "${name}" ${what}.`);
+  if (typeof tool.name !== 'string' || !/^[\w.-]{1,128}$/.test(name)) {
+    throw mistake('needs a name of 1 to 128 letters, digits, "_", "-" or "."');
+  }
+  if (typeof tool.execute !== 'function') throw mistake('needs an execute function');
+  if (!Object.hasOwn(ANNOTATIONS, effect)) throw mistake('needs an effect of read, write or destroy');
+
+  const parameters = tool.parameters && new Validator<Record<string, unknown>>(tool.parameters);
+  const output = tool.output && new Validator<unknown>(tool.output, 'output');
+  const inputSchema = parameters?.json ?? { type: 'object', properties: {} };
+  if (inputSchema.type !== 'object') {
+    throw mistake('needs an object schema as its parameters, such as z.object({ … })');
+  }
+
+  return {
+    kind: 'tool',
+    name,
+    plugin: owner.plugin,
+    effect,
+    timeoutMs: tool.timeoutMs,
+    mirrorsHeaders: JSON.stringify(inputSchema).includes('"x-mcp-header"'),
+    listed: {
+      name,
+      title,
+      description,
+      inputSchema: { ...inputSchema, type: 'object' },
+      outputSchema: output?.json,
+      annotations: { ...ANNOTATIONS[effect], ...tool.annotations },
+      icons,
+      _meta,
+    },
+    async run(args, call) {
+      const parsed = parameters ? await readArguments(parameters, name, args) : {};
+      return shapeToolResult(await tool.execute(parsed, call), output);
+    },
+  };
+}

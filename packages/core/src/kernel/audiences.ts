@@ -1,0 +1,148 @@
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  type ServerEvent,
+} from '@modelcontextprotocol/server';
+import { type Catalog, mayUse } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
+import type { Caller } from '../plugin/call.js';
+import type { Logger } from '../plugin/deck.js';
+
+/** A session or stream that hears of changes, but only of those that its caller can see. */
+export interface Audience {
+  /** Throws if the caller has no such resource, or too many are watched. */
+  subscribe(uri: string): void;
+  unsubscribe(uri: string): void;
+  has(uri: string): boolean;
+  close(): void;
+}
+
+interface Member {
+  caller: Caller;
+  send(event: ServerEvent): void;
+}
+
+interface Watch {
+  members: Set<Member>;
+  entry?: Entry;
+  stop?: () => void;
+}
+
+const LIST_EVENTS = [
+  ['tool', 'tools_list_changed'],
+  ['prompt', 'prompts_list_changed'],
+  ['resource', 'resources_list_changed'],
+] as const;
+
+/** Who hears of what. A resource is watched once, and only while it has a subscriber. */
+export class Audiences {
+  readonly #members = new Set<Member>();
+  readonly #watches = new Map<string, Watch>();
+
+  constructor(
+    private readonly catalog: () => Catalog,
+    private readonly limit: number,
+    private readonly log: Logger,
+  ) {}
+
+  join(caller: Caller, send: Member['send']): Audience {
+    const member = { caller, send };
+    const uris = new Set<string>();
+    this.#members.add(member);
+    return {
+      subscribe: (uri) => {
+        this.#subscribe(member, uri);
+        uris.add(uri);
+      },
+      unsubscribe: (uri) => {
+        if (uris.delete(uri)) this.#unsubscribe(member, uri);
+      },
+      has: (uri) => uris.has(uri),
+      close: () => {
+        this.#members.delete(member);
+        for (const uri of uris) this.#unsubscribe(member, uri);
+        uris.clear();
+      },
+    };
+  }
+
+  /** Tells each member which of its lists differ from `before`, and follows replaced resources. */
+  catalogChanged(before: Catalog): void {
+    const now = this.catalog();
+    const [old, current] = [new Set(before.entries), new Set(now.entries)];
+    const changed = [
+      ...before.entries.filter((entry) => !current.has(entry)),
+      ...now.entries.filter((entry) => !old.has(entry)),
+    ];
+    for (const member of this.#members) {
+      for (const [kind, event] of LIST_EVENTS) {
+        const seen = (entry: Entry) =>
+          entry.kind === kind && mayUse(member.caller, entry, entry.name);
+        if (changed.some(seen)) member.send({ kind: event });
+      }
+    }
+    for (const [uri, watch] of this.#watches) {
+      if (now.find('resource', uri)?.entry === watch.entry) continue;
+      this.#stop(uri, watch);
+      this.#guarded(uri, () => this.#start(uri, watch));
+      this.resourceChanged(uri);
+    }
+  }
+
+  /** Tells a resource's subscribers that it changed. */
+  resourceChanged(uri: string): void {
+    const watch = this.#watches.get(uri);
+    for (const member of watch?.members ?? []) {
+      if (watch?.entry && !mayUse(member.caller, watch.entry, uri)) continue;
+      member.send({ kind: 'resource_updated', uri });
+    }
+  }
+
+  #subscribe(member: Member, uri: string) {
+    const entry = this.catalog().find('resource', uri)?.entry;
+    if (!entry || !mayUse(member.caller, entry, uri)) throw new ResourceNotFoundError(uri);
+    let watch = this.#watches.get(uri);
+    if (!watch) {
+      const refuse = (message: string) => new ProtocolError(ProtocolErrorCode.InternalError, message);
+      if (this.#watches.size >= this.limit) {
+        throw refuse(`${this.limit} resources are watched already (limits.subscriptions).`);
+      }
+      const fresh = (watch = { members: new Set() });
+      if (!this.#guarded(uri, () => this.#start(uri, fresh))) {
+        throw refuse("This resource cannot be watched. The server's log has the cause.");
+      }
+      this.#watches.set(uri, watch);
+    }
+    watch.members.add(member);
+  }
+
+  #unsubscribe(member: Member, uri: string) {
+    const watch = this.#watches.get(uri);
+    if (!watch?.members.delete(member) || watch.members.size > 0) return;
+    this.#watches.delete(uri);
+    this.#stop(uri, watch);
+  }
+
+  #start(uri: string, watch: Watch) {
+    const { entry, variables = {} } = this.catalog().find('resource', uri) ?? {};
+    watch.entry = entry;
+    if (entry?.kind !== 'resource') return;
+    watch.stop = entry.watch?.(uri, () => this.resourceChanged(uri), variables);
+  }
+
+  #stop(uri: string, watch: Watch) {
+    this.#guarded(uri, () => watch.stop?.());
+    watch.stop = undefined;
+  }
+
+  #guarded(uri: string, pluginCode: () => void) {
+    try {
+      pluginCode();
+      return true;
+    } catch (error) {
+      this.log.error('Watching a resource failed', { uri, error });
+      return false;
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Deck, Finding } from '../plugin/deck.js';
+import { messageOf } from '../plugin/tool-error.js';
+import type { Secrets } from './secrets.js';
+
+/** A plugin's health check. */
+export type Check = Parameters<Deck['onCheck']>[0];
+
+const DEADLINE_MS = 15_000;
+
+/** Runs a check to its findings, whatever it does. */
+export async function runCheck(check: Check, secrets: Secrets): Promise<Finding[]> {
+  const done = new AbortController();
+  const late: Finding[] = [{ ok: false, message: `No answer within ${DEADLINE_MS / 1000} s.` }];
+  const findings = await Promise.race([
+    delay(DEADLINE_MS, late, { signal: done.signal }),
+    Promise.resolve(done.signal).then(check),
+  ]).catch((error: unknown): Finding[] => [{ ok: false, message: messageOf(error) }]);
+  done.abort();
+  return findings.map(({ ok, message, fix }) => ({
+    ok,
+    message: secrets.redact(message),
+    ...(fix && { fix: secrets.redact(fix) }),
+  }));
+}

@@ -1,0 +1,109 @@
+import type { Catalog } from '../catalog/catalog.js';
+import { Registry } from '../catalog/registry.js';
+import type { Caller } from '../plugin/call.js';
+import type { CallRecord, Finding, Listing, Logger, Middleware, ServerFacts } from '../plugin/deck.js';
+import { Audiences } from './audiences.js';
+import { HandleStore } from './handles.js';
+import { type Limits, limitsSchema } from './limits.js';
+import { type LogOptions, createLogger } from './logger.js';
+import { Secrets } from './secrets.js';
+
+/** What a kernel is built from. */
+export interface KernelOptions {
+  name: string;
+  version: string;
+  /** Told to every client's model. */
+  instructions?: string;
+  limits?: Partial<Limits>;
+  env?: Record<string, string | undefined>;
+  /** Where relative paths in settings start. Default: the working directory. */
+  folder?: string;
+  log?: LogOptions;
+  /** Secrets known already, from reading the config. */
+  secrets?: Secrets;
+}
+
+/** A running plugin. */
+export interface LoadedPlugin {
+  readonly name: string;
+  /** Runs its health checks. One that throws or hangs is a failed finding. */
+  check(): Promise<Finding[]>;
+  /** Removes its entries at once, then runs its `onClose` functions. */
+  unload(): Promise<void>;
+}
+
+/** Everyone who is not authenticated. */
+export const ANONYMOUS: Caller = { id: 'anonymous' };
+
+/** The state that all transports and plugins of one server share. */
+export class Kernel {
+  readonly info: { name: string; version: string };
+  readonly instructions?: string;
+  readonly limits: Limits;
+  readonly env: Record<string, string | undefined>;
+  readonly folder: string;
+  readonly secrets: Secrets;
+  readonly log: Logger;
+  /** Whether `MCP_DEBUG` asks for every message to be logged. */
+  readonly debug: boolean;
+  readonly handles: HandleStore;
+  readonly audiences: Audiences;
+  readonly registry = new Registry((before) => this.audiences.catalogChanged(before));
+  readonly plugins = new Set<LoadedPlugin>();
+  readonly middleware = new Set<Middleware>();
+  readonly callListeners = new Set<(record: CallRecord) => void>();
+  /** The calls in progress. */
+  readonly running = new Set<{ cancel(): void }>();
+  readonly #logOptions: LogOptions;
+
+  constructor(options: KernelOptions) {
+    this.info = { name: options.name, version: options.version };
+    this.instructions = options.instructions;
+    this.limits = limitsSchema.parse(options.limits ?? {});
+    this.env = options.env ?? process.env;
+    this.folder = options.folder ?? process.cwd();
+    this.secrets = options.secrets ?? new Secrets();
+    this.debug = /^(?:true|1)$/i.test(this.env.MCP_DEBUG ?? '');
+    this.#logOptions = { ...options.log, ...(this.debug && { level: 'debug' }) };
+    this.log = createLogger(this.secrets, this.#logOptions);
+    this.handles = new HandleStore(this.limits);
+    this.audiences = new Audiences(() => this.catalog, this.limits.subscriptions, this.log);
+  }
+
+  get catalog(): Catalog {
+    return this.registry.catalog;
+  }
+
+  logFor(plugin: string): Logger {
+    return createLogger(this.secrets, this.#logOptions, { plugin });
+  }
+
+  /** Logs a protocol message when debugging. */
+  trace(direction: 'received' | 'sent', message: unknown): void {
+    if (this.debug) this.log.debug(direction, { message });
+  }
+
+  listing(caller: Caller): Listing {
+    const { tools, prompts, resources, templates } = this.catalog.visibleTo(caller);
+    const listed = <Item>(entries: Map<string, { listed: Item }>) =>
+      [...entries.values()].map((entry) => entry.listed);
+    return {
+      tools: listed(tools),
+      prompts: listed(prompts),
+      resources: listed(resources).filter((item) => 'uri' in item),
+      resourceTemplates: listed(templates).filter((item) => 'uriTemplate' in item),
+    };
+  }
+
+  facts(caller: Caller): ServerFacts {
+    const plugins = new Set(this.catalog.visibleTo(caller).entries.map(({ plugin }) => plugin));
+    return { ...this.info, plugins: [...plugins], limits: this.limits };
+  }
+
+  /** Stops the calls that still run, and unloads every plugin. */
+  async close(): Promise<void> {
+    for (const call of this.running) call.cancel();
+    await Promise.all([...this.plugins].map((plugin) => plugin.unload()));
+    this.handles.clear();
+  }
+}

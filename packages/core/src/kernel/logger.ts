@@ -1,0 +1,40 @@
+import type { Logger } from '../plugin/deck.js';
+import type { Secrets } from './secrets.js';
+
+const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
+
+/** The least severe level that is written. */
+export type LogLevel = (typeof LEVELS)[number];
+
+/** Where log lines go, and which. */
+export interface LogOptions {
+  level?: LogLevel;
+  write?: (line: string) => void;
+}
+
+// A client that never reads our stderr must not make us hoard it.
+const UNREAD_BYTES = 8 * 1024 * 1024;
+
+function writeToStderr(line: string) {
+  if (process.stderr.writableLength < UNREAD_BYTES) process.stderr.write(line);
+}
+
+/** A logger of JSON lines, each with `context` in it. */
+export function createLogger(
+  secrets: Secrets,
+  { level: least = 'info', write = writeToStderr }: LogOptions,
+  context: Record<string, unknown> = {},
+): Logger {
+  const at =
+    (level: LogLevel): Logger[LogLevel] =>
+    (msg, fields) => {
+      if (LEVELS.indexOf(level) < LEVELS.indexOf(least)) return;
+      const line = { time: new Date().toISOString(), level, msg, ...context };
+      try {
+        write(`${JSON.stringify({ ...line, ...fields }, secrets.replacer)}\n`);
+      } catch {
+        write(`${JSON.stringify({ ...line, fields: 'not JSON' }, secrets.replacer)}\n`);
+      }
+    };
+  return { debug: at('debug'), info: at('info'), warn: at('warn'), error: at('error') };
+}

@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { Kernel } from '../kernel/kernel.js';
+import { loadPlugin } from '../kernel/plugins.js';
+import { StartupError } from '../kernel/startup-error.js';
+import type { Plugin } from '../plugin/deck.js';
+import { nearest } from '../plugin/nearest.js';
+import { Binding } from '../protocol/binding.js';
+import { isRecord } from '../validation/json-schema.js';
+import { type ConfigFile, readConfigFile } from './config-file.js';
+import { checkConfig, configShape, pluginSettings } from './config.js';
+import { type ServingFlags, addServingFlags, configFlag, httpOptions } from './flags.js';
+import { main, untilStopped } from './main.js';
+import { createProgram } from './program.js';
+import { serve } from './serve.js';
+import { expandVariables } from './variables.js';
+
+/** What a bin takes from its `package.json`. */
+export interface Manifest {
+  name: string;
+  version: string;
+  description?: string;
+  bin?: Record<string, string> | string;
+}
+
+// The file may be the gateway's, so its other keys are passed over. But settings that are meant for
+// this plugin and sit in the wrong place must not be.
+function ownPart({ data, path }: ConfigFile, plugin: Plugin, manifest: Manifest) {
+  const plugins = isRecord(data.plugins) ? data.plugins : {};
+  const entry = plugins[plugin.name] ?? plugins[manifest.name];
+  const settings = plugin.config instanceof z.ZodObject ? Object.keys(plugin.config.shape) : [];
+  const misplaced =
+    Object.keys(data).find((key) =>
+      !(key in configShape) && nearest(key, [...settings, 'plugins', plugin.name])) ??
+    (entry === undefined && Object.keys(plugins).find((key) => nearest(key, [plugin.name])));
+  if (misplaced) {
+    throw new StartupError(`${path}: "${misplaced}" is not read. Settings go under "plugins" → "${plugin.name}".`);
+  }
+  return { plugins: { [plugin.name]: entry ?? {} }, http: data.http, limits: data.limits };
+}
+
+/**
+ * The whole of a plugin's bin: flags, config, transport and shutdown. It takes a function that
+ * imports the plugin, so that whatever the plugin prints while loading stays off stdout.
+ */
+export function servePlugin(load: () => Promise<{ default: Plugin }>, manifest: Manifest): Promise<void> {
+  const name = Object.keys(isRecord(manifest.bin) ? manifest.bin : {})[0] ?? manifest.name;
+  return main(name, (secrets) =>
+    addServingFlags(createProgram(name, manifest.version, manifest.description))
+      .addOption(configFlag())
+      .action(async (flags: ServingFlags) => {
+        const { default: plugin } = await load();
+        const file = readConfigFile(flags.config);
+        const data = expandVariables(ownPart(file, plugin, manifest), process.env, secrets);
+        const { plugins, http, limits } = await checkConfig(z.object(configShape), data, file);
+        const kernel = new Kernel({ name, version: manifest.version, limits, folder: file.folder, secrets });
+        await loadPlugin(kernel, { plugin, ...pluginSettings(plugin.name, plugins[plugin.name]) });
+        const serving = await serve(new Binding(kernel), httpOptions(flags, http));
+        if (serving.http) process.stderr.write(`${name} is serving ${serving.http.url}\n`);
+        await untilStopped(kernel, serving);
+      })
+      .parseAsync(),
+  );
+}

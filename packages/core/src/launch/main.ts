@@ -1,0 +1,41 @@
+import type { Kernel } from '../kernel/kernel.js';
+import { Secrets } from '../kernel/secrets.js';
+import { isToolError } from '../plugin/tool-error.js';
+import type { Serving } from './serve.js';
+import { reserveStdout } from './stdout.js';
+
+/** Exits once all output is written. A plugin's forgotten timer must not keep the process. */
+export async function exit(status = Number(process.exitCode ?? 0)): Promise<never> {
+  await new Promise<void>((resolve) => reserveStdout().write('', resolve));
+  await new Promise((resolve) => process.stderr.write('', resolve));
+  process.exit(status);
+}
+
+/** Runs a bin. A mistake of the user's is one line on stderr, and a fault of ours has its stack. */
+export async function main(name: string, run: (secrets: Secrets) => Promise<unknown>): Promise<void> {
+  const secrets = new Secrets();
+  const die = (error: unknown) => {
+    const said = error instanceof Error ? (isToolError(error) ? error.message : error.stack) : error;
+    process.stderr.write(`${name}: ${secrets.redact(String(said))}\n`);
+    return exit(1);
+  };
+  reserveStdout();
+  process.on('uncaughtException', (error) => void die(error));
+  await run(secrets).then(() => exit(), die);
+}
+
+/** Serves until stdin ends or a signal comes. A second signal does not wait for running calls. */
+export async function untilStopped(kernel: Kernel, serving: Serving): Promise<void> {
+  let signalled = 0;
+  const onSignal = () => {
+    // npm and the terminal both deliver one Ctrl+C, moments apart.
+    if (signalled && performance.now() - signalled > 500) process.exit(1);
+    signalled ||= performance.now();
+    void serving.close();
+  };
+  // One plugin's stray promise must not end every other plugin's calls.
+  const onRejection = (error: unknown) => kernel.log.error('Unhandled rejection', { error });
+  process.on('SIGTERM', onSignal).on('SIGINT', onSignal).on('unhandledRejection', onRejection);
+  await serving.closed;
+  process.off('SIGTERM', onSignal).off('SIGINT', onSignal).off('unhandledRejection', onRejection);
+}

@@ -1,0 +1,63 @@
+import { ANONYMOUS } from '../kernel/kernel.js';
+import type { Caller } from '../plugin/call.js';
+import type { Binding } from '../protocol/binding.js';
+import { serveDuplex } from '../protocol/duplex.js';
+import type { HttpServing } from '../transport/http/server.js';
+import type { HttpOptions } from '../transport/http/settings.js';
+import { StdioTransport } from '../transport/stdio.js';
+import { reserveStdout } from './stdout.js';
+import { tokenOf } from './flags.js';
+
+/** A running server. */
+export interface Serving {
+  /** Absent over stdio. */
+  http?: HttpServing;
+  /** Lets running calls finish, then closes the transport and the plugins. */
+  close(): Promise<void>;
+  /** Settles when it has closed, for whatever reason. */
+  closed: Promise<void>;
+}
+
+// A plugin's `onClose` that hangs must not keep the process.
+const CLOSE_MS = 5000;
+
+/** Serves HTTP if there are options for it, else stdio to `caller`. */
+export async function serve(binding: Binding, options?: HttpOptions, caller: Caller = ANONYMOUS): Promise<Serving> {
+  const { kernel } = binding;
+  const within = (ms: number, work: Promise<unknown>) =>
+    new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      void work.then(() => resolve(clearTimeout(timer)));
+    });
+  let stop = () => {};
+  const stopped = new Promise<void>((resolve) => (stop = resolve));
+  let http: HttpServing | undefined;
+  let transportClosed: Promise<void>;
+
+  if (options) {
+    const { serveHttp } = await import('../transport/http/server.js');
+    const { requireToken } = await import('../transport/http/guard.js');
+    const token = tokenOf(kernel);
+    const authenticate = options.authenticate ?? (token ? requireToken(token) : undefined);
+    const listening = (http = await serveHttp(binding, { ...options, authenticate }));
+    transportClosed = stopped.then(() => listening.close());
+  } else {
+    const transport = new StdioTransport(kernel, process.stdin, reserveStdout());
+    const connection = serveDuplex(binding, caller, transport);
+    const drained = stopped.then(() => {
+      transport.stopReading();
+      return within(kernel.limits.shutdownSeconds * 1000, transport.finished);
+    });
+    transportClosed = Promise.race([transport.finished, drained]).then(() => connection.close());
+  }
+
+  const closed = transportClosed.then(async () => void (await within(CLOSE_MS, kernel.close())));
+  return {
+    http,
+    closed,
+    close() {
+      stop();
+      return closed;
+    },
+  };
+}

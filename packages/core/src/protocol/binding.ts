@@ -1,0 +1,154 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type CallToolResult,
+  type ClientCapabilities,
+  DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
+  type GetPromptResult,
+  McpServer,
+  type ReadResourceResult,
+  type ServerContext,
+  fromJsonSchema,
+  isInputRequiredResult,
+  type jsonSchemaValidator,
+} from '@modelcontextprotocol/server';
+import { Unanswered } from '../call/ask.js';
+import { complete, listMembers } from '../call/discovery.js';
+import { type Request, invoke } from '../call/pipeline.js';
+import type { Kernel } from '../kernel/kernel.js';
+import type { Caller } from '../plugin/call.js';
+import type { Result } from '../plugin/deck.js';
+import { type Peer, exchangeOf } from './exchange.js';
+import { pageOf } from './lists.js';
+import { notificationOf } from './notifications.js';
+import { RequestStates } from './request-state.js';
+import { MODERN, resultFor } from './revisions.js';
+
+const CAPABILITIES = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  completions: {},
+  logging: {},
+};
+
+// The pipeline alone validates, so the SDK needs no validator of its own.
+const ACCEPT_ALL: jsonSchemaValidator = {
+  getValidator<Value>() {
+    return (input: unknown) => ({ valid: true as const, data: input as Value, errorMessage: undefined });
+  },
+};
+
+/** What is known of the one request that a server is built for. */
+export interface SingleRequest {
+  /** The tool that it calls. */
+  tool?: string;
+  /** Its run through the pipeline, if that has begun. */
+  started?: Promise<Result | Unanswered>;
+}
+
+/** A kernel's catalog behind the SDK's servers. They hold no tools, so they are cheap to build. */
+export class Binding {
+  readonly #states: RequestStates;
+
+  /** Replicas share `stateKey`, which signs request state. */
+  constructor(
+    readonly kernel: Kernel,
+    stateKey?: string,
+  ) {
+    this.#states = new RequestStates(kernel, stateKey);
+  }
+
+  /** A server for one caller's request or connection. */
+  server(caller: Caller, { tool, started }: SingleRequest = {}): McpServer {
+    const { kernel } = this;
+    const mcp = new McpServer(kernel.info, {
+      instructions: kernel.instructions,
+      jsonSchemaValidator: ACCEPT_ALL,
+      inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000 },
+    });
+    // The SDK checks Mcp-Param-* headers only against a tool that is registered with it.
+    const entry = tool ? kernel.catalog.visibleTo(caller).tools.get(tool) : undefined;
+    if (entry?.mirrorsHeaders) {
+      const inputSchema = fromJsonSchema(entry.listed.inputSchema as object, ACCEPT_ALL);
+      mcp.registerTool(entry.name, { inputSchema }, () => ({ content: [] }));
+    }
+    const { server } = mcp;
+    server.registerCapabilities(CAPABILITIES);
+    server.onerror = (error) => kernel.log.debug('Protocol error', { error });
+
+    const revision = () =>
+      server.getNegotiatedProtocolVersion() ?? DEFAULT_NEGOTIATED_PROTOCOL_VERSION;
+    const peerOf = ({ mcpReq }: ServerContext): Peer => {
+      const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+      const declared = envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined;
+      const capabilities = revision() >= MODERN ? declared : server.getClientCapabilities();
+      return { caller, revision: revision(), capabilities };
+    };
+    const run = async <Kind extends Result>(request: Request, context: ServerContext) => {
+      const answers = await this.#states.open(caller, request, context);
+      const exchange = exchangeOf(kernel, peerOf(context), context, answers);
+      const outcome = await (started ?? invoke(kernel, request, exchange));
+      if (outcome instanceof Unanswered) return this.#states.ask(caller, request, answers, outcome);
+      return resultFor(revision(), outcome) as Kind;
+    };
+
+    server.setRequestHandler('tools/call', async ({ params }, context) => {
+      const { name: target, arguments: args = {} } = params;
+      const output = kernel.catalog.tools.get(target)?.listed.outputSchema;
+      const result = await run<CallToolResult>({ kind: 'tool', target, args }, context);
+      return isInputRequiredResult(result) ? result : server.projectCallToolResult(result, output);
+    });
+    server.setRequestHandler('prompts/get', ({ params: { name, arguments: args = {} } }, context) =>
+      run<GetPromptResult>({ kind: 'prompt', target: name, args }, context),
+    );
+    server.setRequestHandler('resources/read', ({ params }, context) =>
+      run<ReadResourceResult>({ kind: 'resource', target: params.uri, args: {} }, context),
+    );
+    server.setRequestHandler('completion/complete', ({ params }, context) =>
+      complete(kernel, params, exchangeOf(kernel, peerOf(context), context)),
+    );
+
+    const page = <Item extends { name: string }>(all: readonly Item[], cursor?: string) =>
+      pageOf(kernel, revision(), all, cursor);
+    server.setRequestHandler('tools/list', ({ params }) => {
+      const { items, ...rest } = page(kernel.listing(caller).tools, params?.cursor);
+      return { tools: items, ...rest };
+    });
+    server.setRequestHandler('prompts/list', ({ params }) => {
+      const { items, ...rest } = page(kernel.listing(caller).prompts, params?.cursor);
+      return { prompts: items, ...rest };
+    });
+    server.setRequestHandler('resources/templates/list', ({ params }) => {
+      const { items, ...rest } = page(kernel.listing(caller).resourceTemplates, params?.cursor);
+      return { resourceTemplates: items, ...rest };
+    });
+    server.setRequestHandler('resources/list', async ({ params }, context) => {
+      const members = await listMembers(kernel, exchangeOf(kernel, peerOf(context), context));
+      const all = [...members, ...kernel.listing(caller).resources];
+      const unique = [...new Map(all.map((resource) => [resource.uri, resource])).values()];
+      const { items, ...rest } = page(unique, params?.cursor);
+      return { resources: items, ...rest };
+    });
+    return mcp;
+  }
+
+  /** A server for a lasting connection, which also hears of changes until it closes. */
+  connection(caller: Caller): McpServer {
+    const mcp = this.server(caller);
+    const { server } = mcp;
+    const audience = this.kernel.audiences.join(caller, (event) => {
+      if (server.getNegotiatedProtocolVersion() === undefined) return;
+      server.notification(notificationOf(event)).catch((error: Error) => server.onerror?.(error));
+    });
+    server.setRequestHandler('resources/subscribe', ({ params }) => {
+      audience.subscribe(params.uri);
+      return {};
+    });
+    server.setRequestHandler('resources/unsubscribe', ({ params }) => {
+      audience.unsubscribe(params.uri);
+      return {};
+    });
+    server.onclose = () => audience.close();
+    return mcp;
+  }
+}

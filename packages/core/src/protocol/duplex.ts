@@ -1,0 +1,55 @@
+import type { JSONRPCMessage, McpServer, RequestId, Transport } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Audience } from '../kernel/audiences.js';
+import type { Caller } from '../plugin/call.js';
+import type { Binding } from './binding.js';
+import { admitListen } from './listen.js';
+import { notificationOf } from './notifications.js';
+
+// The SDK refuses more than this many on one connection.
+const LISTENS = 1024;
+
+/** Serves one caller on a two-way channel, in whichever revision its first message speaks. */
+export function serveDuplex(binding: Binding, caller: Caller, transport: Transport) {
+  const { kernel } = binding;
+  const listens = new Map<unknown, Audience>();
+  let current: McpServer | undefined;
+
+  const handle = serveStdio(() => (current = binding.connection(caller)), {
+    transport,
+    onerror: (error) => kernel.log.debug('Protocol error', { error }),
+  });
+
+  const release = (id: unknown) => {
+    listens.get(id)?.close();
+    listens.delete(id);
+  };
+  const listen = (id: RequestId) => {
+    release(id);
+    const audience = kernel.audiences.join(caller, (event) => {
+      // The SDK copies a notification to each listener that wants it, so only the first sends it.
+      if (event.kind !== 'resource_updated') return;
+      if ([...listens.values()].find((other) => other.has(event.uri)) !== audience) return;
+      current?.server.notification(notificationOf(event)).catch(() => release(id));
+    });
+    listens.set(id, audience);
+    return audience;
+  };
+
+  const { onmessage, onclose } = transport;
+  transport.onmessage = (message, extra) => {
+    let admitted: JSONRPCMessage = message;
+    if ('method' in message) {
+      if (message.method === 'notifications/cancelled') release(message.params?.requestId);
+      if (message.method === 'subscriptions/listen' && 'id' in message && listens.size < LISTENS) {
+        admitted = admitListen(message, listen(message.id));
+      }
+    }
+    onmessage?.(admitted, extra);
+  };
+  transport.onclose = () => {
+    for (const id of listens.keys()) release(id);
+    onclose?.();
+  };
+  return handle;
+}

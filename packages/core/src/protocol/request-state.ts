@@ -1,0 +1,85 @@
+import { createHash, randomBytes } from 'node:crypto';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+  createRequestStateCodec,
+  inputRequired,
+} from '@modelcontextprotocol/server';
+import type { Unanswered } from '../call/ask.js';
+import type { Request } from '../call/pipeline.js';
+import type { Kernel } from '../kernel/kernel.js';
+import type { Caller } from '../plugin/call.js';
+import { isRecord } from '../validation/json-schema.js';
+
+type Answers = Record<string, unknown>;
+
+interface State {
+  /** A digest of the caller, the name and the arguments. */
+  binding: string;
+  answers: Answers;
+  /** The keys of the questions that went out with this state. */
+  asked: string[];
+  /** For an entry that changes things: a handle that works once. */
+  ticket?: string;
+}
+
+const sortKeys = (_key: string, value: unknown) =>
+  isRecord(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+const bindingOf = (caller: Caller, { kind, target, args }: Request) =>
+  createHash('sha256')
+    .update(JSON.stringify([caller.id, kind, target, args], sortKeys))
+    .digest('base64url');
+
+/** Carries a call's answers from one round of questions to the next, through the client. */
+export class RequestStates {
+  readonly #kernel: Kernel;
+  readonly #codec;
+  readonly #tickets;
+
+  constructor(kernel: Kernel, key: string | Uint8Array = randomBytes(32)) {
+    this.#kernel = kernel;
+    this.#codec = createRequestStateCodec<State>({ key, ttlSeconds: kernel.limits.questionSeconds });
+    this.#tickets = kernel.handles.part<true>();
+  }
+
+  /** The answers that this request may be given. */
+  async open(caller: Caller, request: Request, context: ServerContext): Promise<Answers> {
+    const { inputResponses = {} } = context.mcpReq;
+    const token = context.mcpReq.requestState();
+    // An answer to a question that was never put would let a model confirm its own write.
+    if (typeof token !== 'string') return this.#onlyReads(request) ? inputResponses : {};
+
+    const signed = token.slice(token.indexOf('~') + 1);
+    const state = await this.#codec.verify(signed, context).catch(() => undefined);
+    if (
+      state?.binding !== bindingOf(caller, request) ||
+      (state.ticket ? !this.#tickets.take({ caller }, state.ticket) : !this.#onlyReads(request))
+    ) {
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        'Invalid requestState: it is expired, used, or from another call. Call again without it.',
+        { reason: 'invalid_request_state' },
+      );
+    }
+    const fresh = Object.entries(inputResponses).filter(([key]) => state.asked.includes(key));
+    return { ...state.answers, ...Object.fromEntries(fresh) };
+  }
+
+  /** The result that puts the open questions to the client. */
+  async ask(caller: Caller, request: Request, answers: Answers, { requests }: Unanswered) {
+    const ticket = this.#onlyReads(request) ? undefined : this.#tickets.put({ caller }, true, 1);
+    const binding = bindingOf(caller, request);
+    const signed = await this.#codec.mint({ binding, answers, asked: Object.keys(requests), ticket });
+    // The ticket also leads in the clear, where a replica can read whose it is.
+    const requestState = ticket ? `${ticket}~${signed}` : signed;
+    return inputRequired({ inputRequests: requests, requestState });
+  }
+
+  #onlyReads({ kind, target }: Request) {
+    return kind !== 'tool' || this.#kernel.catalog.tools.get(target)?.effect === 'read';
+  }
+}

@@ -1,0 +1,81 @@
+import type { ContentBlock, InputRequest } from '@modelcontextprotocol/server';
+import type { Result } from '../plugin/deck.js';
+import { isRecord } from '../validation/json-schema.js';
+
+/** The first stateless revision. Revisions are dates, so they compare as strings. */
+export const MODERN = '2026-07-28';
+
+/** The revision that brought each feature. */
+export const SINCE = {
+  audio: '2025-03-26',
+  progressMessage: '2025-03-26',
+  toolAnnotations: '2025-03-26',
+  elicitation: '2025-06-18',
+  resourceLinks: '2025-06-18',
+  structuredContent: '2025-06-18',
+  titles: '2025-06-18',
+  icons: '2025-11-25',
+  richQuestions: '2025-11-25',
+} as const;
+
+/** A list's item without the fields that `revision` lacks. */
+export function itemFor<Item extends object>(revision: string, item: Item): Item {
+  if (revision >= SINCE.icons) return item;
+  const lacking = ['icons', 'execution'];
+  if (revision < SINCE.titles) lacking.push('title', '_meta', 'outputSchema');
+  if (revision < SINCE.toolAnnotations && 'inputSchema' in item) lacking.push('annotations');
+  const older = { ...item };
+  for (const field of lacking) Reflect.deleteProperty(older, field);
+  return older;
+}
+
+// An older client throws on a block that it does not know, so that block becomes words.
+function blockFor(revision: string, block: ContentBlock): ContentBlock {
+  if (block.type === 'audio' && revision < SINCE.audio) {
+    const text = `[Audio (${block.mimeType}) left out: protocol ${revision} cannot carry it.]`;
+    return { type: 'text', text };
+  }
+  if (block.type === 'resource_link' && revision < SINCE.resourceLinks) {
+    const about = block.description ? ` (${block.description})` : '';
+    return { type: 'text', text: `Resource ${block.name}: ${block.uri}${about}` };
+  }
+  return itemFor(revision, block);
+}
+
+/** A result as `revision` can carry it, with nothing dropped in silence. */
+export function resultFor(revision: string, result: Result): Result {
+  if (revision >= MODERN) return result;
+  const { ttlMs: _ttl, cacheScope: _scope, ...older }: Record<string, unknown> = result;
+  if (revision >= SINCE.icons) return older as Result;
+  if (Array.isArray(older.messages)) {
+    older.messages = older.messages.map((message: { content: ContentBlock }) => ({
+      ...message,
+      content: blockFor(revision, message.content),
+    }));
+  }
+  if (Array.isArray(older.content)) {
+    const content = older.content.map((block: ContentBlock) => blockFor(revision, block));
+    if (revision < SINCE.structuredContent && older.structuredContent !== undefined) {
+      const told = result.content;
+      if (Array.isArray(told) && !told.some((block: ContentBlock) => block.type === 'text')) {
+        content.push({ type: 'text', text: JSON.stringify(older.structuredContent) });
+      }
+      delete older.structuredContent;
+    }
+    older.content = content;
+  }
+  return older as Result;
+}
+
+/** Whether `revision` has the words for a question. */
+export function carries(revision: string, request: InputRequest): boolean {
+  if (revision >= SINCE.richQuestions || request.method === 'roots/list') return true;
+  if (request.method === 'sampling/createMessage') {
+    const known = ['text', 'image', ...(revision >= SINCE.audio ? ['audio'] : [])];
+    const { tools, messages } = request.params;
+    return !tools && messages.every(({ content }) => 'type' in content && known.includes(content.type));
+  }
+  if (request.params.mode === 'url') return false;
+  const fields: unknown[] = Object.values(request.params.requestedSchema.properties);
+  return fields.every((field) => isRecord(field) && field.type !== 'array');
+}

@@ -1,0 +1,119 @@
+import {
+  type CallToolResult,
+  Client,
+  type CreateMessageRequestParams,
+  type CreateMessageResult,
+  type ElicitRequestParams,
+  type ElicitResult,
+  InMemoryTransport,
+  type RequestOptions,
+  type Root,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { ANONYMOUS, Kernel, type KernelOptions } from '../kernel/kernel.js';
+import { type PluginSetup, loadPlugins } from '../kernel/plugins.js';
+import type { Caller } from '../plugin/call.js';
+import type { Finding, Plugin } from '../plugin/deck.js';
+import { Binding } from '../protocol/binding.js';
+import { serveDuplex } from '../protocol/duplex.js';
+import { MODERN } from '../protocol/revisions.js';
+
+/** What the test's client is, and offers. */
+export interface ClientOptions {
+  /** `modern` speaks 2026-07-28, the default; `legacy` speaks 2025-11-25. */
+  era?: 'modern' | 'legacy';
+  /** Answers forms, as the user. */
+  elicit?: (params: ElicitRequestParams) => ElicitResult | Promise<ElicitResult>;
+  /** Answers sampling, as the model. */
+  sample?: (params: CreateMessageRequestParams) => CreateMessageResult | Promise<CreateMessageResult>;
+  roots?: Root[];
+}
+
+/** The plugin's settings and surroundings. `env` is empty unless given. */
+export interface ConnectOptions
+  extends ClientOptions,
+    Pick<PluginSetup, 'config' | 'prefix' | 'named'>,
+    Pick<KernelOptions, 'env' | 'folder' | 'limits'> {}
+
+/** A real client, wired to a real server in memory. */
+export interface TestDeck {
+  client: Client;
+  /** Calls a tool. `text` joins its text blocks, and `data` is its `structuredContent`. */
+  call(
+    name: string,
+    args?: Record<string, unknown>,
+    options?: RequestOptions,
+  ): Promise<CallToolResult & { text: string; data: unknown; isError: boolean }>;
+  /** Another client of the same server. */
+  as(caller: string | Caller, options?: ClientOptions): Promise<TestDeck>;
+  /** Runs the plugins' health checks. */
+  check(): Promise<Finding[]>;
+  /** The server's log lines. */
+  logs: string[];
+  /** Closes the server and all its clients. */
+  close(): Promise<void>;
+}
+
+// As on a wire, each side gets only what survives JSON.
+function asJson<End extends Transport>(end: End): End {
+  const send = end.send.bind(end);
+  end.send = (message, options) => send(JSON.parse(JSON.stringify(message)), options);
+  return end;
+}
+
+function createClient({ era = 'modern', elicit, sample, roots }: ClientOptions) {
+  const client = new Client(
+    { name: 'plugdeck-testing', version: '1.0.0' },
+    {
+      capabilities: { elicitation: elicit && {}, sampling: sample && {}, roots: roots && {} },
+      versionNegotiation: { mode: era === 'modern' ? { pin: MODERN } : 'legacy' },
+    },
+  );
+  if (elicit) client.setRequestHandler('elicitation/create', ({ params }) => elicit(params));
+  if (sample) client.setRequestHandler('sampling/createMessage', ({ params }) => sample(params));
+  if (roots) client.setRequestHandler('roots/list', () => ({ roots }));
+  return client;
+}
+
+/** Loads a plugin, or several that each bring their own settings, and connects a client to it. */
+export async function connect(
+  plugins: Plugin | (Plugin | PluginSetup)[],
+  options: ConnectOptions = {},
+): Promise<TestDeck> {
+  const { config, prefix, named, env = {}, folder, limits } = options;
+  const logs: string[] = [];
+  const log = { write: (line: string) => logs.push(line) };
+  const kernel = new Kernel({ name: 'test', version: '1.0.0', env, folder, limits, log });
+  const setups = Array.isArray(plugins) ? plugins : [{ plugin: plugins, config, prefix, named }];
+  await loadPlugins(kernel, setups);
+  const binding = new Binding(kernel);
+  const clients: Client[] = [];
+
+  const as: TestDeck['as'] = async (caller, clientOptions = options) => {
+    const [ours, theirs] = InMemoryTransport.createLinkedPair();
+    serveDuplex(binding, typeof caller === 'string' ? { id: caller } : caller, asJson(theirs));
+    const client = createClient(clientOptions);
+    clients.push(client);
+    await client.connect(asJson(ours));
+    return {
+      client,
+      logs,
+      as,
+      async call(name, args = {}, requestOptions) {
+        const result = await client.callTool({ name, arguments: args }, requestOptions);
+        const text = result.content.flatMap((block) => (block.type === 'text' ? block.text : []));
+        const { structuredContent: data, isError = false } = result;
+        return { ...result, text: text.join('\n'), data, isError };
+      },
+      async check() {
+        const findings = await Promise.all([...kernel.plugins].map((plugin) => plugin.check()));
+        return findings.flat();
+      },
+      async close() {
+        await Promise.all(clients.map((each) => each.close()));
+        await kernel.close();
+      },
+    };
+  };
+  return as(ANONYMOUS);
+}

@@ -1,0 +1,66 @@
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+
+/** A refusal with an HTTP status. Its message goes to the client. */
+export class HttpError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly headers: OutgoingHttpHeaders = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Ends a response with JSON that is already serialised. */
+export function sendJsonText(
+  response: ServerResponse,
+  status: number,
+  body: string | Buffer,
+  headers?: OutgoingHttpHeaders,
+): void {
+  const length = Buffer.byteLength(body);
+  response.writeHead(status, { 'content-type': 'application/json', 'content-length': length, ...headers });
+  response.end(body);
+}
+
+/** Ends a response with a JSON value. */
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  value: unknown,
+  headers?: OutgoingHttpHeaders,
+): void {
+  sendJsonText(response, status, JSON.stringify(value), headers);
+}
+
+// Proxies close a connection that stays silent, commonly after 60 s.
+const KEEP_ALIVE_MS = 15_000;
+
+/** Writes to a stream, and drops a client that has left over `limit` bytes unread. */
+export function writeBounded(response: ServerResponse, chunk: string | Uint8Array, limit: number) {
+  if (response.writableLength > limit) response.destroy();
+  else if (!response.writableEnded) response.write(chunk);
+}
+
+/** Writes a comment now and then, until the event stream closes. */
+export function keepAlive(response: ServerResponse, limit: number): void {
+  const timer = setInterval(() => writeBounded(response, ': keep-alive\n\n', limit), KEEP_ALIVE_MS);
+  response.once('close', () => clearInterval(timer.unref()));
+  if (response.destroyed) clearInterval(timer);
+}
+
+/** Turns a response into a stream of server-sent events. */
+export function openEventStream(response: ServerResponse, limit: number): void {
+  response.writeHead(200, {
+    'content-type': 'text/event-stream',
+    'cache-control': 'no-cache, no-transform',
+    'x-accel-buffering': 'no',
+  });
+  response.flushHeaders();
+  keepAlive(response, limit);
+}
+
+/** Sends one JSON value on an event stream. */
+export function sendEvent(response: ServerResponse, value: unknown, limit: number): void {
+  writeBounded(response, `event: message\ndata: ${JSON.stringify(value)}\n\n`, limit);
+}

@@ -1,0 +1,125 @@
+import { once } from 'node:events';
+import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { ANONYMOUS } from '../../kernel/kernel.js';
+import { StartupError } from '../../kernel/startup-error.js';
+import type { Caller } from '../../plugin/call.js';
+import { messageOf } from '../../plugin/tool-error.js';
+import type { Binding } from '../../protocol/binding.js';
+import { BadMessage, errorResponse } from '../message.js';
+import { createEndpoint } from './endpoint.js';
+import { createGuard } from './guard.js';
+import { HttpError, sendJson } from './respond.js';
+import type { HttpOptions } from './settings.js';
+
+/** A server that is listening. */
+export interface HttpServing {
+  /** The address of `/mcp`. */
+  url: string;
+  /** Ends the sessions, streams and calls of the callers that `which` picks. */
+  disconnect(which: (caller: Caller) => boolean): void;
+  /** Lets running calls finish, for at most `limits.shutdownSeconds`, then stops. */
+  close(): Promise<void>;
+}
+
+// JSON-RPC's code for an error of the server's own.
+const SERVER_ERROR = -32_000;
+
+/** Serves Streamable HTTP on `/mcp`, with `/health`, `/ready` and the given routes. */
+export async function serveHttp(binding: Binding, options: HttpOptions): Promise<HttpServing> {
+  const { kernel } = binding;
+  const { host = '127.0.0.1', port = 3001, authenticate, routes = [] } = options;
+  const guard = createGuard({ ...options, host });
+  const endpoint = await createEndpoint(binding, options);
+  const open = new Map<ServerResponse, Caller>();
+  let ready = true;
+
+  async function handle(request: IncomingMessage, response: ServerResponse) {
+    const path = (request.url ?? '').replace(/(?<=.)\/?(?:\?.*)?$/, '');
+    if (!ready) response.setHeader('connection', 'close');
+    // Probes come by any address, with no token, and learn nothing else.
+    if (path === '/health') return sendJson(response, 200, { status: 'ok' });
+    if (path === '/ready') {
+      return sendJson(response, ready ? 200 : 503, { status: ready ? 'ready' : 'shutting down' });
+    }
+    const origin = guard(request.headers);
+    if (origin) allowOrigin(request, response, origin);
+    if (request.method === 'OPTIONS') return response.writeHead(204).end();
+
+    const mcp = endpoint.serves(path);
+    const route = mcp ? undefined : routes.find((one) => one.matches(path));
+    if (!mcp && !route) throw new HttpError(404, 'Nothing is here. The MCP endpoint is /mcp.');
+    const caller = authenticate && !route?.open ? await authenticate(request) : ANONYMOUS;
+    if (response.destroyed) return undefined;
+    open.set(response, caller);
+    response.on('close', () => open.delete(response));
+    return route ? route.handle(request, response, caller) : endpoint.handle(path, request, response, caller);
+  }
+
+  function fail(response: ServerResponse, error: unknown) {
+    const known = error instanceof HttpError || error instanceof BadMessage;
+    if (!known) kernel.log.error('An HTTP request failed', { error });
+    if (response.headersSent) return void response.destroy();
+    if (error instanceof BadMessage) return sendJson(response, 400, errorResponse(error));
+    if (error instanceof HttpError) {
+      const body = errorResponse({ code: SERVER_ERROR, message: error.message });
+      return sendJson(response, error.status, body, error.headers);
+    }
+    const code = ProtocolErrorCode.InternalError;
+    sendJson(response, 500, errorResponse({ code, message: 'Internal error.' }));
+  }
+
+  // Outlives a proxy's idle connections (commonly 60 s), or it would reuse one as we close it.
+  const server = createServer({ keepAliveTimeout: 75_000, requestTimeout: 60_000 }, (request, response) => {
+    handle(request, response).catch((error: unknown) => fail(response, error));
+  });
+  const bound = await listen(server, host, port).catch(async (error: unknown) => {
+    await endpoint.close();
+    throw error;
+  });
+
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`,
+    disconnect(which) {
+      endpoint.sessions.end(({ caller }) => which(caller));
+      for (const [response, caller] of open) if (which(caller)) response.destroy();
+    },
+    async close() {
+      ready = false;
+      const finished = endpoint.drain();
+      const deadline = performance.now() + kernel.limits.shutdownSeconds * 1000;
+      do await delay(20);
+      while (!finished() && performance.now() < deadline);
+      server.close();
+      for (const call of kernel.running) call.cancel();
+      await delay(0);
+      await endpoint.close();
+      // Lets the last answers reach their sockets.
+      await delay(20);
+      server.closeAllConnections();
+    },
+  };
+}
+
+function allowOrigin(request: IncomingMessage, response: ServerResponse, origin: string) {
+  const asked = request.headers['access-control-request-headers'];
+  response.setHeader('access-control-allow-origin', origin).setHeader('vary', 'Origin');
+  response.setHeader('access-control-allow-methods', 'GET, POST, DELETE');
+  response.setHeader('access-control-expose-headers', 'Mcp-Session-Id, WWW-Authenticate, Retry-After');
+  if (asked) response.setHeader('access-control-allow-headers', asked);
+}
+
+async function listen(server: Server, host: string, port: number) {
+  try {
+    await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening');
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    throw new StartupError(
+      messageOf(error).includes('EADDRINUSE')
+        ? `Port ${port} on ${host} is in use. Stop what uses it, or choose another with --port.`
+        : `Cannot listen on ${host}:${port} (${messageOf(error)}). Check --host and --port.`,
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import * as z from 'zod';
+import type { Caller } from '../../plugin/call.js';
+
+const origin = z
+  .string()
+  .refine((value) => URL.canParse(value) && new URL(value).host !== '', {
+    error: 'expected an origin, such as https://app.example.com',
+  });
+
+/** The `http` key of the config. */
+export const httpSchema = z.strictObject({
+  host: z.string().min(1).optional().describe('The address to bind. Default 127.0.0.1.'),
+  port: z.int().min(0).max(65_535).optional().describe('Default 3001; 0 takes any free port.'),
+  publicUrl: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe('The address that clients use, behind a reverse proxy.'),
+  allowedHosts: z.array(z.string()).optional().describe('Further names to accept in Host.'),
+  allowedOrigins: z.array(origin).optional().describe('Web pages that may call this server.'),
+});
+
+/** Names a request's caller, or throws an `HttpError`. */
+export type Authenticate = (request: IncomingMessage) => Caller | Promise<Caller>;
+
+/** A path served beside `/mcp`. */
+export interface Route {
+  matches(path: string): boolean;
+  /** Served without authentication, as the anonymous caller. Host and Origin are still checked. */
+  open?: boolean;
+  handle(request: IncomingMessage, response: ServerResponse, caller: Caller): unknown;
+}
+
+/** How to serve HTTP. */
+export interface HttpOptions extends z.output<typeof httpSchema> {
+  /** Also serve the HTTP+SSE transport of 2024-11-05. */
+  sse?: boolean;
+  authenticate?: Authenticate;
+  /** Serve other machines and proxies without authentication. */
+  noAuth?: boolean;
+  routes?: readonly Route[];
+  /** False sends every request through the SDK. */
+  direct?: boolean;
+}

@@ -1,0 +1,91 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import {
+  InMemoryServerEventBus,
+  type JSONRPCRequest,
+  type McpHttpHandler,
+  createMcpHandler,
+  isJSONRPCRequest,
+} from '@modelcontextprotocol/server';
+import type { Caller } from '../../plugin/call.js';
+import type { Binding, SingleRequest } from '../../protocol/binding.js';
+import { admitListen } from '../../protocol/listen.js';
+import { writeBounded } from './respond.js';
+import { noRoom } from './sessions.js';
+
+/** One POST to `/mcp`. */
+export interface Posted {
+  request: IncomingMessage;
+  response: ServerResponse;
+  caller: Caller;
+  body: unknown;
+}
+
+/** Streamable HTTP for 2026-07-28, where each request stands alone. The SDK's handler answers it. */
+export class Stateless {
+  readonly #listeners = new Set<McpHttpHandler>();
+
+  constructor(private readonly binding: Binding) {}
+
+  /** `started` is the request's run through the pipeline, if the direct route began it. */
+  async post(posted: Posted, started?: SingleRequest['started']): Promise<void> {
+    const { body, caller } = posted;
+    const message = isJSONRPCRequest(body) ? body : undefined;
+    if (message?.method === 'subscriptions/listen') return this.#listen(posted, message);
+    const name = message?.method === 'tools/call' ? message.params?.name : undefined;
+    const tool = typeof name === 'string' ? name : undefined;
+    await this.#relay(this.#handler(caller, { tool, started }), posted);
+  }
+
+  /** Ends every listen stream with its closing result. */
+  async close(): Promise<void> {
+    await Promise.all([...this.#listeners].map((handler) => handler.close()));
+  }
+
+  // A handler per request costs a few closures, and lets each listener have a bus of its own.
+  #handler(caller: Caller, single?: SingleRequest, bus?: InMemoryServerEventBus) {
+    return createMcpHandler(() => this.binding.server(caller, single), {
+      legacy: 'reject',
+      bus,
+      onerror: (error) => this.binding.kernel.log.debug('Protocol error', { error }),
+    });
+  }
+
+  async #listen(posted: Posted, message: JSONRPCRequest) {
+    const { audiences, limits } = this.binding.kernel;
+    if (this.#listeners.size >= limits.sessions) throw noRoom(limits.sessions);
+    const bus = new InMemoryServerEventBus();
+    const audience = audiences.join(posted.caller, (event) => bus.publish(event));
+    const handler = this.#handler(posted.caller, undefined, bus);
+    this.#listeners.add(handler);
+    try {
+      await this.#relay(handler, { ...posted, body: admitListen(message, audience) });
+    } finally {
+      this.#listeners.delete(handler);
+      audience.close();
+    }
+  }
+
+  async #relay(handler: McpHttpHandler, { request, response, body }: Posted) {
+    const { kernel } = this.binding;
+    // In this revision a client cancels by closing the connection.
+    const left = new AbortController();
+    response.once('close', () => response.writableFinished || left.abort());
+    if (response.destroyed) left.abort();
+    const headers = Object.entries(request.headers).map(([key, value]) => [key, String(value)]);
+    const web = new Request('http://localhost/mcp', { method: 'POST', headers, signal: left.signal });
+    const answer = await handler.fetch(web, { parsedBody: body });
+    response.writeHead(answer.status, Object.fromEntries(answer.headers));
+    for await (const chunk of answer.body ?? []) {
+      if (kernel.debug) for (const message of messagesOf(chunk)) kernel.trace('sent', message);
+      writeBounded(response, chunk, kernel.limits.resultBytes);
+    }
+    response.end();
+    // A Request follows its signal only while something refers to it.
+    void web;
+  }
+}
+
+function messagesOf(chunk: Uint8Array): unknown[] {
+  const lines = Buffer.from(chunk).toString().match(/^(?:data: )?\{.*\}$/gm) ?? [];
+  return lines.map((line): unknown => JSON.parse(line.replace(/^data: /, '')));
+}

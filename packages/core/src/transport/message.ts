@@ -1,0 +1,80 @@
+import {
+  type JSONRPCMessage,
+  ProtocolError,
+  ProtocolErrorCode,
+  type RequestId,
+  parseJSONRPCMessage,
+} from '@modelcontextprotocol/server';
+import type { Limits } from '../kernel/limits.js';
+import { messageOf } from '../plugin/tool-error.js';
+import { isRecord } from '../validation/json-schema.js';
+
+const LONGEST_BATCH = 100;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Input that never reaches the SDK. `id` is the request's, where that could be read. */
+export class BadMessage extends ProtocolError {
+  constructor(
+    code: number,
+    message: string,
+    readonly id?: RequestId,
+  ) {
+    super(code, message);
+  }
+}
+
+/** The JSON-RPC answer to bad input. */
+export const errorResponse = ({ code, message, id }: { code: number; message: string; id?: RequestId }) => ({
+  jsonrpc: '2.0' as const,
+  id: id ?? null,
+  error: { code, message },
+});
+
+/** The error for a message over `limits.messageBytes`. */
+export const tooLarge = ({ messageBytes }: Limits, id?: RequestId) =>
+  new BadMessage(
+    ProtocolErrorCode.InvalidRequest,
+    `The message is over ${messageBytes} bytes (limits.messageBytes).`,
+    id,
+  );
+
+function idOf(value: unknown) {
+  const id = isRecord(value) && 'method' in value ? value.id : undefined;
+  return typeof id === 'string' || typeof id === 'number' ? id : undefined;
+}
+
+function deeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => deeperThan(child, depth - 1));
+}
+
+/** The JSON in a body or line. */
+export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    // The parser's message quotes the input, which may hold a secret.
+    const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(messageOf(error));
+    const cause = where ? ` (${where[0]})` : '';
+    throw new BadMessage(ProtocolErrorCode.ParseError, `Parse error: not valid JSON${cause}.`);
+  }
+  if (!deeperThan(value, nesting)) return value;
+  const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
+  throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
+}
+
+/** The JSON-RPC messages in a parsed body: one, or the batch that 2025-03-26 allows. */
+export function messagesIn(value: unknown): JSONRPCMessage[] {
+  const batch: unknown[] = Array.isArray(value) ? value : [value];
+  const invalid = (cause: string) =>
+    new BadMessage(ProtocolErrorCode.InvalidRequest, `Invalid request: ${cause}.`, idOf(value));
+  if (batch.length === 0 || batch.length > LONGEST_BATCH) {
+    throw invalid(`a batch holds 1 to ${LONGEST_BATCH} messages`);
+  }
+  try {
+    return batch.map(parseJSONRPCMessage);
+  } catch {
+    throw invalid('a message needs "jsonrpc": "2.0", a method, and an object as its params');
+  }
+}

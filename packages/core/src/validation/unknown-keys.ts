@@ -1,0 +1,43 @@
+import { nearest } from '../plugin/nearest.js';
+import type { JsonSchema } from '../plugin/schema.js';
+import { isRecord, propertiesOf, stepInto } from './json-schema.js';
+
+/** What is wrong with one part of a value. */
+export interface Issue {
+  path: readonly PropertyKey[];
+  message: string;
+}
+
+/**
+ * Finds a key that its schema does not name. zod would drop it, and a dropped filter or setting
+ * gives a wrong answer in silence. Plain JSON Schema allows other keys unless it says otherwise, so
+ * there (`closed` is false) only the misspelling of an absent key counts.
+ */
+export function findUnknownKey(
+  value: unknown,
+  schemas: JsonSchema[],
+  closed: boolean,
+): Issue | undefined {
+  if (typeof value !== 'object' || value === null || schemas.length === 0) return undefined;
+  const objects = schemas.filter((schema) => schema.type === 'object');
+  for (const [key, child] of Object.entries(value)) {
+    if (isRecord(value) && objects.length > 0 && !objects.some((schema) => admits(schema, key))) {
+      const known = [...new Set(objects.flatMap((schema) => Object.keys(propertiesOf(schema))))];
+      const absent = known.filter((name) => !(name in value));
+      const guess = nearest(key, closed ? known : absent);
+      if (guess) return { path: [key], message: `unknown name. Did you mean "${guess}"?` };
+      if (closed || objects.every((schema) => schema.additionalProperties === false)) {
+        return { path: [key], message: `unknown name. Known: ${known.join(', ') || 'none'}.` };
+      }
+    }
+    if (typeof child !== 'object') continue;
+    const issue = findUnknownKey(child, stepInto(schemas, key), closed);
+    if (issue) return { ...issue, path: [key, ...issue.path] };
+  }
+  return undefined;
+}
+
+const admits = (schema: JsonSchema, key: string) =>
+  !schema.properties ||
+  Object.hasOwn(propertiesOf(schema), key) ||
+  Boolean(schema.additionalProperties ?? schema.patternProperties ?? schema.allOf);
