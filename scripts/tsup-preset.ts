@@ -21,7 +21,7 @@ const base = {
 
 // Bundled CommonJS packages call `require` for Node's own modules.
 const banner = {
-  js: `import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);`,
+  js: `var require=process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
 };
 
 /**
@@ -47,6 +47,9 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
     // Names stay, so that a logged stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,
+    // This package's `main` is a UMD file whose `require` calls no bundler can follow.
+    esbuildOptions: (options) =>
+      void (options.alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' }),
     external: native,
     noExternal: [new RegExp(`^(?!(?:${['node:.*', ...native].join('|')})(?:/|$))`)],
   } satisfies Options;

@@ -4,7 +4,10 @@ import type { Deck, Plugin, Remove } from './plugin/deck.js';
 import type { HttpOptions } from './transport/http/settings.js';
 
 /** What `createServer` takes. A plugin with settings is `{ plugin, config, prefix }`. */
-export interface ServerOptions extends Pick<KernelOptions, 'name' | 'version' | 'instructions' | 'limits'> {
+export interface ServerOptions extends Pick<
+  KernelOptions,
+  'name' | 'version' | 'instructions' | 'limits'
+> {
   plugins?: readonly (Plugin | PluginSetup)[];
 }
 
@@ -14,7 +17,10 @@ export interface StartOptions extends Omit<HttpOptions, 'routes' | 'direct'> {
 }
 
 /** A server inside your own program. Entries may be added before and after `start`. */
-export interface PlugdeckServer extends Pick<Deck, 'addTool' | 'addResource' | 'addPrompt' | 'use' | 'onClose'> {
+export interface PlugdeckServer extends Pick<
+  Deck,
+  'addTool' | 'addResource' | 'addPrompt' | 'use' | 'onClose'
+> {
   /** Serves until `close`, SIGTERM or the end of stdin. `url` is set for HTTP. */
   start(options?: StartOptions): Promise<{ url?: string; close(): Promise<void> }>;
 }

@@ -17,7 +17,13 @@ export {
   userFolder,
 } from './launch/config-file.js';
 export { checkConfig, configShape, pluginSettings } from './launch/config.js';
-export { type ServingFlags, addServingFlags, configFlag, httpOptions, tokenOf } from './launch/flags.js';
+export {
+  type ServingFlags,
+  addServingFlags,
+  configFlag,
+  httpOptions,
+  tokenOf,
+} from './launch/flags.js';
 export { main, untilStopped } from './launch/main.js';
 export { createProgram } from './launch/program.js';
 export { type Serving, serve } from './launch/serve.js';

@@ -1,4 +1,9 @@
-export { type PlugdeckServer, type ServerOptions, type StartOptions, createServer } from './create-server.js';
+export {
+  type PlugdeckServer,
+  type ServerOptions,
+  type StartOptions,
+  createServer,
+} from './create-server.js';
 export type { Call, Caller, Effect, EntryInfo } from './plugin/call.js';
 export {
   type Content,

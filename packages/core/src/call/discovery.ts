@@ -40,13 +40,17 @@ export async function complete(
       : (['resource', ref.uri, templates.get(ref.uri) ?? resources.get(ref.uri)] as const);
   if (!entry) throw notFound(kernel, exchange.caller, kind, target);
 
-  const completer = Object.entries(entry.complete ?? {}).find(([key]) => key === argument.name)?.[1];
+  const completer = Object.entries(entry.complete ?? {}).find(
+    ([key]) => key === argument.name,
+  )?.[1];
   const call = new RunningCall(exchange);
   try {
     const suggest = () => completer?.(argument.value, context?.arguments ?? {}, call) ?? [];
     const values = await call.run(DEADLINE_MS, suggest);
     const total = values.length;
-    return { completion: { values: values.slice(0, MOST_VALUES), total, hasMore: total > MOST_VALUES } };
+    return {
+      completion: { values: values.slice(0, MOST_VALUES), total, hasMore: total > MOST_VALUES },
+    };
   } catch (error) {
     throw disclose(kernel, entry, error);
   }

@@ -1,5 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { ProtocolError, ProtocolErrorCode, ResourceNotFoundError } from '@modelcontextprotocol/server';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+} from '@modelcontextprotocol/server';
 import { InvalidArguments } from '../catalog/entry.js';
 import type { Kernel } from '../kernel/kernel.js';
 import type { Caller, EntryInfo } from '../plugin/call.js';

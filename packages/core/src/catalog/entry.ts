@@ -1,9 +1,4 @@
-import type {
-  Prompt,
-  Resource,
-  ResourceTemplateType,
-  Tool,
-} from '@modelcontextprotocol/server';
+import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
 import type { Call, EntryInfo } from '../plugin/call.js';
 import type { Result } from '../plugin/deck.js';
 import type { Completer, ResourceDefinition, ResourceTemplate } from '../plugin/entries.js';
@@ -13,10 +8,13 @@ import { type Validator, describeIssues } from '../validation/validator.js';
 /** Whose entry this is, and what goes before its name. */
 export interface Owner {
   plugin: string;
+  /** The plugin's key in the config. It may be a path, so clients never see it. */
+  key: string;
   prefix?: string;
 }
 
 interface Runnable extends EntryInfo {
+  readonly owner: Owner;
   readonly timeoutMs?: number;
   readonly complete?: Record<string, Completer>;
   /** Validates the arguments, runs the plugin's handler and shapes its answer. */
@@ -53,7 +51,8 @@ export type Entry = ToolEntry | ResourceEntry | PromptEntry;
 export class InvalidArguments extends ToolError {}
 
 /** A tool's or prompt's name as clients see it. */
-export const publicName = ({ prefix }: Owner, name: string) => (prefix ? `${prefix}_${name}` : name);
+export const publicName = ({ prefix }: Owner, name: string) =>
+  prefix ? `${prefix}_${name}` : name;
 
 /** The arguments as the handler's schema parses them. */
 export async function readArguments(validator: Validator, name: string, args: unknown) {

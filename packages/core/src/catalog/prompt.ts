@@ -46,6 +46,7 @@ export function compilePrompt(prompt: PromptDefinition, owner: Owner): PromptEnt
   return {
     kind: 'prompt',
     name,
+    owner,
     plugin: owner.plugin,
     effect: 'read',
     timeoutMs: prompt.timeoutMs,
@@ -53,8 +54,11 @@ export function compilePrompt(prompt: PromptDefinition, owner: Owner): PromptEnt
     listed: { name, title, description, arguments: prompt.arguments ?? listed, icons, _meta },
     async run(args, call) {
       // A client sends "" for a field that the user left empty.
-      const given = Object.entries(args).filter(([key, value]) => value !== '' || requires(schema, key));
-      const parsed = parameters && (await readArguments(parameters, name, Object.fromEntries(given)));
+      const given = Object.entries(args).filter(
+        ([key, value]) => value !== '' || requires(schema, key),
+      );
+      const parsed =
+        parameters && (await readArguments(parameters, name, Object.fromEntries(given)));
       return shape(await prompt.render(parsed ?? args, call));
     },
   };

@@ -42,13 +42,11 @@ export class Registry {
   }
 }
 
-function duplicate(first: Entry, { kind, name, plugin }: Entry) {
-  if (first.plugin === plugin) {
-    return new StartupError(`The ${kind} "${name}" is added twice by "${plugin}". Rename one.`);
-  }
-  const prefix = kind === 'resource' ? '' : 'Give one of them a "prefix" in the config, or ';
+function duplicate({ owner: first }: Entry, { kind, name, owner }: Entry) {
+  if (first === owner) return new StartupError(`It adds the ${kind} "${name}" twice. Rename one.`);
+  const orPrefix = kind === 'resource' ? '' : ', or give it a "prefix"';
   return new StartupError(
-    `The ${kind} "${name}" is in both "${first.plugin}" and "${plugin}". ` +
-      `${prefix}${prefix ? 't' : 'T'}urn one off by setting it to false under "plugins".`,
+    `The ${kind} "${name}" is in both "${first.key}" and "${owner.key}". ` +
+      `Under "plugins" in the config, set one of them to false${orPrefix}.`,
   );
 }

@@ -47,7 +47,7 @@ function matcher(uriTemplate: string): ResourceEntry['match'] {
 }
 
 /** Compiles a resource or a template. A prefix does not change a URI. */
-export function compileResource(resource: ResourceDefinition, { plugin }: Owner): ResourceEntry {
+export function compileResource(resource: ResourceDefinition, owner: Owner): ResourceEntry {
   const { name, title, description, mimeType, annotations, icons, _meta, cacheMs } = resource;
   const address = 'uriTemplate' in resource ? resource.uriTemplate : resource.uri;
   if (typeof address !== 'string' || typeof resource.load !== 'function' || !name) {
@@ -57,7 +57,8 @@ export function compileResource(resource: ResourceDefinition, { plugin }: Owner)
   return {
     kind: 'resource',
     name: address,
-    plugin,
+    owner,
+    plugin: owner.plugin,
     effect: 'read',
     timeoutMs: resource.timeoutMs,
     watch: resource.watch?.bind(resource),

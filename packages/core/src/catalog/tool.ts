@@ -25,7 +25,8 @@ export function compileTool(
     throw mistake('needs a name of 1 to 128 letters, digits, "_", "-" or "."');
   }
   if (typeof tool.execute !== 'function') throw mistake('needs an execute function');
-  if (!Object.hasOwn(ANNOTATIONS, effect)) throw mistake('needs an effect of read, write or destroy');
+  if (!Object.hasOwn(ANNOTATIONS, effect))
+    throw mistake('needs an effect of read, write or destroy');
 
   const parameters = tool.parameters && new Validator<Record<string, unknown>>(tool.parameters);
   const output = tool.output && new Validator<unknown>(tool.output, 'output');
@@ -37,6 +38,7 @@ export function compileTool(
   return {
     kind: 'tool',
     name,
+    owner,
     plugin: owner.plugin,
     effect,
     timeoutMs: tool.timeoutMs,

@@ -104,7 +104,8 @@ export class Audiences {
     if (!entry || !mayUse(member.caller, entry, uri)) throw new ResourceNotFoundError(uri);
     let watch = this.#watches.get(uri);
     if (!watch) {
-      const refuse = (message: string) => new ProtocolError(ProtocolErrorCode.InternalError, message);
+      const refuse = (message: string) =>
+        new ProtocolError(ProtocolErrorCode.InternalError, message);
       if (this.#watches.size >= this.limit) {
         throw refuse(`${this.limit} resources are watched already (limits.subscriptions).`);
       }

@@ -1,7 +1,14 @@
 import type { Catalog } from '../catalog/catalog.js';
 import { Registry } from '../catalog/registry.js';
 import type { Caller } from '../plugin/call.js';
-import type { CallRecord, Finding, Listing, Logger, Middleware, ServerFacts } from '../plugin/deck.js';
+import type {
+  CallRecord,
+  Finding,
+  Listing,
+  Logger,
+  Middleware,
+  ServerFacts,
+} from '../plugin/deck.js';
 import { Audiences } from './audiences.js';
 import { HandleStore } from './handles.js';
 import { type Limits, limitsSchema } from './limits.js';

@@ -19,7 +19,7 @@ export interface PluginSetup {
   config?: unknown;
   /** Goes before the names of its tools and prompts, with `_` between. */
   prefix?: string;
-  /** Its key in the config, which messages and access rules use. Default: the plugin's name. */
+  /** Its key in the config, for start-up errors. Default: the plugin's name. */
   key?: string;
   /** Whether the user asked for it. Default true. */
   named?: boolean;
@@ -44,8 +44,8 @@ async function readSettings({ plugin, config = {}, key = plugin.name }: PluginSe
 
 /** Registers a plugin with the kernel. If that fails, nothing of the plugin stays. */
 export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<LoadedPlugin> {
-  const { plugin, prefix, named = true } = setup;
-  const owner: Owner = { plugin: setup.key ?? plugin.name, prefix };
+  const { plugin, prefix, key = plugin.name, named = true } = setup;
+  const owner: Owner = { plugin: plugin.name, key, prefix };
   const log = kernel.logFor(owner.plugin);
   const removals = new Set<Remove>();
   const closers = new Set<() => unknown>();
@@ -80,7 +80,8 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
 
   const loaded: LoadedPlugin = {
     name: owner.plugin,
-    check: async () => (await Promise.all([...checks].map((one) => runCheck(one, kernel.secrets)))).flat(),
+    check: async () =>
+      (await Promise.all([...checks].map((one) => runCheck(one, kernel.secrets)))).flat(),
     async unload() {
       if (unloaded) return;
       unloaded = true;
@@ -105,7 +106,7 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
     await loaded.unload();
     if (!isToolError(error)) log.debug('register failed', { error });
     const reason = kernel.secrets.redact(messageOf(error));
-    throw new StartupError(`Plugin "${owner.plugin}" did not load. ${reason}`);
+    throw new StartupError(`Plugin "${key}" did not load. ${reason}`);
   }
   kernel.plugins.add(loaded);
   return loaded;

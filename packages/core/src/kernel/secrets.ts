@@ -32,7 +32,10 @@ export class Secrets {
       .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
       .replace(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,1024}@/g, `$1${HIDDEN}@`)
       .replace(/\b(Bearer )[\w.~+/=-]{16,}/g, `$1${HIDDEN}`)
-      .replace(/([?&;](?:password|token|secret|api_?key|key|access_token)=)[^\s&;"]+/gi, `$1${HIDDEN}`);
+      .replace(
+        /([?&;](?:password|token|secret|api_?key|key|access_token)=)[^\s&;"]+/gi,
+        `$1${HIDDEN}`,
+      );
   }
 
   /** A `JSON.stringify` replacer that hides secret fields and text, and keeps errors readable. */

@@ -26,7 +26,8 @@ export function readTextFile(path: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
-    const cause = error instanceof TypeError ? 'It is not UTF-8 text; save it as UTF-8.' : messageOf(error);
+    const cause =
+      error instanceof TypeError ? 'It is not UTF-8 text; save it as UTF-8.' : messageOf(error);
     throw new StartupError(`Cannot read ${path}. ${cause}`);
   }
 }
@@ -47,8 +48,11 @@ export function parseJsonc(text: string, path: string): Record<string, unknown> 
   }
   const [first] = errors;
   if (first) {
-    const what = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
-    const hint = what.includes('escape') || what.includes('unicode') ? '. Write \\\\ or / in a path' : '';
+    const what = printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    const hint =
+      what.includes('escape') || what.includes('unicode') ? '. Write \\\\ or / in a path' : '';
     throw mistake(first.offset, `not valid JSON: ${what}${hint}`);
   }
 
@@ -60,7 +64,8 @@ export function parseJsonc(text: string, path: string): Record<string, unknown> 
     for (const { children: [key, child] = [] } of children) {
       if (!key || !child) continue;
       // JSON would keep the last one, and lose the other in silence.
-      if (entries.has(key.value)) throw mistake(key.offset, `"${key.value}" is set twice. Keep one`);
+      if (entries.has(key.value))
+        throw mistake(key.offset, `"${key.value}" is set twice. Keep one`);
       entries.set(key.value, valueOf(child, depth + 1));
     }
     return Object.fromEntries(entries);
@@ -81,5 +86,10 @@ export function readConfigFile(flag?: string, env = process.env): ConfigFile {
   if (!exists && named !== undefined) {
     throw new StartupError(`No config at ${path}. Check --config or PLUGDECK_CONFIG.`);
   }
-  return { path, exists, folder: dirname(path), data: exists ? parseJsonc(readTextFile(path), path) : {} };
+  return {
+    path,
+    exists,
+    folder: dirname(path),
+    data: exists ? parseJsonc(readTextFile(path), path) : {},
+  };
 }

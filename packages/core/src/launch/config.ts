@@ -12,7 +12,9 @@ export const configShape = {
   plugins: z
     .record(
       z.string(),
-      z.union([z.boolean(), z.looseObject({})], { error: 'expected its settings in { }, or false' }),
+      z.union([z.boolean(), z.looseObject({})], {
+        error: 'expected its settings in { }, or false',
+      }),
     )
     .default({})
     .describe('Settings by plugin: a built-in, a path or a package. false turns one off.'),
@@ -21,7 +23,11 @@ export const configShape = {
 };
 
 /** Checks a config whose variables are expanded. */
-export async function checkConfig<Config>(schema: z.ZodType<Config>, data: unknown, file: ConfigFile) {
+export async function checkConfig<Config>(
+  schema: z.ZodType<Config>,
+  data: unknown,
+  file: ConfigFile,
+) {
   const checked = await new Validator<Config>(schema).readSettings(data);
   if (checked.issues) throw new StartupError(`${file.path}: ${describeIssues(checked.issues)}`);
   return checked.value;

@@ -20,13 +20,16 @@ function parsePort(text: string) {
 }
 
 /** The `--config` flag. */
-export const configFlag = () => new Option('--config <file>', 'the config file (or PLUGDECK_CONFIG)');
+export const configFlag = () =>
+  new Option('--config <file>', 'the config file (or PLUGDECK_CONFIG)');
 
 /** Adds the serving flags to a command. */
 export function addServingFlags(command: Command): Command {
   return command
     .option('--http', 'serve Streamable HTTP instead of stdio')
-    .addOption(new Option('--port <number>', 'default 3001').env('PLUGDECK_PORT').argParser(parsePort))
+    .addOption(
+      new Option('--port <number>', 'default 3001').env('PLUGDECK_PORT').argParser(parsePort),
+    )
     .addOption(new Option('--host <address>', 'default 127.0.0.1').env('PLUGDECK_HOST'))
     .option('--sse', 'serve HTTP with the older HTTP+SSE transport too')
     .option('--no-auth', 'serve other machines and proxies without PLUGDECK_TOKEN')
@@ -49,7 +52,9 @@ export function tokenOf({ env, secrets }: Kernel): string | undefined {
   const token = env.PLUGDECK_TOKEN?.trim();
   if (!token) return undefined;
   if (/\s|^\$\{.*\}$/.test(token)) {
-    throw new StartupError('PLUGDECK_TOKEN holds a space or an unexpanded ${…}. Set it to a random word.');
+    throw new StartupError(
+      'PLUGDECK_TOKEN holds a space or an unexpanded ${…}. Set it to a random word.',
+    );
   }
   secrets.add(token);
   return token;

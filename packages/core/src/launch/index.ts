@@ -29,11 +29,14 @@ function ownPart({ data, path }: ConfigFile, plugin: Plugin, manifest: Manifest)
   const entry = plugins[plugin.name] ?? plugins[manifest.name];
   const settings = plugin.config instanceof z.ZodObject ? Object.keys(plugin.config.shape) : [];
   const misplaced =
-    Object.keys(data).find((key) =>
-      !(key in configShape) && nearest(key, [...settings, 'plugins', plugin.name])) ??
+    Object.keys(data).find(
+      (key) => !(key in configShape) && nearest(key, [...settings, 'plugins', plugin.name]),
+    ) ??
     (entry === undefined && Object.keys(plugins).find((key) => nearest(key, [plugin.name])));
   if (misplaced) {
-    throw new StartupError(`${path}: "${misplaced}" is not read. Settings go under "plugins" → "${plugin.name}".`);
+    throw new StartupError(
+      `${path}: "${misplaced}" is not read. Settings go under "plugins" → "${plugin.name}".`,
+    );
   }
   return { plugins: { [plugin.name]: entry ?? {} }, http: data.http, limits: data.limits };
 }
@@ -42,7 +45,10 @@ function ownPart({ data, path }: ConfigFile, plugin: Plugin, manifest: Manifest)
  * The whole of a plugin's bin: flags, config, transport and shutdown. It takes a function that
  * imports the plugin, so that whatever the plugin prints while loading stays off stdout.
  */
-export function servePlugin(load: () => Promise<{ default: Plugin }>, manifest: Manifest): Promise<void> {
+export function servePlugin(
+  load: () => Promise<{ default: Plugin }>,
+  manifest: Manifest,
+): Promise<void> {
   const name = Object.keys(isRecord(manifest.bin) ? manifest.bin : {})[0] ?? manifest.name;
   return main(name, (secrets) =>
     addServingFlags(createProgram(name, manifest.version, manifest.description))
@@ -52,7 +58,13 @@ export function servePlugin(load: () => Promise<{ default: Plugin }>, manifest: 
         const file = readConfigFile(flags.config);
         const data = expandVariables(ownPart(file, plugin, manifest), process.env, secrets);
         const { plugins, http, limits } = await checkConfig(z.object(configShape), data, file);
-        const kernel = new Kernel({ name, version: manifest.version, limits, folder: file.folder, secrets });
+        const kernel = new Kernel({
+          name,
+          version: manifest.version,
+          limits,
+          folder: file.folder,
+          secrets,
+        });
         await loadPlugin(kernel, { plugin, ...pluginSettings(plugin.name, plugins[plugin.name]) });
         const serving = await serve(new Binding(kernel), httpOptions(flags, http));
         if (serving.http) process.stderr.write(`${name} is serving ${serving.http.url}\n`);

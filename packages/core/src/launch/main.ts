@@ -12,10 +12,14 @@ export async function exit(status = Number(process.exitCode ?? 0)): Promise<neve
 }
 
 /** Runs a bin. A mistake of the user's is one line on stderr, and a fault of ours has its stack. */
-export async function main(name: string, run: (secrets: Secrets) => Promise<unknown>): Promise<void> {
+export async function main(
+  name: string,
+  run: (secrets: Secrets) => Promise<unknown>,
+): Promise<void> {
   const secrets = new Secrets();
   const die = (error: unknown) => {
-    const said = error instanceof Error ? (isToolError(error) ? error.message : error.stack) : error;
+    const said =
+      error instanceof Error ? (isToolError(error) ? error.message : error.stack) : error;
     process.stderr.write(`${name}: ${secrets.redact(String(said))}\n`);
     return exit(1);
   };

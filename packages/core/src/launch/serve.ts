@@ -22,10 +22,14 @@ export interface Serving {
 const CLOSE_MS = 5000;
 
 /** Serves HTTP if there are options for it, else stdio to `caller`. */
-export async function serve(binding: Binding, options?: HttpOptions, caller: Caller = ANONYMOUS): Promise<Serving> {
+export async function serve(
+  binding: Binding,
+  options?: HttpOptions,
+  caller: Caller = ANONYMOUS,
+): Promise<Serving> {
   const { kernel } = binding;
   const within = (ms: number, work: Promise<unknown>) =>
-    new Promise((resolve) => {
+    new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, ms);
       void work.then(() => resolve(clearTimeout(timer)));
     });
@@ -51,7 +55,7 @@ export async function serve(binding: Binding, options?: HttpOptions, caller: Cal
     transportClosed = Promise.race([transport.finished, drained]).then(() => connection.close());
   }
 
-  const closed = transportClosed.then(async () => void (await within(CLOSE_MS, kernel.close())));
+  const closed = transportClosed.then(() => within(CLOSE_MS, kernel.close()));
   return {
     http,
     closed,

@@ -8,7 +8,11 @@ import { serve } from './serve.js';
 import { reserveStdout } from './stdout.js';
 
 /** Starts a server inside another program, which keeps the say over when the process exits. */
-export async function start(options: KernelOptions, plugins: (Plugin | PluginSetup)[], http?: HttpOptions) {
+export async function start(
+  options: KernelOptions,
+  plugins: (Plugin | PluginSetup)[],
+  http?: HttpOptions,
+) {
   if (!http) reserveStdout();
   const kernel = new Kernel(options);
   await loadPlugins(kernel, plugins);

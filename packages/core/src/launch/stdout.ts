@@ -3,7 +3,14 @@ import { syncBuiltinESMExports } from 'node:module';
 
 // Kept on the process, since a plugin may bring its own copy of this module.
 const RESERVED = Symbol.for('plugdeck.stdout');
-const FD_WRITERS = ['write', 'writeSync', 'writev', 'writevSync', 'writeFileSync', 'appendFileSync'] as const;
+const FD_WRITERS = [
+  'write',
+  'writeSync',
+  'writev',
+  'writevSync',
+  'writeFileSync',
+  'appendFileSync',
+] as const;
 
 /** The real stdout. */
 export interface Stdout {
@@ -28,7 +35,11 @@ export function reserveStdout(): Stdout {
     const original = fs[name];
     const redirected = (fd: unknown, ...rest: unknown[]): unknown =>
       Reflect.apply(original, fs, [fd === 1 ? 2 : fd, ...rest]);
-    Reflect.set(fs, name, Object.defineProperties(redirected, Object.getOwnPropertyDescriptors(original)));
+    Reflect.set(
+      fs,
+      name,
+      Object.defineProperties(redirected, Object.getOwnPropertyDescriptors(original)),
+    );
   }
   syncBuiltinESMExports();
   Reflect.set(process, RESERVED, real);

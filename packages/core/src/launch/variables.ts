@@ -19,22 +19,27 @@ export function expandVariables(
     expandVariables(child, env, secrets, [...path, String(key)]);
   if (Array.isArray(value)) return value.map(expand);
   if (isRecord(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, expand(child, key)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, child]) => [key, expand(child, key)]),
+    );
   }
   if (typeof value !== 'string') return value;
 
-  const expanded = value.replace(VARIABLE, (whole, escaped: string, name: string, fallback?: string) => {
-    if (escaped) return whole.slice(1);
-    const set = Object.hasOwn(env, name) ? env[name] : undefined;
-    const found = set || (fallback ?? set);
-    if (found === undefined) {
-      throw new StartupError(
-        `"${path.join('.')}" needs the variable ${name}, which is not set. Set it, or write \${${name}:-default}.`,
-      );
-    }
-    if (SECRET_NAME.test(name)) secrets.add(found);
-    return found;
-  });
+  const expanded = value.replace(
+    VARIABLE,
+    (whole, escaped: string, name: string, fallback?: string) => {
+      if (escaped) return whole.slice(1);
+      const set = Object.hasOwn(env, name) ? env[name] : undefined;
+      const found = set || (fallback ?? set);
+      if (found === undefined) {
+        throw new StartupError(
+          `"${path.join('.')}" needs the variable ${name}, which is not set. Set it, or write \${${name}:-default}.`,
+        );
+      }
+      if (SECRET_NAME.test(name)) secrets.add(found);
+      return found;
+    },
+  );
   if (SECRET_NAME.test(path.at(-1) ?? '')) secrets.add(expanded);
   return expanded;
 }

@@ -4,6 +4,7 @@ import {
   type ClientCapabilities,
   DEFAULT_NEGOTIATED_PROTOCOL_VERSION,
   type GetPromptResult,
+  type JsonSchemaValidator,
   McpServer,
   type ReadResourceResult,
   type ServerContext,
@@ -33,8 +34,8 @@ const CAPABILITIES = {
 
 // The pipeline alone validates, so the SDK needs no validator of its own.
 const ACCEPT_ALL: jsonSchemaValidator = {
-  getValidator<Value>() {
-    return (input: unknown) => ({ valid: true as const, data: input as Value, errorMessage: undefined });
+  getValidator<Value>(): JsonSchemaValidator<Value> {
+    return (input) => ({ valid: true, data: input as Value, errorMessage: undefined });
   },
 };
 

@@ -26,6 +26,9 @@ export function pageOf<Listed extends Item>(
     items: items.map((item) => itemFor(revision, item)),
     ...(last && { nextCursor: cursorOf(last) }),
     // Private, because what a list holds depends on who asks.
-    ...(revision >= MODERN && { ttlMs: limits.listCacheSeconds * 1000, cacheScope: 'private' as const }),
+    ...(revision >= MODERN && {
+      ttlMs: limits.listCacheSeconds * 1000,
+      cacheScope: 'private' as const,
+    }),
   };
 }

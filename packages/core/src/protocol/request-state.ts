@@ -42,7 +42,10 @@ export class RequestStates {
 
   constructor(kernel: Kernel, key: string | Uint8Array = randomBytes(32)) {
     this.#kernel = kernel;
-    this.#codec = createRequestStateCodec<State>({ key, ttlSeconds: kernel.limits.questionSeconds });
+    this.#codec = createRequestStateCodec<State>({
+      key,
+      ttlSeconds: kernel.limits.questionSeconds,
+    });
     this.#tickets = kernel.handles.part<true>();
   }
 
@@ -73,7 +76,12 @@ export class RequestStates {
   async ask(caller: Caller, request: Request, answers: Answers, { requests }: Unanswered) {
     const ticket = this.#onlyReads(request) ? undefined : this.#tickets.put({ caller }, true, 1);
     const binding = bindingOf(caller, request);
-    const signed = await this.#codec.mint({ binding, answers, asked: Object.keys(requests), ticket });
+    const signed = await this.#codec.mint({
+      binding,
+      answers,
+      asked: Object.keys(requests),
+      ticket,
+    });
     // The ticket also leads in the clear, where a replica can read whose it is.
     const requestState = ticket ? `${ticket}~${signed}` : signed;
     return inputRequired({ inputRequests: requests, requestState });

@@ -73,7 +73,9 @@ export function carries(revision: string, request: InputRequest): boolean {
   if (request.method === 'sampling/createMessage') {
     const known = ['text', 'image', ...(revision >= SINCE.audio ? ['audio'] : [])];
     const { tools, messages } = request.params;
-    return !tools && messages.every(({ content }) => 'type' in content && known.includes(content.type));
+    return (
+      !tools && messages.every(({ content }) => 'type' in content && known.includes(content.type))
+    );
   }
   if (request.params.mode === 'url') return false;
   const fields: unknown[] = Object.values(request.params.requestedSchema.properties);

@@ -25,13 +25,16 @@ export interface ClientOptions {
   /** Answers forms, as the user. */
   elicit?: (params: ElicitRequestParams) => ElicitResult | Promise<ElicitResult>;
   /** Answers sampling, as the model. */
-  sample?: (params: CreateMessageRequestParams) => CreateMessageResult | Promise<CreateMessageResult>;
+  sample?: (
+    params: CreateMessageRequestParams,
+  ) => CreateMessageResult | Promise<CreateMessageResult>;
   roots?: Root[];
 }
 
 /** The plugin's settings and surroundings. `env` is empty unless given. */
 export interface ConnectOptions
-  extends ClientOptions,
+  extends
+    ClientOptions,
     Pick<PluginSetup, 'config' | 'prefix' | 'named'>,
     Pick<KernelOptions, 'env' | 'folder' | 'limits'> {}
 

@@ -31,7 +31,8 @@ export class LineSplitter {
     this.#parts = [];
     this.#bytes = 0;
     if (bytes > this.longest) this.onOversized(this.#head, this.#tail);
-    else if (bytes > 0) this.onLine(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
+    else if (bytes > 0)
+      this.onLine(parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts));
   }
 
   #keep(part: Buffer) {

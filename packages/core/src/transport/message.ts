@@ -24,7 +24,15 @@ export class BadMessage extends ProtocolError {
 }
 
 /** The JSON-RPC answer to bad input. */
-export const errorResponse = ({ code, message, id }: { code: number; message: string; id?: RequestId }) => ({
+export const errorResponse = ({
+  code,
+  message,
+  id,
+}: {
+  code: number;
+  message: string;
+  id?: RequestId;
+}) => ({
   jsonrpc: '2.0' as const,
   id: id ?? null,
   error: { code, message },
@@ -55,7 +63,9 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
     value = JSON.parse(utf8.decode(bytes));
   } catch (error) {
     // The parser's message quotes the input, which may hold a secret.
-    const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(messageOf(error));
+    const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(
+      messageOf(error),
+    );
     const cause = where ? ` (${where[0]})` : '';
     throw new BadMessage(ProtocolErrorCode.ParseError, `Parse error: not valid JSON${cause}.`);
   }

@@ -1,4 +1,8 @@
-import { type JSONRPCMessage, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
+import {
+  type JSONRPCMessage,
+  ProtocolErrorCode,
+  type RequestId,
+} from '@modelcontextprotocol/server';
 import { BadMessage } from './message.js';
 
 interface Reply<Channel> {

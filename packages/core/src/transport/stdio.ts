@@ -22,7 +22,8 @@ const RUNNING = 128;
 const WAITING = 128;
 
 // The request id of an oversized line, where it is the first or last key, as SDKs write it.
-const LEADING_ID = /^\s*\{(?:\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d+|"[\w.:-]*")\s*,/;
+const LEADING_ID =
+  /^\s*\{(?:\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d+|"[\w.:-]*")\s*,/;
 const TRAILING_ID = /,\s*"id"\s*:\s*(\d+|"[\w.:-]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$/;
 
 /**
@@ -67,7 +68,10 @@ export class StdioTransport implements Transport {
       lines.end();
       this.stopReading();
     };
-    this.input.on('data', (chunk: Buffer) => lines.push(chunk)).on('end', end).on('error', end);
+    this.input
+      .on('data', (chunk: Buffer) => lines.push(chunk))
+      .on('end', end)
+      .on('error', end);
     this.output.on('error', this.#finish);
     this.output.on('drain', () => {
       this.#blocked = false;
@@ -106,10 +110,16 @@ export class StdioTransport implements Transport {
       this.kernel.trace('received', value);
       const messages = messagesIn(value);
       // A listen request stays open for as long as the connection does.
-      const calls = messages.filter(isRequest).filter(({ method }) => method !== 'subscriptions/listen');
-      this.#replies.expect(calls.map(({ id }) => id), { batch: Array.isArray(value) });
+      const calls = messages
+        .filter(isRequest)
+        .filter(({ method }) => method !== 'subscriptions/listen');
+      this.#replies.expect(
+        calls.map(({ id }) => id),
+        { batch: Array.isArray(value) },
+      );
       for (const call of calls) this.#waiting.set(call.id, call);
-      for (const message of messages) if (!calls.includes(message as JSONRPCRequest)) this.#pass(message);
+      for (const message of messages)
+        if (!calls.includes(message as JSONRPCRequest)) this.#pass(message);
     } catch (error) {
       if (!(error instanceof BadMessage)) throw error;
       this.#write(errorResponse(error));
@@ -140,7 +150,10 @@ export class StdioTransport implements Transport {
 
   #abandonQuestion(id: RequestId) {
     this.#asked.delete(id);
-    const error = { code: ProtocolErrorCode.InternalError, message: 'The client closed its input.' };
+    const error = {
+      code: ProtocolErrorCode.InternalError,
+      message: 'The client closed its input.',
+    };
     this.onmessage?.({ jsonrpc: '2.0', id, error });
   }
 

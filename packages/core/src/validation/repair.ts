@@ -14,7 +14,10 @@ function fitsDouble(literal: string) {
 function readJson(text: string): unknown {
   try {
     const parsed: unknown = JSON.parse(text);
-    const numbers = text.replace(/\\./g, '').replace(/"[^"]*"/g, '').match(/-?\d[\d.e+-]*/gi);
+    const numbers = text
+      .replace(/\\./g, '')
+      .replace(/"[^"]*"/g, '')
+      .match(/-?\d[\d.e+-]*/gi);
     return (numbers ?? []).every(fitsDouble) ? parsed : undefined;
   } catch {
     return undefined;

@@ -74,7 +74,9 @@ export class Validator<Value = Record<string, unknown>> {
       const checked = await this.check(value);
       if (!checked.issues) return checked;
       value = structuredClone(value);
-      const mended = checked.issues.filter(({ path }) => repair(value, this.json, path, dropBlanks));
+      const mended = checked.issues.filter(({ path }) =>
+        repair(value, this.json, path, dropBlanks),
+      );
       if (mended.length > 0 && round < REPAIR_ROUNDS) continue;
       const absent = ({ path, message }: Issue) =>
         valueAt(value, path) === undefined && message.startsWith('Invalid');

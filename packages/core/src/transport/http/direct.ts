@@ -33,9 +33,14 @@ export function answerDirectly(
   posted: Posted,
   { id, method, params }: JSONRPCRequest,
 ): Promise<void> | undefined {
-  const { request: { headers }, response, caller } = posted;
+  const {
+    request: { headers },
+    response,
+    caller,
+  } = posted;
   const { _meta = {}, name, arguments: args = {}, ...others } = params ?? {};
-  if (headers['mcp-protocol-version'] !== MODERN || headers['mcp-method'] !== method) return undefined;
+  if (headers['mcp-protocol-version'] !== MODERN || headers['mcp-method'] !== method)
+    return undefined;
   if (Object.keys(others).length > 0) return undefined;
   if ('progressToken' in _meta || LOG_LEVEL_META_KEY in _meta) return undefined;
   const catalog = kernel.catalog.visibleTo(caller);
@@ -57,7 +62,8 @@ export function answerDirectly(
     return Promise.resolve();
   }
 
-  if (method !== 'tools/call' || typeof name !== 'string' || headers['mcp-name'] !== name) return undefined;
+  if (method !== 'tools/call' || typeof name !== 'string' || headers['mcp-name'] !== name)
+    return undefined;
   if (catalog.tools.get(name)?.mirrorsHeaders !== false) return undefined;
   if (!isRecord(args) || Object.hasOwn(args, '__proto__')) return undefined;
 
@@ -68,12 +74,16 @@ export function answerDirectly(
     ...meta
   } = _meta;
   const peer = { caller, revision: MODERN, capabilities: capabilities as ClientCapabilities };
-  const started = invoke(kernel, { kind: 'tool', target: name, args }, {
-    caller,
-    meta,
-    can: (kind) => offers(peer, kind),
-    onCancel: (cancel) => (response.destroyed ? cancel() : response.on('close', cancel)),
-  });
+  const started = invoke(
+    kernel,
+    { kind: 'tool', target: name, args },
+    {
+      caller,
+      meta,
+      can: (kind) => offers(peer, kind),
+      onCancel: (cancel) => (response.destroyed ? cancel() : response.on('close', cancel)),
+    },
+  );
   // The SDK finishes what turns out not to be plain, without running the tool again.
   const handOver = () => stateless.post(posted, started);
   const isPlain = ({ structuredContent }: Result) =>

@@ -30,14 +30,16 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
   function refuseWhileDraining(starts: boolean) {
     if (!draining || !starts) return;
     throw new HttpError(503, 'The server is shutting down; nothing was run. Try again.', {
-      'retry-after': 1,
+      'retry-after': '1',
     });
   }
 
   async function receive(request: IncomingMessage, response: ServerResponse) {
     const body = await readBody(request, kernel.limits);
     kernel.trace('received', body);
-    refuseWhileDraining([body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one));
+    refuseWhileDraining(
+      [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one),
+    );
     if (!response.destroyed && !(isRecord(body) && body.method === 'subscriptions/listen')) {
       unanswered++;
       response.on('close', answered);
@@ -59,7 +61,9 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
     });
     if (route.kind === 'legacy') return sessions.post(request, response, caller, body);
     const plain = direct && route.kind === 'modern' && route.messageKind === 'request';
-    return (plain && answerDirectly(kernel, stateless, posted, route.message)) || stateless.post(posted);
+    return (
+      (plain && answerDirectly(kernel, stateless, posted, route.message)) || stateless.post(posted)
+    );
   }
 
   return {

@@ -5,14 +5,22 @@ import { StartupError } from '../../kernel/startup-error.js';
 import { HttpError } from './respond.js';
 import type { Authenticate, HttpOptions } from './settings.js';
 
-const FORWARDING = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto', 'x-real-ip', 'via'];
+const FORWARDING = [
+  'forwarded',
+  'x-forwarded-for',
+  'x-forwarded-host',
+  'x-forwarded-proto',
+  'x-real-ip',
+  'via',
+];
 const NEEDS_AUTH = 'Set PLUGDECK_TOKEN to a long random value, or pass --no-auth to let anyone in.';
 
 /** Whether a host name or address can only mean this machine. */
 export const isLoopback = (host: string) =>
   /^(?:localhost|\[?::1\]?)$/i.test(host) || (isIP(host) === 4 && host.startsWith('127.'));
 
-const split = (host: string) => /^(\[[\da-f:.]+\]|[\w.-]+)(?::(\d+))?$/.exec(host.toLowerCase()) ?? [];
+const split = (host: string) =>
+  /^(\[[\da-f:.]+\]|[\w.-]+)(?::(\d+))?$/.exec(host.toLowerCase()) ?? [];
 const originOf = (url: string) => `${new URL(url).protocol}//${new URL(url).host}`;
 
 /** Checks where a request comes from. Returns the Origin to allow, if it needs CORS headers. */
@@ -35,12 +43,18 @@ export function createGuard(options: HttpOptions & { host: string }): Guard {
   // DNS rebinding needs a name of the attacker's, and gains nothing where a token is asked for.
   const anyName = exposed && authenticate && !publicUrl && allowedHosts.length === 0;
   const acceptsHost = (name: string) =>
-    isLoopback(name) || hosts.has(name) || anyName || (exposed && isIP(name.replace(/^\[|\]$/g, '')));
+    isLoopback(name) ||
+    hosts.has(name) ||
+    anyName ||
+    (exposed && isIP(name.replace(/^\[|\]$/g, '')));
 
   return (headers) => {
     const [, name, port] = split(headers.host ?? '');
     if (!name || !acceptsHost(name)) {
-      throw new HttpError(403, 'This Host is not allowed. Add it to http.allowedHosts, or set http.publicUrl.');
+      throw new HttpError(
+        403,
+        'This Host is not allowed. Add it to http.allowedHosts, or set http.publicUrl.',
+      );
     }
     if (localOnly && FORWARDING.some((key) => key in headers)) {
       throw new HttpError(403, `This request came through a proxy. ${NEEDS_AUTH}`);
@@ -67,8 +81,12 @@ export function requireToken(token: string): Authenticate {
   return (request) => {
     const sent = bearerOf(request);
     if (sent && timingSafeEqual(digest(sent), expected)) return caller;
-    throw new HttpError(401, sent ? 'The token is wrong.' : 'Send "Authorization: Bearer <token>".', {
-      'www-authenticate': sent ? 'Bearer error="invalid_token"' : 'Bearer',
-    });
+    throw new HttpError(
+      401,
+      sent ? 'The token is wrong.' : 'Send "Authorization: Bearer <token>".',
+      {
+        'www-authenticate': sent ? 'Bearer error="invalid_token"' : 'Bearer',
+      },
+    );
   };
 }

@@ -19,7 +19,11 @@ export function sendJsonText(
   headers?: OutgoingHttpHeaders,
 ): void {
   const length = Buffer.byteLength(body);
-  response.writeHead(status, { 'content-type': 'application/json', 'content-length': length, ...headers });
+  response.writeHead(status, {
+    'content-type': 'application/json',
+    'content-length': length,
+    ...headers,
+  });
   response.end(body);
 }
 

@@ -55,7 +55,9 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     if (response.destroyed) return undefined;
     open.set(response, caller);
     response.on('close', () => open.delete(response));
-    return route ? route.handle(request, response, caller) : endpoint.handle(path, request, response, caller);
+    return route
+      ? route.handle(request, response, caller)
+      : endpoint.handle(path, request, response, caller);
   }
 
   function fail(response: ServerResponse, error: unknown) {
@@ -72,9 +74,12 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
   }
 
   // Outlives a proxy's idle connections (commonly 60 s), or it would reuse one as we close it.
-  const server = createServer({ keepAliveTimeout: 75_000, requestTimeout: 60_000 }, (request, response) => {
-    handle(request, response).catch((error: unknown) => fail(response, error));
-  });
+  const server = createServer(
+    { keepAliveTimeout: 75_000, requestTimeout: 60_000 },
+    (request, response) => {
+      handle(request, response).catch((error: unknown) => fail(response, error));
+    },
+  );
   const bound = await listen(server, host, port).catch(async (error: unknown) => {
     await endpoint.close();
     throw error;
@@ -107,7 +112,10 @@ function allowOrigin(request: IncomingMessage, response: ServerResponse, origin:
   const asked = request.headers['access-control-request-headers'];
   response.setHeader('access-control-allow-origin', origin).setHeader('vary', 'Origin');
   response.setHeader('access-control-allow-methods', 'GET, POST, DELETE');
-  response.setHeader('access-control-expose-headers', 'Mcp-Session-Id, WWW-Authenticate, Retry-After');
+  response.setHeader(
+    'access-control-expose-headers',
+    'Mcp-Session-Id, WWW-Authenticate, Retry-After',
+  );
   if (asked) response.setHeader('access-control-allow-headers', asked);
 }
 

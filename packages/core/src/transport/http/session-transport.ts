@@ -63,7 +63,8 @@ export class SessionTransport implements Transport {
   async send(message: JSONRPCMessage, { relatedRequestId }: TransportSendOptions = {}) {
     this.kernel.trace('sent', message);
     if (!('method' in message)) return void this.#replies.settle(message.id, message);
-    const post = relatedRequestId === undefined ? undefined : this.#replies.channelOf(relatedRequestId);
+    const post =
+      relatedRequestId === undefined ? undefined : this.#replies.channelOf(relatedRequestId);
     const response = post?.events && !post.response.destroyed ? post.response : this.#stream;
     if (response) this.#emit(response, message);
     else if (isRequest(message)) throw new Error('The client has no open stream to be asked on.');

@@ -18,7 +18,7 @@ const ABANDONED_MS = 60_000;
 /** The error for one session or stream too many. */
 export const noRoom = (limit: number) =>
   new HttpError(503, `${limit} sessions are open already (limits.sessions). Try again later.`, {
-    'retry-after': 10,
+    'retry-after': '10',
   });
 
 /** The error for a session that has ended, or that is another caller's. */
@@ -51,9 +51,14 @@ export class Sessions {
       throw new HttpError(406, 'Accept must name application/json and text/event-stream.');
     }
     const messages = messagesIn(body);
-    const opens = messages.some((message) => 'method' in message && message.method === 'initialize');
+    const opens = messages.some(
+      (message) => 'method' in message && message.method === 'initialize',
+    );
     if (opens && !isInitializeRequest(body)) {
-      throw new HttpError(400, 'initialize comes alone, with protocolVersion, capabilities and clientInfo.');
+      throw new HttpError(
+        400,
+        'initialize comes alone, with protocolVersion, capabilities and clientInfo.',
+      );
     }
     const transport = opens ? await this.#open(caller) : this.#find(request, caller);
     if (opens) response.setHeader('mcp-session-id', transport.sessionId);
@@ -71,7 +76,8 @@ export class Sessions {
 
   /** Ends the sessions that `which` picks. */
   end(which: (session: Session) => boolean): void {
-    for (const session of this.#sessions.values()) if (which(session)) void session.transport.close();
+    for (const session of this.#sessions.values())
+      if (which(session)) void session.transport.close();
   }
 
   close(): void {
@@ -101,7 +107,9 @@ export class Sessions {
       throw new HttpError(400, 'Mcp-Session-Id is missing. Send initialize first, to get one.');
     }
     if (!id) {
-      throw new HttpError(405, 'Without Mcp-Session-Id, this endpoint takes only POST.', { allow: 'POST' });
+      throw new HttpError(405, 'Without Mcp-Session-Id, this endpoint takes only POST.', {
+        allow: 'POST',
+      });
     }
     const session = this.#sessions.get(id);
     if (!session || !sameCaller(session.caller, caller)) throw noSession();

@@ -2,11 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
 import type { Caller } from '../../plugin/call.js';
 
-const origin = z
-  .string()
-  .refine((value) => URL.canParse(value) && new URL(value).host !== '', {
-    error: 'expected an origin, such as https://app.example.com',
-  });
+const origin = z.string().refine((value) => URL.canParse(value) && new URL(value).host !== '', {
+  error: 'expected an origin, such as https://app.example.com',
+});
 
 /** The `http` key of the config. */
 export const httpSchema = z.strictObject({

@@ -72,20 +72,26 @@ export class Stateless {
     response.once('close', () => response.writableFinished || left.abort());
     if (response.destroyed) left.abort();
     const headers = Object.entries(request.headers).map(([key, value]) => [key, String(value)]);
-    const web = new Request('http://localhost/mcp', { method: 'POST', headers, signal: left.signal });
+    const web = new Request('http://localhost/mcp', {
+      method: 'POST',
+      headers,
+      signal: left.signal,
+    });
     const answer = await handler.fetch(web, { parsedBody: body });
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     for await (const chunk of answer.body ?? []) {
       if (kernel.debug) for (const message of messagesOf(chunk)) kernel.trace('sent', message);
       writeBounded(response, chunk, kernel.limits.resultBytes);
     }
-    response.end();
-    // A Request follows its signal only while something refers to it.
-    void web;
+    // Reading `web` here also keeps it alive: a collected Request stops following its signal.
+    if (!web.signal.aborted) response.end();
   }
 }
 
 function messagesOf(chunk: Uint8Array): unknown[] {
-  const lines = Buffer.from(chunk).toString().match(/^(?:data: )?\{.*\}$/gm) ?? [];
+  const lines =
+    Buffer.from(chunk)
+      .toString()
+      .match(/^(?:data: )?\{.*\}$/gm) ?? [];
   return lines.map((line): unknown => JSON.parse(line.replace(/^data: /, '')));
 }

@@ -1,0 +1,50 @@
+import { didYouMean } from '@plugdeck/core';
+import {
+  type Request,
+  type Secrets,
+  StartupError,
+  addServingFlags,
+  configFlag,
+} from '@plugdeck/core/host';
+import type { Command } from 'commander';
+import type { RequestFlags } from './terminal.js';
+import { type ServeFlags, serveCommand } from './serve.js';
+
+const commaList = (text: string) =>
+  text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+/** Declares every command. Each but `serve` loads its code only when it runs. */
+export function addCommands(program: Command, secrets: Secrets): void {
+  const command = (usage: string, description: string, isDefault = false) =>
+    program
+      .command(usage, { isDefault })
+      .description(description)
+      .addOption(configFlag())
+      .option('--plugins <a,b>', 'only these: built-ins, paths or packages', commaList);
+  const request = (usage: string, description: string) =>
+    command(usage, description).option('--json', 'print the MCP result');
+
+  addServingFlags(command('serve', 'serve MCP, over stdio unless --http is given', true))
+    .allowExcessArguments()
+    .action((flags: ServeFlags, { args: [word] }: Command) => {
+      if (word === undefined) return serveCommand(flags, secrets);
+      const names = program.commands.map((one) => one.name());
+      throw new StartupError(`Unknown command "${word}".${didYouMean(word, names)} See --help.`);
+    });
+
+  request('list', 'list the tools, resources and prompts').action(async (flags: RequestFlags) =>
+    (await import('./list.js')).listCommand(flags, secrets),
+  );
+  const run = async (kind: Request['kind'], target: string, words: string[], flags: RequestFlags) =>
+    (await import('./request.js')).requestCommand(kind, target, words, flags, secrets);
+  request('call <tool> [name=value...]', 'call a tool').action(run.bind(null, 'tool'));
+  request('read <uri>', 'read a resource').action((uri: string, flags: RequestFlags) =>
+    run('resource', uri, [], flags),
+  );
+  request('prompt <name> [name=value...]', 'fill in a prompt').action(run.bind(null, 'prompt'));
+
+  program.addHelpText('after', '\nWith no command it serves. For its flags: plugdeck serve --help');
+}

@@ -1,0 +1,42 @@
+import {
+  ANONYMOUS,
+  Binding,
+  type Secrets,
+  type ServingFlags,
+  httpOptions,
+  serve,
+  untilStopped,
+} from '@plugdeck/core/host';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
+
+/** The flags of `plugdeck serve`. */
+export interface ServeFlags extends GatewayFlags, ServingFlags {}
+
+/** Serves until stdin ends or a signal comes. */
+export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise<void> {
+  const gateway = await openGateway(flags, secrets);
+  const { kernel, config } = gateway;
+  const serving = await serve(new Binding(kernel), httpOptions(flags, config.http));
+  if (serving.http) announce(gateway, serving.http.url);
+  else if (process.stdin.isTTY) {
+    process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');
+  }
+  await untilStopped(kernel, serving);
+}
+
+// A person at a terminal, or behind `npm start`, gets the next steps; a log collector gets JSON.
+function announce({ kernel, file }: Gateway, url: string) {
+  const { tools, prompts } = kernel.listing(ANONYMOUS);
+  if (!process.stderr.isTTY && kernel.env.npm_lifecycle_event !== 'start') {
+    return kernel.log.info('Serving', { url, tools: tools.length, prompts: prompts.length });
+  }
+  process.stderr.write(`
+Plugdeck is serving ${tools.length} tools and ${prompts.length} prompts at ${url}
+
+  Connect a client   claude mcp add --transport http plugdeck ${url}
+  Try a tool         npx plugdeck call calculate "expression=2^100"
+  Configure          ${file.path}${file.exists ? '' : ' (not made yet)'}
+
+Ctrl+C stops it.
+`);
+}

@@ -1,0 +1,59 @@
+import { stripVTControlCharacters } from 'node:util';
+import {
+  ANONYMOUS,
+  type Exchange,
+  type Kernel,
+  type Secrets,
+  reserveStdout,
+} from '@plugdeck/core/host';
+import { type GatewayFlags, openGateway } from '../gateway.js';
+
+/** The flags of `list`, `call`, `read` and `prompt`. */
+export interface RequestFlags extends GatewayFlags {
+  json?: boolean;
+}
+
+// A tool's text comes from anywhere, and must not drive the terminal.
+const inert = (text: string) => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+
+/** Prints a command's result on stdout. */
+export function print(text: string): void {
+  const shown = process.stdout.isTTY ? inert(text) : text;
+  reserveStdout().write(shown.endsWith('\n') ? shown : `${shown}\n`);
+}
+
+/** Prints on stderr what is not the result. */
+export function tell(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}
+
+// Progress on a quick call is only noise.
+const QUIET_MS = 500;
+
+/** Runs `work` on the configured plugins, as the person at the terminal. Ctrl+C cancels it. */
+export async function atTerminal(
+  flags: GatewayFlags,
+  secrets: Secrets,
+  work: (kernel: Kernel, exchange: Exchange) => Promise<void>,
+): Promise<void> {
+  const { kernel } = await openGateway(flags, secrets);
+  let lastShown = performance.now();
+  try {
+    await work(kernel, {
+      caller: ANONYMOUS,
+      meta: {},
+      can: () => false,
+      onCancel: (cancel) => process.setMaxListeners(0).once('SIGINT', cancel),
+      log: (level, data) => {
+        if (level !== 'debug') tell(`${level}: ${JSON.stringify(data, secrets.replacer)}`);
+      },
+      progress(done, total, message = '') {
+        if (performance.now() - lastShown < QUIET_MS) return;
+        lastShown = performance.now();
+        tell(`[${done}${total === undefined ? '' : `/${total}`}] ${message}`.trim());
+      },
+    });
+  } finally {
+    await kernel.close();
+  }
+}

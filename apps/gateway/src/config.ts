@@ -1,0 +1,27 @@
+import {
+  type ConfigFile,
+  type Secrets,
+  checkConfig,
+  configShape,
+  expandVariables,
+  readConfigFile,
+} from '@plugdeck/core/host';
+import * as z from 'zod';
+
+/** The gateway's config file. Each plugin checks its own settings. */
+export const configSchema = z.strictObject({
+  ...configShape,
+});
+
+/** A checked config, with its variables expanded. */
+export type Config = z.output<typeof configSchema>;
+
+/** Reads and checks the config that the flag, the environment or the user's folder gives. */
+export async function loadConfig(
+  flag: string | undefined,
+  secrets: Secrets,
+): Promise<{ file: ConfigFile; config: Config }> {
+  const file = readConfigFile(flag);
+  const expanded = expandVariables(file.data, process.env, secrets);
+  return { file, config: await checkConfig(configSchema, expanded, file) };
+}

@@ -1,0 +1,53 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Plugin, didYouMean, messageOf } from '@plugdeck/core';
+import { StartupError, isPlugin, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
+import { builtIns } from './built-ins.js';
+
+const isPath = (key: string) => /^\.\.?(?:[/\\]|$)/.test(key) || isAbsolute(key);
+
+/** The module that a plugin's key names: a file, a package's folder, or an installed package. */
+export async function locatePlugin(key: string, folder: string): Promise<string> {
+  if (!isPath(key)) return locatePackage(key, folder);
+  const path = resolve(folder, key);
+  if (!existsSync(path))
+    throw new StartupError(`There is no ${path}. Check the path, or build it.`);
+  if (!statSync(path).isDirectory()) return pathToFileURL(path).href;
+  const manifestPath = join(path, 'package.json');
+  const { name, exports, main } = parseJsonc(readTextFile(manifestPath), manifestPath);
+  if (exports && typeof name === 'string') return locatePackage(name, path);
+  return locatePlugin(join(path, typeof main === 'string' ? main : 'index.js'), folder);
+}
+
+async function locatePackage(name: string, folder: string) {
+  const { moduleResolve } = await import('import-meta-resolve');
+  for (const from of [pathToFileURL(join(folder, '/')), new URL(import.meta.url)]) {
+    try {
+      return moduleResolve(name, from).href;
+    } catch (error) {
+      if (!messageOf(error).startsWith('Cannot find package')) throw error;
+    }
+  }
+  throw new StartupError(
+    `It is not a built-in or an installed package.${didYouMean(name, Object.keys(builtIns))} ` +
+      `Install it in ${folder}, or start a path with "./".`,
+  );
+}
+
+/** Imports the plugin that a key names. Paths and packages resolve from `folder`. */
+export async function importPlugin(key: string, folder: string): Promise<Plugin> {
+  try {
+    const builtIn = Object.hasOwn(builtIns, key) ? builtIns[key] : undefined;
+    const module: { default?: unknown } = await (builtIn?.() ??
+      import(await locatePlugin(key, folder)));
+    // CommonJS compiled from a module has its default one level down.
+    const plugin = [module.default, isRecord(module.default) && module.default.default].find(
+      isPlugin,
+    );
+    if (plugin) return plugin;
+    throw new StartupError('Its default export must be definePlugin({ name, register }).');
+  } catch (error) {
+    throw new StartupError(`Plugin "${key}" did not load. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,25 @@
+import { builtIns } from './built-ins.js';
+import type { Config } from './config.js';
+
+/** A plugin to load. */
+export interface Selected {
+  key: string;
+  /** Its entry in the config. */
+  entry: unknown;
+  /** Whether the config or a flag asks for it. */
+  named: boolean;
+  /** Where its key resolves from. */
+  folder: string;
+}
+
+/** The plugins to load, in order: those that `--plugins` lists, else all that are not turned off. */
+export function selectPlugins({ plugins }: Config, folder: string, only?: string[]): Selected[] {
+  const configured = (key: string) => Object.hasOwn(plugins, key);
+  const all = [...Object.keys(builtIns), ...Object.keys(plugins)];
+  return [...new Set(only ?? all.filter((key) => plugins[key] !== false))].map((key) => ({
+    key,
+    entry: plugins[key],
+    named: only !== undefined || configured(key),
+    folder: configured(key) ? folder : process.cwd(),
+  }));
+}

@@ -1,0 +1,5 @@
+import { preset } from '../../scripts/tsup-preset.js';
+import manifest from './package.json' with { type: 'json' };
+
+// Everything is bundled but `dependencies`, which are the plugins' native packages.
+export default preset({ library: {}, native: Object.keys(manifest.dependencies) });

@@ -1,0 +1,112 @@
+import { type Era, type Send, httpClient, poolTo, stdioClient } from './clients.js';
+import { type Program, type Server, start, startHttp } from './server.js';
+
+/** One line of the report. */
+export interface Row {
+  measure: string;
+  unit: string;
+  ours: number;
+  /** What it is compared with, and the most that `ours` may be as a share of that. */
+  peer?: { name: string; value: number; atMost?: number };
+  /** A bound on `ours` itself. */
+  atMost?: number;
+}
+
+/** Sends one request, and throws unless the answer is right. */
+export type Probe = (send: Send) => Promise<void>;
+
+// BENCH_QUICK=1 shortens every run, to try the benchmark rather than to read it.
+const SCALE = process.env.BENCH_QUICK ? 0.25 : 1;
+
+/** The value that this share of the samples does not exceed. */
+export const percentile = (samples: number[], share: number) =>
+  samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1] ?? NaN;
+
+/** The middle sample. */
+export const median = (samples: number[]) => percentile(samples, 0.5);
+
+/** How many milliseconds some work takes. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+async function load(seconds: number, concurrency: number, request: () => Promise<void>) {
+  const until = performance.now() + seconds * SCALE * 1000;
+  let count = 0;
+  const loop = async () => {
+    for (; performance.now() < until; count++) await request();
+  };
+  await Promise.all(Array.from({ length: concurrency }, loop));
+  return count;
+}
+
+/** A server's CPU time per request in µs: 32 at a time, 7 s of warm-up, 3 s counted. */
+export async function cpuPerRequest(
+  server: Server,
+  request: () => Promise<void>,
+  concurrency = 32,
+) {
+  await load(7, concurrency, request);
+  const before = await server.usage();
+  const count = await load(3, concurrency, request);
+  return ((await server.usage()).cpuUs - before.cpuUs) / count;
+}
+
+/** Starts a program over HTTP, measures `cpuPerRequest`, and stops it. */
+export async function httpCpu(
+  program: Program,
+  era: Era,
+  probe: Probe,
+  headers?: Record<string, string>,
+) {
+  const server = await startHttp(program);
+  const pool = poolTo(server.port);
+  try {
+    const send = await httpClient(pool, era, headers);
+    return await cpuPerRequest(server, () => probe(send));
+  } finally {
+    await pool.destroy();
+    await server.stop();
+  }
+}
+
+/** Starts a program over stdio, runs `work` on it, and stops it. */
+export async function overStdio<Value>(
+  program: Program,
+  work: (send: Send, server: Server) => Promise<Value>,
+  era?: Era,
+): Promise<Value> {
+  const server = start(program);
+  try {
+    return await work(await stdioClient(server, era), server);
+  } finally {
+    await server.stop();
+  }
+}
+
+/** From spawn to the answer to `tools/list`, and memory then: medians of 11 runs, taken in turns. */
+export async function startUps<Name extends string>(programs: Record<Name, Program>) {
+  const samples = new Map<string, { ms: number; mb: number }[]>();
+  for (let run = 0; run < 11; run++) {
+    for (const [name, program] of Object.entries<Program>(programs)) {
+      const started = performance.now();
+      const sample = await overStdio(program, async (send, server) => {
+        if (!(await send('tools/list')).tools?.length) throw new Error(`${name} lists no tools.`);
+        return { ms: performance.now() - started, mb: (await server.usage()).rss / 2 ** 20 };
+      });
+      samples.set(name, [...(samples.get(name) ?? []), sample]);
+    }
+  }
+  return (name: Name, key: 'ms' | 'mb') => median((samples.get(name) ?? []).map((one) => one[key]));
+}
+
+/** Calls an adding tool of bench/peers/tools.js with new numbers each time. */
+export const adding =
+  (name = 'add_7'): Probe =>
+  async (send) => {
+    const [a, b] = [Math.floor(Math.random() * 1e6), Math.floor(Math.random() * 1e6)];
+    const text = (await send('tools/call', { name, arguments: { a, b } })).content?.[0]?.text;
+    if (text !== String(a + b)) throw new Error(`${a} + ${b} gave ${text}.`);
+  };
