@@ -13,8 +13,8 @@ function keys<Shape extends z.ZodRawShape>(shape: Shape) {
     const entries = Object.entries(value).filter(([, item]) => item !== '');
     for (const [key] of entries) {
       const guess = known.includes(key.toLowerCase()) ? undefined : nearest(key, known);
-      // Short keys lie close to anything: "date" is no misspelling of "name".
-      if (guess && guess[0] === key[0]?.toLowerCase()) {
+      // "date" is no misspelling of "name", nor "argument-hint" of "arguments".
+      if (guess?.startsWith(key.charAt(0).toLowerCase()) && key.length <= guess.length + 2) {
         context.addIssue(`unknown key "${key}". Did you mean "${guess}"?`);
       }
     }
