@@ -185,6 +185,7 @@ test.each(
     config({number: "number"}) → Cannot read
     import("fs") → Unknown function
     constructor → Unknown name
+    to = 1 → is an operator
     5 KG → Did you mean "kg"
     1 ton to kg → ambiguous
     5 kg + 2 m → kg and m

@@ -6,7 +6,9 @@ export const abs = (n: bigint) => (n < 0n ? -n : n);
 
 /** The number of bits in `|n|`. */
 export function bitLength(n: bigint): number {
-  const hex = abs(n).toString(16);
+  const size = abs(n);
+  if (size < 0x1_0000_0000n) return 32 - Math.clz32(Number(size));
+  const hex = size.toString(16);
   return (hex.length - 1) * 4 + 32 - Math.clz32(parseInt(hex.charAt(0), 16));
 }
 

@@ -28,6 +28,7 @@ export class Rational {
     const [mantissa = '', exponent = '0'] = text.split('e');
     const [whole, part = ''] = mantissa.split('.');
     const scale = BigInt(exponent) - BigInt(part.length);
+    if (scale <= 0n && scale > -400n) return Rational.of(BigInt(whole + part), 10n ** -scale);
     return Rational.of(BigInt(whole + part)).times(Rational.of(10n).power(scale));
   }
 

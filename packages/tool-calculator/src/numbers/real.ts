@@ -89,6 +89,7 @@ export const subtract = (a: Real, b: Real) => add(a, negate(b));
 
 function exactProduct(a: Exact, b: Exact) {
   const ratio = a.ratio.times(b.ratio);
+  if (b.isLike(UNIT)) return new Exact(ratio, a.root, a.pi, a.e);
   const shared = gcd(a.root, b.root);
   const root = (a.root / shared) * (b.root / shared);
   const scaled = shared === 1n ? ratio : ratio.times(Rational.of(shared));
@@ -103,6 +104,7 @@ export function multiply(a: Real, b: Real): Real {
 
 export function divide(a: Real, b: Real): Real {
   if (b instanceof Ball) return multiply(a, new Ball(1n).over(b));
+  if (b.isLike(UNIT)) return multiply(a, new Exact(b.ratio.inverse()));
   const ratio = b.ratio.times(Rational.of(b.root)).inverse();
   return multiply(a, new Exact(ratio, b.root, -b.pi, b.e.negated()));
 }

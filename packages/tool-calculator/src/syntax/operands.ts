@@ -7,7 +7,8 @@ import { type Node, binary, call, name, negative, number } from './tree.js';
 /** Reads a whole expression. It is passed in, as brackets lead back to the top of the grammar. */
 export type Read = (cursor: Cursor) => Node;
 
-const KEYWORDS = /^(?:mod|of|off|to)$/;
+/** Operators that are words. "in" is one too, but also a unit. */
+export const KEYWORDS = /^(?:mod|of|off|to)$/;
 
 /** Whether the token `ahead` can begin an operand. */
 export function atOperand(cursor: Cursor, ahead = 0): boolean {

@@ -2,7 +2,7 @@
 import { FUNCTIONS } from '../functions/index.js';
 import { refuse } from '../refusal.js';
 import { Cursor } from './cursor.js';
-import { atOperand, operand, unitPhrase } from './operands.js';
+import { KEYWORDS, atOperand, operand, unitPhrase } from './operands.js';
 import { print } from './print.js';
 import { tokenize } from './tokens.js';
 import {
@@ -120,6 +120,8 @@ function assignment(cursor: Cursor): Assignment | undefined {
   const [target = '', ...parameters] = head
     .filter(({ kind }) => kind === 'name')
     .map(({ text }) => text);
+  const reserved = [target, ...parameters].find((word) => KEYWORDS.test(word));
+  if (reserved) refuse(`"${reserved}" is an operator. Choose another name.`);
   const value = cursor.binding(parameters, () => expression(cursor));
   if (parameters.length > 0) {
     cursor.functions.add(target);

@@ -36,6 +36,8 @@ export const samePowers = (a: Powers, b: Powers) =>
   a.size === b.size && [...a].every(([name, exponent]) => b.get(name) === exponent);
 
 const units = new Map<string, Unit>();
+// Prefixed units that have been used. Prefixes times units bounds it.
+const derived = new Map<string, Unit>();
 const prefixable = new Map<string, Unit>();
 
 function prefixed(name: string): Unit | undefined {
@@ -60,7 +62,11 @@ function prefixed(name: string): Unit | undefined {
 }
 
 /** The unit that `name` spells, with or without a prefix. */
-export const findUnit = (name: string): Unit | undefined => units.get(name) ?? prefixed(name);
+export function findUnit(name: string): Unit | undefined {
+  const unit = units.get(name) ?? derived.get(name) ?? prefixed(name);
+  if (unit && !units.has(name)) derived.set(name, unit);
+  return unit;
+}
 
 /** The size and dimensions of a product of units. */
 export function measure(powers: Powers): Measure {
