@@ -17,6 +17,7 @@ const base = {
   splitting: true,
   removeNodeProtocol: false,
   silent: true,
+  sourcemap: Boolean(process.env.SOURCE_MAPS),
 } satisfies Options;
 
 // Bundled CommonJS packages call `require` for Node's own modules.
