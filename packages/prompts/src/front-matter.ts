@@ -57,7 +57,7 @@ export function parseFrontMatter(yaml: string) {
   const result = FrontMatter.safeParse(data || {});
   if (result.success) return result.data;
   const problems = result.error.issues.map(
-    ({ path, message }) => `${z.core.toDotPath(path) || 'front matter'}: ${message}`,
+    ({ path, message }) => `${path.join('.') || 'front matter'}: ${message}`,
   );
   throw new Error(problems.join('; '));
 }
