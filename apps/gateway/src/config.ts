@@ -7,10 +7,12 @@ import {
   readConfigFile,
 } from '@plugdeck/core/host';
 import * as z from 'zod';
+import { accessShape } from './access/settings.js';
 
 /** The gateway's config file. Each plugin checks its own settings. */
 export const configSchema = z.strictObject({
   ...configShape,
+  ...accessShape,
 });
 
 /** A checked config, with its variables expanded. */

@@ -28,6 +28,7 @@ export function addCommands(program: Command, secrets: Secrets): void {
     command(usage, description).option('--json', 'print the MCP result');
 
   addServingFlags(command('serve', 'serve MCP, over stdio unless --http is given', true))
+    .option('--profile <name>', 'hold callers who have no profile of their own to this one')
     .allowExcessArguments()
     .action((flags: ServeFlags, { args: [word] }: Command) => {
       if (word === undefined) return serveCommand(flags, secrets);
@@ -45,6 +46,20 @@ export function addCommands(program: Command, secrets: Secrets): void {
     run('resource', uri, [], flags),
   );
   request('prompt <name> [name=value...]', 'fill in a prompt').action(run.bind(null, 'prompt'));
+
+  const keys = program.command('keys').description('add, list and revoke API keys');
+  const keysCommand = (usage: string, description: string) =>
+    keys.command(usage).description(description).addOption(configFlag());
+  keysCommand('add <name>', 'make a key, and print it once')
+    .requiredOption('--profile <name>', 'one from the config, or admin, user, reader or monitor')
+    .option('--days <number>', 'let it expire')
+    .action(async (name, flags) => (await import('./keys.js')).addKey(name, flags, secrets));
+  keysCommand('list', 'list the keys')
+    .option('--json', 'print JSON')
+    .action(async (flags) => (await import('./keys.js')).listKeys(flags, secrets));
+  keysCommand('revoke <name>', 'remove a key, also from running gateways').action(
+    async (name, flags) => (await import('./keys.js')).revokeKey(name, flags, secrets),
+  );
 
   program.addHelpText('after', '\nWith no command it serves. For its flags: plugdeck serve --help');
 }

@@ -1,22 +1,23 @@
 import {
   ANONYMOUS,
-  Binding,
   type Secrets,
   type ServingFlags,
   httpOptions,
-  serve,
   untilStopped,
 } from '@plugdeck/core/host';
+import { serveGuarded } from '../access/serve.js';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
 
 /** The flags of `plugdeck serve`. */
-export interface ServeFlags extends GatewayFlags, ServingFlags {}
+export interface ServeFlags extends GatewayFlags, ServingFlags {
+  profile?: string;
+}
 
 /** Serves until stdin ends or a signal comes. */
 export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise<void> {
   const gateway = await openGateway(flags, secrets);
   const { kernel, config } = gateway;
-  const serving = await serve(new Binding(kernel), httpOptions(flags, config.http));
+  const serving = await serveGuarded(gateway, httpOptions(flags, config.http), flags.profile);
   if (serving.http) announce(gateway, serving.http.url);
   else if (process.stdin.isTTY) {
     process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');

@@ -64,6 +64,7 @@ export function compileResource(resource: ResourceDefinition, owner: Owner): Res
     watch: resource.watch?.bind(resource),
     ...('uriTemplate' in resource
       ? {
+          uriTemplate: address,
           listed: { uriTemplate: address, ...described },
           match: matcher(address),
           list: resource.list?.bind(resource),

@@ -31,6 +31,7 @@ export class Secrets {
     return this.#longestFirst
       .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
       .replace(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,1024}@/g, `$1${HIDDEN}@`)
+      .replace(/\bpdk_[\w-]{43}/g, HIDDEN)
       .replace(/\b(Bearer )[\w.~+/=-]{16,}/g, `$1${HIDDEN}`)
       .replace(
         /([?&;](?:password|token|secret|api_?key|key|access_token)=)[^\s&;"]+/gi,

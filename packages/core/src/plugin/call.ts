@@ -11,6 +11,8 @@ export interface EntryInfo {
   readonly name: string;
   readonly plugin: string;
   readonly effect: Effect;
+  /** On a resource template, and on each of its members, whose `name` is then its own URI. */
+  readonly uriTemplate?: string;
 }
 
 /** Who is calling. Unauthenticated callers count as one caller. */

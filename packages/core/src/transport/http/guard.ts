@@ -30,8 +30,9 @@ export type Guard = (headers: IncomingHttpHeaders) => string | undefined;
 export function createGuard(options: HttpOptions & { host: string }): Guard {
   const { host, publicUrl, authenticate, noAuth, allowedHosts = [], allowedOrigins = [] } = options;
   const exposed = !isLoopback(host);
-  const localOnly = !authenticate && !noAuth;
-  if (exposed && localOnly) {
+  const { guarded = () => authenticate !== undefined } = options;
+  const localOnly = () => !noAuth && !guarded();
+  if (exposed && localOnly()) {
     throw new StartupError(`Serving on ${host} lets other machines call every tool. ${NEEDS_AUTH}`);
   }
   const hosts = new Set([host, ...allowedHosts].map((name) => split(name)[1]));
@@ -41,7 +42,7 @@ export function createGuard(options: HttpOptions & { host: string }): Guard {
     origins.add(originOf(publicUrl));
   }
   // DNS rebinding needs a name of the attacker's, and gains nothing where a token is asked for.
-  const anyName = exposed && authenticate && !publicUrl && allowedHosts.length === 0;
+  const anyName = exposed && guarded() && !publicUrl && allowedHosts.length === 0;
   const acceptsHost = (name: string) =>
     isLoopback(name) ||
     hosts.has(name) ||
@@ -56,7 +57,7 @@ export function createGuard(options: HttpOptions & { host: string }): Guard {
         'This Host is not allowed. Add it to http.allowedHosts, or set http.publicUrl.',
       );
     }
-    if (localOnly && FORWARDING.some((key) => key in headers)) {
+    if (localOnly() && FORWARDING.some((key) => key in headers)) {
       throw new HttpError(403, `This request came through a proxy. ${NEEDS_AUTH}`);
     }
     const { origin } = headers;

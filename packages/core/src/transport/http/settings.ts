@@ -34,6 +34,8 @@ export interface HttpOptions extends z.output<typeof httpSchema> {
   /** Also serve the HTTP+SSE transport of 2024-11-05. */
   sse?: boolean;
   authenticate?: Authenticate;
+  /** Whether `authenticate` asks for credentials at this moment. Default: if there is one. */
+  guarded?: () => boolean;
   /** Serve other machines and proxies without authentication. */
   noAuth?: boolean;
   routes?: readonly Route[];

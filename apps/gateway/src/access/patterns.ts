@@ -1,0 +1,45 @@
+import { posix } from 'node:path';
+import { unescape } from 'node:querystring';
+
+// No server decodes more often than this, and a URI that still holds escapes then is refused.
+const DECODINGS = 4;
+
+/** Tests whole texts against a pattern in which `*` stands for anything. It never backtracks. */
+export function glob(pattern: string): (text: string) => boolean {
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop();
+  if (last === undefined) return (text) => text === first;
+  return (text) => {
+    if (!text.startsWith(first)) return false;
+    let from = first.length;
+    for (const part of middle) {
+      const at = text.indexOf(part, from);
+      if (at < 0) return false;
+      from = at + part.length;
+    }
+    return text.length - last.length >= from && text.endsWith(last);
+  };
+}
+
+/** A URI as it is written and after each round of percent-decoding, unless those never end. */
+export function decodings(uri: string): string[] | undefined {
+  const rounds = [uri];
+  for (let text = uri; rounds.length <= DECODINGS + 1; rounds.push(text)) {
+    if (text === (text = unescape(text))) return rounds;
+  }
+  return undefined;
+}
+
+/** A URI with its `.`, `..`, `\` and doubled `/` resolved, as a file system or URL parser would. */
+export function resolved(uri: string): string {
+  const [, scheme = '', path = ''] = /^([^:/]*:(?:\/\/)?)?(.*)$/s.exec(uri) ?? [];
+  return scheme + (path && posix.normalize(path.replaceAll('\\', '/')));
+}
+
+/** Everything that a server might take these forms of a URI to mean. */
+export function readings(forms: string[]): string[] {
+  const bare = forms.flatMap((form) => [form, form.replace(/[?#\0].*/s, '').trim()]);
+  const parsed = bare.flatMap((form) => [form, unescape(URL.parse(form)?.href ?? form)]);
+  const paths = parsed.flatMap((form) => [form, resolved(form)]);
+  return [...new Set(paths.flatMap((form) => [form, form.replace(/\/$/, '')]))];
+}

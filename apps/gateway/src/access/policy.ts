@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { didYouMean } from '@plugdeck/core';
+import { type Member, type Profile, memberOf } from './callers.js';
+import { compileRules } from './rules.js';
+import type { AccessSettings, Grant, OAuthSettings, ProfileSettings } from './settings.js';
+
+/** The form in which a key is stored. */
+export const hashOf = (key: string) => hash('sha256', key);
+
+/** The words for a profile that is not in the config. */
+export const noProfile = (name: string, profiles: Iterable<string>) =>
+  `There is no profile "${name}" under "profiles".${didYouMean(name, profiles)}`;
+
+const rightsOf = ({ allow, deny, readOnly, admin }: ProfileSettings) => [
+  allow,
+  deny,
+  readOnly,
+  admin,
+];
+
+/** The keys, profiles and grants of one reading of the config. */
+export class Policy {
+  readonly profiles = new Map<string, Profile>();
+  /** By the key's hash. One whose profile is missing has none here, and is refused. */
+  readonly keys = new Map<string, Member>();
+  readonly oauth?: OAuthSettings;
+  readonly grants: Grant[];
+  /** What is wrong with the settings. Each of these locks someone out, and lets no one in. */
+  readonly mistakes: string[] = [];
+
+  /** Profiles whose rights are as in `previous` stay the same objects, and their sessions go on. */
+  constructor({ auth, profiles }: AccessSettings, previous?: Policy) {
+    for (const [name, settings] of Object.entries(profiles)) {
+      const old = previous?.profiles.get(name);
+      const same = old && isDeepStrictEqual(rightsOf(old.settings), rightsOf(settings));
+      const profile = same ? old : { name, sees: compileRules(settings), settings };
+      this.profiles.set(name, Object.assign(profile, { settings }));
+    }
+    for (const [name, { sha256, profile, expires }] of Object.entries(auth?.keys ?? {})) {
+      const twin = this.keys.get(sha256);
+      if (twin) this.mistakes.push(`"auth.keys.${name}": ${twin.id} is the same key. Keep one.`);
+      const granted = twin ? undefined : this.#find(profile, `auth.keys.${name}`);
+      const until = expires ? Date.parse(expires) : undefined;
+      this.keys.set(sha256, memberOf(`key:${name}`, sha256, granted, until));
+    }
+    this.oauth = auth?.oauth;
+    this.grants =
+      auth?.oauth?.grants ??
+      [...this.profiles.keys()]
+        .filter((profile) => /^[!-~]+$/.test(profile))
+        .map((profile) => ({ scope: `plugdeck:${profile}`, profile }));
+    for (const { profile } of this.grants) this.#find(profile, 'auth.oauth.grants');
+  }
+
+  #find(name: string, where: string) {
+    const profile = this.profiles.get(name);
+    if (!profile) this.mistakes.push(`"${where}": ${noProfile(name, this.profiles.keys())}`);
+    return profile;
+  }
+}

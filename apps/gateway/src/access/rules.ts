@@ -1,0 +1,60 @@
+import type { EntryInfo } from '@plugdeck/core';
+import { decodings, glob, readings, resolved } from './patterns.js';
+import type { ProfileSettings } from './settings.js';
+
+type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;
+
+const PLUGIN = 'plugin:';
+
+// Many file systems and databases ignore letter case and how an accent is composed.
+const fold = (text: string) => text.normalize('NFKC').toLowerCase();
+
+function anyOf(patterns: string[], prepare = (text: string) => text) {
+  const tests = patterns.flatMap((one) => decodings(one) ?? one).map((one) => glob(prepare(one)));
+  return (text: string) => {
+    const prepared = prepare(text);
+    return tests.some((test) => test(prepared));
+  };
+}
+
+/** Whether some member of a URI template could match a pattern. */
+function overlaps(pattern: string, template: string) {
+  const [wanted = '', fixed = ''] = [pattern.split('*', 1)[0], template.split('{', 1)[0]];
+  return (
+    wanted.startsWith(fixed) || (wanted !== '' && pattern !== wanted && fixed.startsWith(wanted))
+  );
+}
+
+/** Turns a profile's rules into the test of what its callers may see and use. */
+export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInfo) => boolean {
+  const byPlugin = (patterns: string[]) => patterns.filter((one) => one.startsWith(PLUGIN));
+  const [allows, allowsPlugin] = [anyOf(allow), anyOf(byPlugin(allow))];
+  const [denies, deniesPlugin] = [
+    anyOf(deny, fold),
+    anyOf(
+      deny.filter((one) => fold(one).startsWith(PLUGIN)),
+      fold,
+    ),
+  ];
+  const allowsAll = allow.includes('*');
+
+  return ({ kind, name, plugin, effect, uriTemplate }) => {
+    if (readOnly && effect !== 'read') return false;
+    if (allowsAll && deny.length === 0) return true;
+    if (deniesPlugin(PLUGIN + plugin) || denies(name)) return false;
+    const whole = allowsAll || allowsPlugin(PLUGIN + plugin);
+    if (kind !== 'resource') return whole || allows(name);
+    // A template shows if any member may be allowed. Each member is then tested by its own URI.
+    if (name === uriTemplate) {
+      return whole || allows(name) || allow.some((pattern) => overlaps(pattern, name));
+    }
+    const forms = decodings(name);
+    if (!forms || (deny.length > 0 && readings(forms).some(denies))) return false;
+    if (whole || (uriTemplate !== undefined && allow.includes(uriTemplate))) return true;
+    // `public/../secret` matches `public/*` only as it is written.
+    const climbs = forms.some((form) =>
+      /(?:^|[/\\])\.\.(?:[/\\?#]|$)/.test(form.replace(/[\t\r\n]/g, '')),
+    );
+    return !climbs && (forms.some(allows) || allows(resolved(name)));
+  };
+}

@@ -1,0 +1,33 @@
+import { type HttpServing, tokenOf } from '@plugdeck/core/host';
+import type { Gateway } from '../gateway.js';
+import { Access } from './access.js';
+import { followAccess } from './follow.js';
+import { RateWindows, type SharedCount } from './rate.js';
+import { throttle } from './throttle.js';
+
+/** Applies the config's keys and profiles to a gateway. */
+export function startAccess(gateway: Gateway, profile?: string, shared?: SharedCount) {
+  const { kernel, config, file } = gateway;
+  const access = new Access(config, { token: tokenOf(kernel), profile });
+  const limit = throttle(new RateWindows(shared));
+  // Before any plugin's middleware, which may answer by itself; and absent, it costs nothing.
+  const limitFirst = () => {
+    if (access.policy.profiles.size === 0 || kernel.middleware.has(limit)) return;
+    const chain = [limit, ...kernel.middleware];
+    kernel.middleware.clear();
+    for (const one of chain) kernel.middleware.add(one);
+  };
+  limitFirst();
+
+  return {
+    access,
+    /** Follows the file, and ends what a change leaves without rights. Returns how to stop. */
+    follow: (http: HttpServing) =>
+      followAccess(file, kernel, (settings) => {
+        access.update(settings);
+        limitFirst();
+        for (const mistake of access.policy.mistakes) kernel.log.error(mistake);
+        http.disconnect((caller) => access.isOutdated(caller));
+      }),
+  };
+}
