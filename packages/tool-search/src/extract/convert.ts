@@ -1,0 +1,55 @@
+import { fenced } from '@plugdeck/core';
+import { ToolError } from '@plugdeck/core/worker';
+import { decode, decodeText } from './decode.js';
+import type { Extracted, FileJob, Format, PageJob } from './jobs.js';
+import { readListedFile } from './read-file.js';
+
+const FORMATS: [RegExp, Format][] = [
+  [/^(?:text\/html|application\/xhtml\+xml)$/, 'html'],
+  [/[/+-](?:nd)?json$/, 'json'],
+  [/^text\/|[/+-](?:xml|javascript|yaml|toml|sql|sh)$/, 'text'],
+];
+
+function formatOf(type: string, bytes: Uint8Array): Format {
+  const start = Buffer.from(bytes.subarray(0, 512)).toString('latin1');
+  // Servers often send a PDF as a download of no particular type.
+  if (start.startsWith('%PDF-') || type === 'application/pdf') return 'pdf';
+  const format = FORMATS.find(([pattern]) => pattern.test(type))?.[1];
+  if (format) return format;
+  if (/^$|\/octet-stream$/.test(type) && !start.includes('\0')) {
+    return /<(?:!doctype html|html|body)\b/i.test(start) ? 'html' : 'text';
+  }
+  const name = type.slice(0, 80) || 'binary data';
+  throw new ToolError(`It is ${name}. Only HTML, PDF, JSON and text can be read.`);
+}
+
+async function convert(bytes: Uint8Array, format: Format, charset?: string, url?: string) {
+  if (format === 'pdf') return (await import('./pdf.js')).readPdf(bytes);
+  const extracted: Extracted =
+    format === 'html'
+      ? (await import('./html.js')).readHtml(decode(bytes, charset), url)
+      : { text: decodeText(bytes, charset), notes: [] };
+  if (extracted.text.includes('\uFFFD')) {
+    extracted.notes.push('Some bytes are not valid in its encoding, and appear as \uFFFD.');
+  }
+  return extracted;
+}
+
+/** A local file, whole. */
+export const convertFile = ({ path, format }: FileJob) =>
+  convert(readListedFile(path, format), format);
+
+/** The main content of a downloaded page. */
+export async function convertPage({ bytes, contentType, url }: PageJob): Promise<Extracted> {
+  const format = formatOf(
+    contentType
+      .replace(/[;,].*/, '')
+      .trim()
+      .toLowerCase(),
+    bytes,
+  );
+  const charset = /charset\s*=\s*["']?([\w:.-]{1,40})/i.exec(contentType)?.[1];
+  const page = await convert(bytes, format, charset, url);
+  // JSON stays as it was sent: parsing it would round large numbers.
+  return format === 'json' ? { ...page, text: fenced(page.text.trim(), 'json') } : page;
+}

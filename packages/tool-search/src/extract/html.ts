@@ -1,0 +1,49 @@
+import { ToolError } from '@plugdeck/core/worker';
+import { DomHandler, type Element } from 'domhandler';
+import { findOne, textContent } from 'domutils';
+import { Parser } from 'htmlparser2';
+import { oneLine } from '../cutting.js';
+import { tidy } from './decode.js';
+import type { Extracted } from './jobs.js';
+import { findMainContent } from './main-content.js';
+import { blocksOf } from './markdown-writer.js';
+
+const MAX_DEPTH = 1000;
+const MAX_CHARACTERS = 20_000_000;
+
+class BoundedTree extends DomHandler {
+  override onopentag(name: string, attributes: Record<string, string>) {
+    if (this.tagStack.length > MAX_DEPTH) {
+      throw new ToolError(`Its elements are nested over ${MAX_DEPTH} deep.`);
+    }
+    super.onopentag(name, attributes);
+  }
+}
+
+/** HTML as Markdown: the main content of the page at `url`, or without one the whole of a file. */
+export function readHtml(html: string, url?: string): Extracted {
+  const tree = new BoundedTree();
+  new Parser(tree).end(html);
+  const find = (test: (element: Element) => boolean) => findOne(test, tree.root);
+
+  const declaredBase = find(({ name }) => name === 'base')?.attribs.href ?? '';
+  const base = url && (URL.parse(declaredBase, url)?.href ?? url);
+  const main = url ? findMainContent(tree.root) : undefined;
+  const blocks = blocksOf(main?.root ?? tree.root, { base, omitted: main?.omitted });
+  if (blocks.reduce((sum, block) => sum + block.length, 0) > MAX_CHARACTERS) {
+    throw new ToolError(`As Markdown it has over ${MAX_CHARACTERS} characters.`);
+  }
+  // Character references can spell control characters too.
+  const text = tidy(blocks.join('\n\n'));
+
+  const notes: string[] = [];
+  const refresh = find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
+  const target = /url\s*=\s*['"]?([^'"]{1,2000})/i.exec(refresh?.attribs.content ?? '')?.[1];
+  const moved = target && URL.parse(target, base);
+  if (moved) notes.push(`The page sends browsers on to ${moved.href}`);
+  else if (text.length < 200 && find(({ name }) => name === 'script')) {
+    notes.push('The page may draw its content with JavaScript, which is not run.');
+  }
+  const title = find(({ name }) => name === 'title');
+  return { title: (title && oneLine(textContent(title), 200)) || undefined, text, notes };
+}

@@ -1,0 +1,170 @@
+import { escapeMarkdown } from '@plugdeck/core';
+import { type Element, type ParentNode, isTag, isText } from 'domhandler';
+import { codeBlock, codeOf, codeSpan, texOf } from './code-blocks.js';
+import { isNotText } from './main-content.js';
+import { holdsData, tableOf } from './tables.js';
+
+const BLOCK =
+  /^(?:p|div|main|article|section|header|footer|nav|aside|form|fieldset|legend|figure|figcaption|details|summary|address|center|caption|table|t[rdh]|d[ldt]|hr)$/;
+const MARKS = new Map(
+  Object.entries({
+    'b strong': ['**', '**'],
+    'i em': ['*', '*'],
+    's del strike': ['~~', '~~'],
+    sub: ['<sub>', '</sub>'],
+    sup: ['<sup>', '</sup>'],
+    rt: ['(', ')'],
+    button: [' ', ' '],
+  }).flatMap(([tags, marks]) => tags.split(' ').map((tag) => [tag, marks] as const)),
+);
+// A bare symbol that points into the same page is a heading's permalink.
+const PERMALINK = /^\s*[#¶§\u200b]\s*$/;
+
+const inline = (text: string) => escapeMarkdown(text.replace(/\s+/g, ' '));
+
+/** What shapes the writing. */
+export interface Scope {
+  /** Links are resolved against it. Without one they stay as written. */
+  base?: string;
+  omitted?: ReadonlySet<Element>;
+}
+
+/** The children of `parent` as Markdown blocks, in time that grows with their size alone. */
+export function blocksOf(parent: ParentNode, scope: Scope): string[] {
+  const writer = new Writer(scope);
+  writer.children(parent);
+  return writer.endParagraph();
+}
+
+class Writer {
+  readonly #blocks: string[] = [];
+  #paragraph: string[] = [];
+
+  constructor(private readonly scope: Scope) {}
+
+  children(parent: ParentNode) {
+    for (const child of parent.children) {
+      if (isText(child)) this.#paragraph.push(inline(child.data));
+      else if (isTag(child) && this.#shows(child)) this.#element(child);
+    }
+  }
+
+  endParagraph() {
+    const text = this.#paragraph
+      .join('')
+      .replace(/ {2,}/g, ' ')
+      .replace(/ ?\n ?/g, '\n')
+      .trim();
+    if (text) this.#blocks.push(text.replace(/\n{3,}/g, '\n\n').replace(/^(?=#+ |>)/gm, '\\'));
+    this.#paragraph = [];
+    return this.#blocks;
+  }
+
+  // KaTeX draws each formula a second time, glyph by glyph.
+  #shows = (element: Element) =>
+    !isNotText(element) &&
+    !this.scope.omitted?.has(element) &&
+    element.attribs.class !== 'katex-html';
+
+  #element(element: Element) {
+    const { name } = element;
+    const block = this.#block(element);
+    const atom = block === undefined ? this.#atom(element) : undefined;
+    const marks = MARKS.get(name);
+    if (block !== undefined) this.endParagraph().push(...(block ? [block] : []));
+    else if (atom !== undefined) this.#paragraph.push(atom);
+    else if (name === 'a') this.#link(element);
+    else if (marks) this.#wrap(element, (text) => marks.join(text));
+    else if (BLOCK.test(name)) {
+      this.endParagraph();
+      this.children(element);
+      this.endParagraph();
+    } else this.children(element);
+  }
+
+  /** An element that Markdown has a block for. */
+  #block(element: Element): string | undefined {
+    const { name } = element;
+    const within = (parent: Element) => blocksOf(parent, this.scope);
+    if (name === 'pre') return codeBlock(element);
+    if (name === 'ul' || name === 'ol') return this.#list(element);
+    if (name === 'li') return item('- ', within(element));
+    if (name === 'table' && holdsData(element)) return tableOf(element, within);
+    if (name === 'blockquote')
+      return within(element)
+        .join('\n\n')
+        .replace(/^(?=[^])/gm, '> ');
+    if (!/^h[1-6]$/.test(name)) return undefined;
+    const title = within(element).join(' ').replaceAll('\n', ' ');
+    return title && `${'#'.repeat(Number(name[1]))} ${title}`;
+  }
+
+  #list({ name, attribs, children }: Element) {
+    const lines: string[] = [];
+    let number = Number.parseInt(attribs.start ?? '1') || 0;
+    for (const child of children) {
+      if (isText(child)) lines.push(inline(child.data).trim());
+      else if (isTag(child) && this.#shows(child)) {
+        const writer = new Writer(this.scope);
+        if (child.name === 'li') writer.children(child);
+        else writer.#element(child);
+        const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number++}. ` : '- ';
+        lines.push(item(marker, writer.endParagraph()));
+      }
+    }
+    return lines.filter(Boolean).join('\n');
+  }
+
+  /** An element within a line whose children are not written one by one. */
+  #atom(element: Element): string | undefined {
+    const { name, attribs } = element;
+    if (name === 'br') return '\n';
+    if (
+      name === 'code' &&
+      element.children.every((child) => !isTag(child) || child.name !== 'pre')
+    ) {
+      return codeSpan(codeOf(element));
+    }
+    if (name === 'img') {
+      const alt = inline(attribs.alt ?? '').trim();
+      const source = this.#address(attribs['data-src'] ?? attribs.src);
+      return alt && source ? `![${alt}](${source})` : alt;
+    }
+    const tex = name === 'math' && texOf(element);
+    return tex ? `$${tex.trim()}$` : undefined;
+  }
+
+  #link(element: Element) {
+    const address = this.#address(element.attribs.href);
+    const wrapped = this.#wrap(element, (text) =>
+      address ? `[${text}](${address})` : text.replace(PERMALINK, ''),
+    );
+    // A Markdown link cannot hold blocks, as a teaser card does.
+    if (!wrapped && address) this.#paragraph.push(` <${address}> `);
+  }
+
+  /** Writes an element's children between marks. False if they turned out to hold blocks. */
+  #wrap(element: Element, mark: (text: string) => string) {
+    const paragraph = this.#paragraph;
+    const start = paragraph.length;
+    this.children(element);
+    if (this.#paragraph !== paragraph) return false;
+    const text = paragraph.splice(start).join('');
+    const core = text.trim();
+    paragraph.push(core ? text.replace(core, () => mark(core)) : text);
+    return true;
+  }
+
+  #address(reference?: string) {
+    if (!reference || reference.startsWith('#')) return undefined;
+    const url = URL.parse(reference, this.scope.base ?? 'https://relative.invalid');
+    if (!url || !/^(?:https?|mailto|tel|ftp):$/.test(url.protocol)) return undefined;
+    const address = this.scope.base ? url.href : reference.trim();
+    return address.replace(/[ ()<>|\t\n]/g, (sign) => `%${Buffer.from(sign).toString('hex')}`);
+  }
+}
+
+function item(marker: string, blocks: string[]) {
+  const text = blocks.join('\n').replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`);
+  return text && marker + text;
+}

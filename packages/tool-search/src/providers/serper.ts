@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import type { Provider } from './provider.js';
+import { baseLanguage, isTraditional, withSiteOperators } from './query-text.js';
+
+const text = z.string().nullish();
+const answer = z.object({
+  organic: z.array(z.object({ link: z.string(), title: text, snippet: text, date: text })),
+});
+
+function hostLanguage(tag: string) {
+  const language = baseLanguage(tag);
+  if (language !== 'zh') return language;
+  return isTraditional(tag) ? 'zh-tw' : 'zh-cn';
+}
+
+export const serper: Provider = {
+  label: 'Serper',
+  url: 'https://google.serper.dev',
+  needsKey: true,
+
+  async search(query, { http, url, apiKey, signal }) {
+    const { organic } = await http.json(`${url}/search`, answer, {
+      signal,
+      headers: { 'x-api-key': apiKey },
+      json: {
+        q: withSiteOperators(query),
+        num: query.maxResults,
+        tbs: query.freshness && `qdr:${query.freshness.charAt(0)}`,
+        gl: query.country?.toLowerCase(),
+        hl: query.language && hostLanguage(query.language),
+      },
+    });
+    return { hits: organic.map((hit) => ({ ...hit, url: hit.link, published: hit.date })) };
+  },
+
+  explain: (reply) =>
+    reply.status === 400 && /credits/i.test(reply.text()) ? 'has no credit left.' : undefined,
+};

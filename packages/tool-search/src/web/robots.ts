@@ -1,0 +1,37 @@
+import { ToolError } from '@plugdeck/core';
+import { type HttpClient, LoadingCache } from '@plugdeck/core/outbound';
+import type { Extractor } from '../extract/extractor.js';
+
+// RFC 9309 asks for at least 500 KiB to be read.
+const MAX_BYTES = 512_000;
+
+/** Each site's robots.txt, read as RFC 9309 says. */
+export class Robots {
+  readonly #rules = new LoadingCache<string>({ max: 64, ttlMs: 3_600_000 });
+
+  constructor(
+    private readonly http: HttpClient,
+    private readonly extractor: Extractor,
+  ) {}
+
+  /** Throws unless the site lets the agent `Plugdeck` read this URL. */
+  async check(url: URL, signal: AbortSignal) {
+    const rules = await this.#rules.get(url.origin, (shared) => this.#load(url, shared), signal);
+    if (!/disallow/i.test(rules)) return;
+    if (await this.extractor.robotsAllow(rules, url.href, signal)) return;
+    throw new ToolError(
+      `The robots.txt of ${url.host} forbids automated reading of this page. The user can open it in a browser.`,
+    );
+  }
+
+  async #load({ origin, host }: URL, signal: AbortSignal) {
+    const reply = await this.http.request(`${origin}/robots.txt`, { signal, accept: () => true });
+    if (reply.status >= 500 || reply.status === 429) {
+      throw new ToolError(
+        `${host} answered HTTP ${reply.status} for its robots.txt, so it is not known what may be read. Try again later.`,
+      );
+    }
+    const kept = reply.status < 300 ? reply.bytes.subarray(0, MAX_BYTES) : undefined;
+    return new TextDecoder().decode(kept);
+  }
+}
