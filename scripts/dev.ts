@@ -13,7 +13,9 @@ function serve() {
 }
 
 async function rebuild() {
-  const built = spawnSync(process.execPath, [inRepository('scripts/build.js')], { stdio: 'inherit' });
+  const built = spawnSync(process.execPath, [inRepository('scripts/build.js')], {
+    stdio: 'inherit',
+  });
   if (built.status !== 0) return;
   if (server?.kill()) await once(server, 'exit');
   serve();

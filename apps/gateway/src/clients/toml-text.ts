@@ -13,7 +13,8 @@ export function tomlValue(value: unknown): string {
 }
 
 /** `key = value`. */
-export const tomlPair = ([key, value]: [string, unknown]) => `${tomlKey(key)} = ${tomlValue(value)}`;
+export const tomlPair = ([key, value]: [string, unknown]) =>
+  `${tomlKey(key)} = ${tomlValue(value)}`;
 
 /** A table with its header, without a final line break. */
 export const tomlTable = (path: string[], entry: Entry) =>

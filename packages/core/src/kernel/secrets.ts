@@ -4,6 +4,9 @@ const HIDDEN = '[hidden]';
 export const SECRET_NAME =
   /pass(?:word|wd|phrase)|secret|(?<!progress|max)token$|api[-_]?key|[-_]key$|authorization|cookie|credential|requestState/i;
 
+// A result's text is often JSON itself.
+const JSON_FIELD = /"([\w-]{1,64})": ?"(?:[^"\\]|\\.){1,4096}"/g;
+
 // Shorter values occur in ordinary words, and hiding those would show what the secret is.
 const SHORTEST = 4;
 const KEPT = 10_000;
@@ -32,6 +35,9 @@ export class Secrets {
       .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text)
       .replace(/(:\/\/[^\s/:@]{0,256}:)[^\s/]{1,1024}@/g, `$1${HIDDEN}@`)
       .replace(/\bpdk_[\w-]{43}/g, HIDDEN)
+      .replace(JSON_FIELD, (all, key: string) =>
+        SECRET_NAME.test(key) ? `"${key}":"${HIDDEN}"` : all,
+      )
       .replace(/\b(Bearer )[\w.~+/=-]{16,}/g, `$1${HIDDEN}`)
       .replace(
         /([?&;](?:password|token|secret|api_?key|key|access_token)=)[^\s&;"]+/gi,

@@ -1,0 +1,149 @@
+import { describe, expect, it, vi } from 'vitest';
+import * as z from 'zod';
+import { ERAS, aborted, deckOf, toolOf } from '../../test/deck.js';
+import { ToolError, image, structured, text } from '../index.js';
+
+describe.each(ERAS)('a %s client', (era) => {
+  it.each([
+    ['text', 'hi', { content: [{ type: 'text', text: 'hi' }] }],
+    ['a number', 3, { content: [{ type: 'text', text: '3' }] }],
+    ['an object', { a: 1 }, { text: '{"a":1}', data: { a: 1 } }],
+    [
+      'data that looks like content',
+      { type: 'text', text: 'x' },
+      { data: { type: 'text', text: 'x' } },
+    ],
+    ['a page of rows', { content: [{ id: 1 }] }, { data: { content: [{ id: 1 }] } }],
+    ['text and data', structured('one', { n: 1 }), { text: 'one', data: { n: 1 } }],
+    [
+      'blocks',
+      [text('a'), image(Buffer.from('abc'), 'image/png')],
+      { content: [{ text: 'a' }, { data: 'YWJj' }] },
+    ],
+    [
+      'a whole result',
+      { content: [{ type: 'text', text: 'no' }], isError: true },
+      { isError: true },
+    ],
+  ])('gets %s', async (_, answer, result) => {
+    expect(await (await toolOf({ execute: () => answer }, { era })).call('tool')).toMatchObject(
+      result,
+    );
+  });
+
+  it('gets progress in growing steps', async () => {
+    const onprogress = vi.fn();
+    const execute = async (_, { progress }) => {
+      for (const done of [1, 1, 2]) progress(done, 2, 'working');
+      await vi.waitFor(() => expect(onprogress).toHaveBeenCalledTimes(2));
+      return 'done';
+    };
+    await (await toolOf({ execute }, { era })).call('tool', {}, { onprogress });
+    expect(onprogress.mock.calls.map(([step]) => step.progress)).toEqual([1, 2]);
+  });
+
+  it('stops the work by cancelling', async () => {
+    const cancel = new AbortController();
+    let stopped = Promise.resolve(new Error('Never started.'));
+    const execute = (_, { signal }) => {
+      stopped = aborted(signal);
+      cancel.abort();
+      return stopped;
+    };
+    const deck = await toolOf({ execute }, { era });
+    await expect(deck.call('tool', {}, { signal: cancel.signal })).rejects.toThrow(/abort/i);
+    expect((await stopped).message).toBe('The call was cancelled.');
+  });
+});
+
+it('answers at the deadline, and aborts the work', async () => {
+  let signal;
+  const execute = (_, call) => new Promise(() => (signal = call.signal));
+  const result = await (await toolOf({ execute, timeoutMs: 20 })).call('tool');
+  expect(result).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('time limit of 0.02 s'),
+  });
+  expect(signal.aborted).toBe(true);
+});
+
+it.each([
+  ['NaN', { value: NaN }],
+  ['a bigint', structured('x', { value: 1n })],
+  ['a Map', { value: new Map([[1, 2]]) }],
+  ['a broken block', { content: [{ type: 'image' }] }],
+])('sends an error in place of %s', async (_, answer) => {
+  expect((await (await toolOf({ execute: () => answer })).call('tool')).isError).toBe(true);
+});
+
+it('never sends an answer that breaks the output schema', async () => {
+  const deck = await toolOf({ output: z.object({ n: z.number() }), execute: () => ({ n: 'one' }) });
+  expect(await deck.call('tool')).toMatchObject({ isError: true, data: undefined });
+  expect(deck.logs.join()).toContain('breaks the output schema');
+});
+
+it('shows only an id for an unexpected error, and logs it without secrets', async () => {
+  const deck = await deckOf((plugin) => {
+    plugin.secret('s3cr3t-key');
+    const fail = (Kind) => () =>
+      Promise.reject(new Kind('postgres://me:hunter2@db refused s3cr3t-key'));
+    plugin.addTool({ name: 'bug', execute: fail(Error) });
+    plugin.addTool({ name: 'known', execute: fail(ToolError) });
+  });
+  const { text: said } = await deck.call('bug');
+  expect(said).not.toContain('refused');
+  expect(JSON.parse(deck.logs[0])).toMatchObject({
+    id: /id (\w+)/.exec(said)[1],
+    plugin: 'sample',
+  });
+  expect(deck.logs[0]).toContain('postgres://me:[hidden]@db refused [hidden]');
+  expect((await deck.call('known')).text).toBe('postgres://me:[hidden]@db refused [hidden]');
+});
+
+it('runs middleware in order around tools, resources and prompts, and records each outcome', async () => {
+  const seen = [];
+  const outcomes = [];
+  const deck = await deckOf((plugin) => {
+    plugin.onCall(({ outcome }) => outcomes.push(outcome));
+    plugin.use(({ entry }, next) => (seen.push(entry.kind), next()));
+    plugin.use(({ args }, next) =>
+      args.block ? Promise.reject(new ToolError('Blocked.')) : next(),
+    );
+    plugin.addTool({ name: 'tool', execute: () => 'ran' });
+    plugin.addResource({ name: 'file', uri: 'a://file', load: () => 'read' });
+    plugin.addPrompt({ name: 'prompt', render: () => 'said' });
+  });
+  expect((await deck.call('tool', { block: true })).text).toBe('Blocked.');
+  await deck.client.readResource({ uri: 'a://file' });
+  await deck.client.getPrompt({ name: 'prompt' });
+  await expect(deck.call('tol')).rejects.toThrow('Unknown tool "tol". Did you mean "tool"?');
+  expect(seen).toEqual(['tool', 'resource', 'prompt']);
+  expect(outcomes).toEqual(['refused', 'ok', 'ok', 'unknown']);
+});
+
+it('treats what a caller may not see as absent', async () => {
+  const deck = await deckOf((plugin) => {
+    plugin.addTool({ name: 'drop_all', execute: () => 'gone' });
+    plugin.addTool({ name: 'look', effect: 'read', execute: () => 'seen' });
+  });
+  const reader = await deck.as({ id: 'reader', sees: ({ effect }) => effect === 'read' });
+  expect((await reader.client.listTools()).tools.map(({ name }) => name)).toEqual(['look']);
+  await expect(reader.call('drop_all')).rejects.toThrow(/Unknown tool "drop_all"\.$/);
+  await expect(reader.call('drop_al')).rejects.toThrow(/Unknown tool "drop_al"\.$/);
+});
+
+it('keeps a handle for its caller alone', async () => {
+  const deck = await deckOf((plugin) => {
+    const pages = plugin.handles();
+    const parameters = z.object({ handle: z.string() });
+    plugin.addTool({ name: 'put', execute: (_, call) => pages.put(call, 'mine', 4) });
+    plugin.addTool({
+      name: 'get',
+      parameters,
+      execute: ({ handle }, call) => pages.get(call, handle) ?? 'none',
+    });
+  });
+  const { text: handle } = await deck.call('put');
+  expect((await deck.call('get', { handle })).text).toBe('mine');
+  expect((await (await deck.as('other')).call('get', { handle })).text).toBe('none');
+});

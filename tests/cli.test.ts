@@ -1,0 +1,138 @@
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { expect, it } from 'vitest';
+import { inRepository } from '../scripts/launch.js';
+import { scratchFolder } from './support/environment.js';
+import { fixture, run, withConfig } from './support/gateway.js';
+
+const plugin = (name, tool) =>
+  `export default { name: '${name}', register(deck) { deck.addTool({ name: '${tool}', execute: () => 'from ${name}' }); } };`;
+const toolsOf = ({ stdout }) => JSON.parse(stdout).tools.map(({ name }) => name);
+
+it('lists, calls, reads and fills in, readably', async () => {
+  const [list, call, read, prompt] = await Promise.all([
+    run(['list']),
+    run(['call', 'calculate', 'operation=add', 'a=0.1', 'b=0.2']),
+    run(['read', 'help://usage']),
+    run(['prompt', 'code_review', 'code=a == b', 'language=js']),
+  ]);
+  expect(list.stdout).toMatch(/^Tools\n[^]*echo\(message\)[^]*\nResources\n[^]*\nPrompts\n/);
+  expect(call).toMatchObject({ status: 0, stderr: '', stdout: expect.stringMatching(/\b0\.3\b/) });
+  expect(read.stdout).toContain('convert_time');
+  expect(prompt.stdout).toContain('a == b');
+});
+
+it('prints only JSON with --json, whatever a plugin prints', async () => {
+  const { stdout } = await run([
+    'call',
+    'same',
+    'a=1',
+    '--json',
+    '--plugins',
+    fixture('probe-plugin.js'),
+  ]);
+  expect(JSON.parse(stdout).structuredContent).toEqual({ a: '1' });
+});
+
+it.each([
+  [['call', 'calculate', 'expression=1/0'], /zero/i],
+  [['call', 'ecoh'], 'Did you mean "echo"?'],
+  [['call', 'echo', 'hello'], '"hello" is not name=value'],
+  [['read', 'no://such'], 'not found'],
+  [['lsit'], 'Unknown command "lsit". Did you mean "list"?'],
+  [['--port', '3002'], '--port needs --http'],
+  [['list', '--plugins', 'calculater'], 'Did you mean "calculator"?'],
+  [['list', '--config', 'absent.json'], 'No config at'],
+])('fails on %j', async (args, message) => {
+  expect(await run(args)).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringMatching(
+      message instanceof RegExp ? message : message.replace(/[?]/g, '\\?'),
+    ),
+  });
+});
+
+it.each([
+  [{ plugin: {} }, '"plugin": unknown name. Did you mean "plugins"?'],
+  [{ limits: { calSeconds: 1 } }, '"limits.calSeconds": unknown name. Did you mean "callSeconds"?'],
+  [
+    { plugins: { prompts: { folder: [] } } },
+    '"plugins.prompts.folder": unknown name. Did you mean "folders"?',
+  ],
+  [
+    { plugins: { prompts: { folders: ['${NOTES}'] } } },
+    '"plugins.prompts.folders.0" needs the variable NOTES',
+  ],
+  [{ plugins: { './guard.js': {} } }, 'Plugin "./guard.js" did not load. There is no'],
+  [Buffer.from('\uFEFF{}', 'utf16le'), 'save it as UTF-8'],
+])('does not start with %j', async (config, message) => {
+  expect(await run(await withConfig(config))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+it("loads plugins by path, folder and package from the config's folder, as people save it", async () => {
+  const flags = await withConfig(
+    '\uFEFF// 设置\r\n{"plugins": {"system": false, "./a.mjs": {"prefix": "my"}, "./b": {}, "@acme/c": true,},}\r\n',
+  );
+  const folder = dirname(flags[1]);
+  await writeFile(join(folder, 'a.mjs'), plugin('a', 'one'));
+  for (const [path, name, tool] of [
+    ['b', 'b', 'two'],
+    ['node_modules/@acme/c', '@acme/c', 'three'],
+  ]) {
+    await mkdir(join(folder, path), { recursive: true });
+    await writeFile(
+      join(folder, path, 'package.json'),
+      JSON.stringify({ name, exports: { import: './main.mjs' } }),
+    );
+    await writeFile(join(folder, path, 'main.mjs'), plugin(name, tool));
+  }
+  const tools = toolsOf(await run(['list', '--json', ...flags]));
+  expect(tools).toEqual(expect.arrayContaining(['calculate', 'my_one', 'two', 'three']));
+  expect(tools).not.toContain('echo');
+});
+
+it('names both owners of a duplicate name', async () => {
+  const flags = await withConfig({ plugins: { './mine.mjs': {} } });
+  await writeFile(join(dirname(flags[1]), 'mine.mjs'), plugin('mine', 'echo'));
+  expect((await run(flags)).stderr).toContain(
+    'The tool "echo" is in both "system" and "./mine.mjs"',
+  );
+});
+
+it.runIf(process.platform === 'linux')(
+  "reads the user's config, and never the working directory's",
+  async () => {
+    const [home, cwd] = [await scratchFolder(), await scratchFolder()];
+    await mkdir(join(home, 'plugdeck'));
+    await writeFile(join(home, 'plugdeck/plugdeck.json'), '{"plugins": {"calculator": false}}');
+    await writeFile(join(cwd, 'plugdeck.json'), '{"plugins": {"system": false}}');
+    const tools = toolsOf(
+      await run(['list', '--json'], { cwd, env: { PLUGDECK_CONFIG: '', XDG_CONFIG_HOME: home } }),
+    );
+    expect([tools.includes('calculate'), tools.includes('echo')]).toEqual([false, true]);
+  },
+);
+
+it('serves the rest when a default built-in is broken, unless the user asked for it', async () => {
+  const copy = await scratchFolder();
+  await cp(inRepository('apps/gateway/dist'), join(copy, 'dist'), {
+    recursive: true,
+    filter: (path) => !/workers|assets[/\\](?!prompts)/.test(path),
+  });
+  await symlink(inRepository('node_modules'), join(copy, 'node_modules'), 'junction');
+  await writeFile(join(copy, 'package.json'), '{"type": "module"}');
+  for (const file of (await readdir(join(copy, 'dist'))).filter((name) => name.endsWith('.js'))) {
+    const path = join(copy, 'dist', file);
+    if ((await readFile(path, 'utf8')).includes('name:"calculate"'))
+      await writeFile(path, 'throw new Error("damaged")');
+  }
+  const bin = join(copy, 'dist/cli.js');
+  const byDefault = await run(['list', '--json'], { bin });
+  expect(toolsOf(byDefault)).toContain('echo');
+  expect(byDefault.stderr).toMatch(/calculator.*did not load. damaged/);
+  expect((await run(['list', '--plugins', 'calculator,system'], { bin })).status).toBe(1);
+});
