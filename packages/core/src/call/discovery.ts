@@ -2,6 +2,7 @@ import type { CompleteRequestParams, CompleteResult, Resource } from '@modelcont
 import { mayUse } from '../catalog/catalog.js';
 import type { ResourceEntry } from '../catalog/entry.js';
 import type { Kernel } from '../kernel/kernel.js';
+import { completable } from './completable.js';
 import type { Exchange } from './exchange.js';
 import { disclose, notFound } from './failure.js';
 import { RunningCall } from './running-call.js';
@@ -45,8 +46,9 @@ export async function complete(
   )?.[1];
   const call = new RunningCall(exchange);
   try {
-    const suggest = () => completer?.(argument.value, context?.arguments ?? {}, call) ?? [];
-    const values = await call.run(DEADLINE_MS, suggest);
+    const others = context?.arguments ?? {};
+    const all = await call.run(DEADLINE_MS, () => completer?.(argument.value, others, call) ?? []);
+    const values = completable(exchange.caller, entry, argument.name, others, all);
     const total = values.length;
     return {
       completion: { values: values.slice(0, MOST_VALUES), total, hasMore: total > MOST_VALUES },

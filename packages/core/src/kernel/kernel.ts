@@ -53,6 +53,8 @@ export class Kernel {
   readonly log: Logger;
   /** Whether `MCP_DEBUG` asks for every message to be logged. */
   readonly debug: boolean;
+  /** Whether an OpenTelemetry SDK is registered. Give it to every SDK server and client. */
+  traced = false;
   readonly handles: HandleStore;
   readonly audiences: Audiences;
   readonly registry = new Registry((before) => this.audiences.catalogChanged(before));

@@ -54,7 +54,7 @@ export class Binding {
   /** Replicas share `stateKey`, which signs request state. */
   constructor(
     readonly kernel: Kernel,
-    stateKey?: string,
+    stateKey?: () => string,
   ) {
     this.#states = new RequestStates(kernel, stateKey);
   }
@@ -65,6 +65,7 @@ export class Binding {
     const mcp = new McpServer(kernel.info, {
       instructions: kernel.instructions,
       jsonSchemaValidator: ACCEPT_ALL,
+      openTelemetry: kernel.traced,
       inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000 },
     });
     // The SDK checks Mcp-Param-* headers only against a tool that is registered with it.

@@ -37,16 +37,20 @@ const bindingOf = (caller: Caller, { kind, target, args }: Request) =>
 /** Carries a call's answers from one round of questions to the next, through the client. */
 export class RequestStates {
   readonly #kernel: Kernel;
-  readonly #codec;
+  readonly #key: () => string;
   readonly #tickets;
 
-  constructor(kernel: Kernel, key: string | Uint8Array = randomBytes(32)) {
+  constructor(kernel: Kernel, key?: () => string) {
+    const own = randomBytes(32).toString('hex');
     this.#kernel = kernel;
-    this.#codec = createRequestStateCodec<State>({
-      key,
-      ttlSeconds: kernel.limits.questionSeconds,
-    });
+    this.#key = key ?? (() => own);
     this.#tickets = kernel.handles.part<true>();
+  }
+
+  // A replica may learn the shared key after it has started.
+  get #codec() {
+    const ttlSeconds = this.#kernel.limits.questionSeconds;
+    return createRequestStateCodec<State>({ key: this.#key(), ttlSeconds });
   }
 
   /** The answers that this request may be given. */

@@ -20,7 +20,7 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
   const sessions = new Sessions(binding);
   const stateless = new Stateless(binding);
   const sse = options.sse ? (await import('./sse.js')).createSse(binding) : undefined;
-  const direct = options.direct !== false && !kernel.debug;
+  const direct = options.direct !== false && !kernel.debug && !kernel.traced;
   /** POSTs that wait for their answers. */
   let unanswered = 0;
   let draining = false;
