@@ -1,0 +1,34 @@
+import { afterAll, beforeAll, describe } from 'vitest';
+import { connectionCases } from '../test/cases/connections.js';
+import { operationCases } from '../test/cases/operation.js';
+import { pagingCases } from '../test/cases/paging.js';
+import { readOnlyCases } from '../test/cases/read-only.js';
+import { schemaCases } from '../test/cases/schema.js';
+import { valueCases } from '../test/cases/values.js';
+import { writeCases } from '../test/cases/writes.js';
+import { ENGINES, SHOP, openSource } from '../test/databases.js';
+
+// The cases share one file, so that each server is started once.
+for (const { name, kind, start } of ENGINES) {
+  describe.skipIf(!start)(`${name}`, () => {
+    const db = { name, kind, pick: (choices) => choices[name] ?? choices[kind] ?? choices.other };
+    beforeAll(async () => {
+      db.server = await start({ tls: true });
+      await db.server.sql(SHOP);
+      // One connection, so that state left by a call would meet the next.
+      db.deck = await openSource({ url: db.server.url, connections: 1 });
+    }, 180_000);
+    afterAll(async () => {
+      await db.deck?.close();
+      await db.server?.stop();
+    });
+
+    describe('values', () => valueCases(db));
+    describe('read-only', () => readOnlyCases(db));
+    describe('paging', () => pagingCases(db));
+    describe('schema', () => schemaCases(db));
+    describe('writes', () => writeCases(db));
+    describe('operation', () => operationCases(db));
+    if (kind !== 'sqlite') describe('connections', () => connectionCases(db));
+  });
+}

@@ -1,0 +1,147 @@
+import { readdir, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { connect } from '@plugdeck/core/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { freePort, scratchFolder } from '../../../tests/support/environment.js';
+import plugin from './index.js';
+
+async function open(options) {
+  const deck = await connect(plugin, { env: {}, ...options });
+  onTestFinished(() => deck.close());
+  return deck;
+}
+const ask = async (deck, query, more = {}) => (await deck.call('query_database', { query, ...more })).text;
+const toolsOf = async (deck) => (await deck.client.listTools()).tools;
+
+describe('choosing a source', () => {
+  test('with nothing configured, the labelled sample is served, read-only', async () => {
+    const deck = await open({});
+    const { data, text } = await deck.call('query_database', { query: 'select count(*) from orders' });
+    expect(data.rows).toEqual([[10]]);
+    for (const answer of [text, data.note, (await deck.call('describe_database', {})).text]) {
+      expect(answer).toContain('sample data');
+    }
+    const tools = await toolsOf(deck);
+    expect(tools.map(({ name }) => name).sort()).toEqual(['describe_database', 'query_database']);
+    const listed = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+    expect(JSON.stringify(listed).length).toBeLessThan(2400);
+  });
+
+  test('the environment counts only when the plugin is named, and then never gives way to the sample', async () => {
+    const port = String(await freePort());
+    for (const env of [
+      { DATABASE_URL: `postgres://ann:hunter2-pw@127.0.0.1:${port}/shop` },
+      { DB_HOST: '127.0.0.1', DB_PORT: port, DB_USER: 'ann', DB_PASSWORD: 'hunter2-pw', DB_NAME: 'shop' },
+    ]) {
+      expect(JSON.stringify(await toolsOf(await open({ env, named: false })))).toContain('sample');
+      const deck = await open({ env, named: true });
+      const answer = await ask(deck, 'select 1');
+      expect(answer).toContain(`Cannot connect to the database at 127.0.0.1:${port}`);
+      const shown = [answer, await toolsOf(deck), await deck.client.listResources()];
+      expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
+    }
+  });
+
+  test('start-up and listings connect to nothing', async () => {
+    let connections = 0;
+    const server = createServer((socket) => socket.destroy(void connections++));
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => void server.close());
+    const url = `mysql://127.0.0.1:${server.address().port}`;
+    const deck = await open({ config: { sources: { a: { url } } } });
+    await Promise.all([toolsOf(deck), deck.client.listResources()]);
+    expect(await ask(deck, 'select 1')).toContain('Cannot connect');
+    expect(connections).toBe(1);
+  });
+
+  test('a mistyped SQLite path creates no file, even for a write', async () => {
+    const folder = await scratchFolder();
+    const deck = await open({ config: { sources: { a: { url: `sqlite:${folder}/typo.db`, write: true } } } });
+    expect(await ask(deck, 'select 1')).toContain('no SQLite file at');
+    expect((await deck.call('execute_sql', { query: 'create table t (a)' })).isError).toBe(true);
+    expect(await readdir(folder)).toEqual([]);
+  });
+
+  test('a bad URL stops start-up without repeating it', async () => {
+    const config = { sources: { shop: { url: 'postgres://ann:hunter2/x@127.0.0.1/shop' } } };
+    const { message } = await open({ config }).catch((error) => error);
+    expect(message).toMatch(/"shop".*percent-encode/);
+    expect(message).not.toContain('hunter2');
+  });
+});
+
+async function emptyFile() {
+  const path = join(await scratchFolder(), 'empty.db');
+  await writeFile(path, '');
+  return `sqlite:${path}`;
+}
+
+describe('execute_sql', () => {
+  const tables = async (deck) => (await deck.call('query_database', { query: 'select name from sqlite_schema' })).data.rows;
+
+  test('is destructive, and writes only to a source that is named and allows it', async () => {
+    const url = await emptyFile();
+    const deck = await open({ config: { sources: { live: { url }, scratch: { url, write: true } } } });
+    const { annotations } = (await toolsOf(deck)).find(({ name }) => name === 'execute_sql');
+    expect(annotations).toMatchObject({ destructiveHint: true, idempotentHint: false });
+    const write = async (source, query = 'create table t (a)') => (await deck.call('execute_sql', { query, source })).text;
+    expect(await write(undefined)).toBe('Name a source. The sources are: live, scratch.');
+    expect(await write('scrtch')).toContain('Did you mean "scratch"?');
+    expect(await write('live')).toContain('read-only');
+    expect(await write('scratch', "attach ':memory:' as other")).toContain('ATTACH is refused');
+    expect(await write('scratch')).toBe('Committed.');
+  });
+
+  test.for(['modern', 'legacy'])('asks a %s client first, and obeys the answer', async (era) => {
+    const asked = [];
+    const answers = [{ action: 'decline' }, { action: 'accept', content: {} }];
+    const elicit = ({ message }) => answers[asked.push(message) - 1];
+    const deck = await open({ era, elicit, config: { sources: { a: { url: await emptyFile(), write: true } } } });
+    const write = () => deck.call('execute_sql', { query: 'create table t (a)' });
+    expect((await write()).text).toContain('did not confirm');
+    expect(await tables(deck)).toEqual([]);
+    await write();
+    expect(await tables(deck)).toEqual([['t']]);
+    expect(asked[1]).toContain('create table t (a)');
+  });
+});
+
+describe('saved queries', () => {
+  const byStatus = {
+    description: 'Orders in a status.',
+    sql: 'select id from orders where status = ?1 and (?2 is null or ordered_on >= ?2) order by id limit ?3',
+    parameters: {
+      status: { type: 'string', enum: ['open', 'shipped'] },
+      since: { type: 'date', optional: true },
+      most: { type: 'integer', default: 2 },
+    },
+  };
+
+  test('become read-only tools with typed parameters', async () => {
+    const deck = await open({ config: { queries: { orders_by_status: byStatus } } });
+    const call = (args) => deck.call('orders_by_status', args);
+    expect((await call({ status: 'shipped' })).data.rows).toEqual([[1], [2]]);
+    expect((await call({ most: '9', since: '2026-03-01', status: 'shipped' })).data.rows).toEqual([[7], [8]]);
+    expect((await call({ status: 'lost' })).isError).toBe(true);
+    expect((await call({ status: 'open', since: '1/2/2026' })).isError).toBe(true);
+    const tool = (await toolsOf(deck)).find(({ name }) => name === 'orders_by_status');
+    expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, inputSchema: { required: ['status'] } });
+  });
+
+  test('page by themselves', async () => {
+    const queries = { pairs: { description: 'Pairs.', sql: 'select 1 from orders, order_items' } };
+    const deck = await open({ config: { queries } });
+    const { cursor } = (await deck.call('pairs', {})).data;
+    expect((await deck.call('pairs', { cursor })).text).toContain('Rows 101-190 of 190.');
+  });
+
+  test.for([
+    [{ sql: 'delete from orders' }, /read-only/],
+    [{ sql: 'select ?' }, /takes 1 parameter/],
+    [{ source: 'other' }, /no source "other"/],
+    [{ parameters: { n: { type: 'integer', default: 'x' } } }, /default of "n"/],
+  ])('a mistake like %j stops start-up', async ([change, reason]) => {
+    await expect(open({ config: { queries: { broken: { ...byStatus, ...change } } } })).rejects.toThrow(reason);
+  });
+});

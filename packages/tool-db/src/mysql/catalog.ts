@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import {
+  type Catalog,
+  type Relation,
+  type Select,
+  groupBy,
+  identifier,
+  line,
+} from '../schema/catalog.js';
+
+const quote = (name: string) => identifier(name, '`');
+const text = z.string();
+const maybe = z.coerce.string().optional();
+
+// MariaDB opens every table to answer most questions, unless the question names the table. Names
+// and kinds are cheap, so the list has no row estimates.
+const RELATIONS = `select table_schema as owner, table_name as name, table_type as type,
+    table_schema = database() as current
+  from information_schema.tables
+  where table_schema = database()
+    or table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')
+  order by current desc, owner, name`;
+const NAMED = 'table_schema = ? and table_name = ?';
+const SUMMARY = `select table_rows as estimate, table_comment as comment, version() as version
+  from information_schema.tables where ${NAMED}`;
+const COLUMNS = `select column_name as name, column_type as type, is_nullable as nullable,
+    column_default as preset, extra as extra, generation_expression as expression,
+    column_comment as comment
+  from information_schema.columns where ${NAMED} order by ordinal_position`;
+const INDEXES = `select index_name as name, non_unique as repeats, index_type as type,
+    column_name as part
+  from information_schema.statistics where ${NAMED}
+  order by index_name <> 'PRIMARY', index_name, seq_in_index`;
+const keys = (where: string) => `select constraint_name as name, table_schema as owner,
+    table_name as child, column_name as part, referenced_table_schema as parentOwner,
+    referenced_table_name as parent, referenced_column_name as parentPart
+  from information_schema.key_column_usage where referenced_table_name is not null and ${where}
+  order by table_name, constraint_name, ordinal_position`;
+
+// Finding the keys that point at a table means opening all the others.
+const MAX_TABLES_TO_OPEN = 500;
+
+const keyRow = z.object({
+  ...{ name: text, owner: text, child: text, part: text },
+  ...{ parentOwner: text, parent: text, parentPart: text },
+});
+type Key = z.infer<typeof keyRow>;
+const columnRow = z.object({
+  ...{ name: text, type: text, nullable: text },
+  ...{ preset: maybe, extra: maybe, expression: maybe, comment: maybe },
+});
+const indexRow = z.object({ name: text, repeats: z.coerce.number(), type: text, part: maybe });
+const summaryRow = z.object({ estimate: z.number().optional(), comment: maybe, version: text });
+
+function columnLine(column: z.infer<typeof columnRow>, mariadb: boolean) {
+  const { name, type, nullable, preset, extra = '', expression, comment } = column;
+  // MariaDB gives a default as SQL. MySQL gives a string's text without its quotes.
+  const isSql =
+    mariadb || extra.includes('DEFAULT_GENERATED') || /int|^(?:dec|flo|dou|bit)/.test(type);
+  const value = isSql ? preset : preset?.replaceAll("'", "''").replace(/^.*$/s, "'$&'");
+  return line(
+    `${quote(name)} ${type}`,
+    nullable === 'NO' && 'NOT NULL',
+    value !== undefined && value !== 'NULL' && `DEFAULT ${value}`,
+    expression ? `GENERATED ALWAYS AS (${expression})` : extra.replace(/DEFAULT_GENERATED ?/, ''),
+    comment && `-- ${comment}`,
+  );
+}
+
+function indexLine(parts: [z.infer<typeof indexRow>, ...z.infer<typeof indexRow>[]]) {
+  const [{ name, repeats, type }] = parts;
+  const list = `(${parts.map(({ part }) => (part ? quote(part) : '<expression>')).join(', ')})`;
+  if (name === 'PRIMARY') return `PRIMARY KEY ${list}`;
+  return line(!repeats && 'UNIQUE', type !== 'BTREE' && type, 'INDEX', quote(name), list);
+}
+
+async function define(select: Select, relation: Relation, all: Relation[], inward?: Key[]) {
+  const { schema, name } = relation;
+  const [[summary], columns, indexes, outward] = await Promise.all([
+    select(summaryRow, SUMMARY, schema, name),
+    select(columnRow, COLUMNS, schema, name),
+    select(indexRow, INDEXES, schema, name),
+    select(keyRow, keys(NAMED), schema, name),
+  ]);
+  const sqlOf = (owner: string, table: string) =>
+    all.find((other) => other.schema === owner && other.name === table)?.sql ??
+    `${quote(owner)}.${quote(table)}`;
+  const byKey = (rows: Key[]) => groupBy(rows, (key) => `${key.owner}.${key.child}.${key.name}`);
+  const list = (key: Key[], side: 'part' | 'parentPart') =>
+    `(${key.map((row) => quote(row[side])).join(', ')})`;
+  const pointingHere = inward?.filter((key) => key.parentOwner === schema && key.parent === name);
+  const isView = relation.kind === 'view';
+  return {
+    ...relation,
+    rows: summary?.estimate,
+    comment: isView ? undefined : summary?.comment,
+    columns: columns.map((column) => columnLine(column, /MariaDB/.test(summary?.version ?? ''))),
+    facts: [
+      ...groupBy(indexes, (index) => index.name).map(indexLine),
+      ...byKey(outward).map((key) => {
+        const parent = sqlOf(key[0].parentOwner, key[0].parent);
+        return `FOREIGN KEY ${list(key, 'part')} REFERENCES ${parent} ${list(key, 'parentPart')}`;
+      }),
+      ...byKey(pointingHere ?? []).map(
+        (key) => `REFERENCED BY ${sqlOf(key[0].owner, key[0].child)} ${list(key, 'part')}`,
+      ),
+      ...(inward || isView ? [] : ['-- Keys that point here are not listed: too many tables.']),
+    ],
+  };
+}
+
+/** Read from `information_schema`. A MySQL database is a schema. */
+export const catalog: Catalog = {
+  async list(select) {
+    const row = z.object({ owner: text, name: text, type: text, current: z.number().optional() });
+    return (await select(row, RELATIONS)).map(({ owner, name, type, current }) => ({
+      schema: owner,
+      name,
+      sql: current ? quote(name) : `${quote(owner)}.${quote(name)}`,
+      kind: type === 'BASE TABLE' ? 'table' : type.toLowerCase(),
+    }));
+  },
+  async define(select, relations, all) {
+    const elsewhere = "table_schema not in ('performance_schema', 'mysql', 'sys')";
+    const inward =
+      all.length <= MAX_TABLES_TO_OPEN ? await select(keyRow, keys(elsewhere)) : undefined;
+    const definitions = [];
+    for (const relation of relations) definitions.push(await define(select, relation, all, inward));
+    return definitions;
+  },
+  login: `select concat(if(version() like '%MariaDB%', '', 'MySQL '), version()) as version,
+    exists (select 1 from information_schema.user_privileges
+      where privilege_type in ('SUPER', 'FILE')
+        and replace(grantee, '''', '') = current_user()) as privileged`,
+};

@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import type { ServerAddress } from '../address.js';
+import type { SourceSettings } from '../config.js';
+import type { Engine } from '../engine.js';
+import { NotReadOnly } from '../errors.js';
+import { selectFrom } from '../schema/catalog.js';
+import { connectTo } from '../server/connect.js';
+import { FunctionGuard } from '../server/function-guard.js';
+import { PooledEngine } from '../server/pooled-engine.js';
+import { DIALECTS } from '../sql/dialects.js';
+import { mysqlLexicon } from '../sql/lexicons.js';
+import { type Dialect, callsOf, changesRows, checkStatement, refuseInto } from '../sql/statement.js';
+import { type Token, is } from '../sql/tokens.js';
+import { functionsWithEffects } from './functions.js';
+import { Link } from './link.js';
+import { openSession } from './session.js';
+
+export { catalog } from './catalog.js';
+
+/** What a read-only transaction lets through, apart from INTO and functions. */
+function refuseSideEffects(tokens: readonly Token[]) {
+  // MariaDB's ANALYZE SELECT only measures. ANALYZE TABLE rewrites statistics.
+  if (is(tokens[0], 'analyze') && !is(tokens[1], 'select', 'with', 'format', '(')) {
+    throw new NotReadOnly('ANALYZE may only be followed by a query');
+  }
+  const follows = (first: string, second: string) =>
+    tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));
+  if (follows('for', 'update') || follows('for', 'share') || follows('lock', 'in')) {
+    throw new NotReadOnly('this would lock rows against writers');
+  }
+}
+
+/** A MySQL or MariaDB database. */
+export function open(address: ServerAddress, settings: SourceSettings): Engine {
+  // Quoting depends on the mode, so it is read once and then set for every statement.
+  let known: { sqlMode: string; dialect: Dialect } | undefined;
+  const connect = () => connectTo(address, (tls) => Link.open(address, tls));
+  const server = new PooledEngine(settings, () =>
+    openSession(connect, settings.timeoutSeconds, () => known?.sqlMode),
+  );
+  const functions = new FunctionGuard(settings.allowFunctions, functionsWithEffects(server));
+
+  async function learnDialect(signal: AbortSignal) {
+    const row = z.object({ mode: z.string().regex(/^[\w,]*$/) });
+    const [found] = await selectFrom(server, signal)(row, 'select @@sql_mode as mode');
+    const sqlMode = found?.mode ?? '';
+    known ??= { sqlMode, dialect: { ...DIALECTS.mysql, lexicon: mysqlLexicon(sqlMode) } };
+    return known.dialect;
+  }
+
+  return {
+    close: () => server.close(),
+    async run(job, signal) {
+      if (job.mode === 'catalog') return server.run(job, signal);
+      const tokens = checkStatement(job, known?.dialect ?? (await learnDialect(signal)));
+      if (job.mode === 'write') {
+const snapshot = await server.run(job, signal).finally(() => functions.forget());
+// With RETURNING, the server sends the changed rows instead of their number.
+const changed = changesRows(tokens) ? (snapshot.changed ?? snapshot.returned) : undefined;
+return { ...snapshot, changed };
+}
+      refuseInto(tokens);
+      refuseSideEffects(tokens);
+      const calls = callsOf(tokens).filter(({ asField }) => !asField);
+      return functions.around(calls, signal, () => server.run(job, signal));
+    },
+  };
+}

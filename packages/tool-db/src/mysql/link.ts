@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { type Socket, connect } from 'node:net';
+import { userInfo } from 'node:os';
+import { ToolError } from '@plugdeck/core';
+import mysql, {
+  type Connection,
+  type FieldPacket,
+  type QueryError,
+  type ResultSetHeader,
+} from 'mysql2';
+import type { ServerAddress } from '../address.js';
+import type { Param } from '../engine.js';
+import { ConnectionLost } from '../errors.js';
+import type { Collector } from '../results/collector.js';
+import { CONNECT_MS, type Tls, readSetting } from '../server/connect.js';
+import { toCell, toColumn, toParameter } from './values.js';
+
+// The driver holds a row whole before we can cut its values.
+const ROW_MB = 32;
+const IN_TRANSACTION = 1;
+// Server shutdown, connection killed, and idle for too long.
+const GOODBYES: unknown[] = [1053, 1927, 4031];
+
+/** An error that the server answered with. */
+export class ServerError extends ToolError {
+  readonly errno?: number;
+
+  constructor({ message, errno }: QueryError) {
+    super(`${message} (error ${errno})`);
+    this.errno = errno;
+  }
+}
+
+/** One connection of the driver, with promises that also settle when it is lost. */
+export class Link {
+  alive = true;
+  /** False after a statement that committed by itself. */
+  inTransaction = true;
+  #fail?: (error: Error) => void;
+
+  private constructor(
+    readonly driver: Connection,
+    readonly socket: Socket,
+  ) {
+    driver.on('error', (error: QueryError) => this.#failed(error, true));
+    driver.on('end', () => this.destroy('closed by the server'));
+  }
+
+  static async open(address: ServerAddress, ssl: Tls | undefined): Promise<Link> {
+    const { host, port, socket: path, user = userInfo().username, password, database } = address;
+    const serverPublicKey = await readSetting(address.files.serverPublicKey);
+    const socket = connect(path ? { path } : { host, port, noDelay: true, keepAlive: true });
+    const driver = mysql.createConnection({
+      ...{ host, socketPath: path, user, password, database, ssl, serverPublicKey },
+      // For an IP address the driver gives TLS no name, and Node would check against "localhost".
+      stream: Object.assign(socket, { _host: host }),
+      connectTimeout: CONNECT_MS,
+      connectAttributes: { program_name: 'plugdeck' },
+      flags: ['-LOCAL_FILES', '-IGNORE_SPACE'],
+      maxAllowedPacket: ROW_MB * 2 ** 20,
+      rowsAsArray: true,
+      dateStrings: true,
+      jsonStrings: true,
+      supportBigNumbers: true,
+      bigNumberStrings: true,
+      // The driver's reading of a geometry drops its coordinate system.
+      typeCast: (field, next) => (field.type === 'GEOMETRY' ? field.buffer() : next()),
+    });
+    const link = new Link(driver, socket);
+    await once(driver, 'connect');
+    // An idle connection must not keep the process alive; a running statement has its timer.
+    socket.unref();
+    return link;
+  }
+
+  /** Runs SQL of our own. */
+  command(sql: string): Promise<unknown> {
+    return this.#await((done) => this.driver.query(sql, done));
+  }
+
+  /** Ends the transaction, and forgets variables, locks and prepared statements. */
+  reset(): Promise<unknown> {
+    return this.#await((done) => this.driver.reset(done));
+  }
+
+  /** Runs a statement, prepared unless `params` is left out, and passes on rows as they come. */
+  stream(sql: string, params: readonly Param[] | undefined, into: Collector): Promise<unknown> {
+    return this.#await((done) => {
+      const query = params
+        ? this.driver.execute(sql, params.map(toParameter))
+        : this.driver.query(sql);
+      let types: (number | undefined)[] = [];
+      let results = 0;
+      this.inTransaction = true;
+      query.on('fields', (fields: FieldPacket[] | undefined) => {
+        // A procedure may return several results. The first is kept.
+        if (!fields || ++results > 1) return;
+        types = fields.map(({ columnType }) => columnType);
+        into.begin(fields.map(toColumn));
+      });
+      query.on('result', (row: unknown[] | ResultSetHeader) => {
+        if (!Array.isArray(row)) {
+          into.snapshot.changed = Number(row.affectedRows);
+          this.inTransaction = (row.serverStatus & IN_TRANSACTION) !== 0;
+        } else if (results === 1) {
+          into.add(row.map((value, at) => toCell(value, types[at], into.caps.cellChars)));
+        }
+      });
+      query.on('error', done).on('end', () => done(null));
+    });
+  }
+
+  destroy(cause = 'closed'): void {
+    this.#fail?.(new ConnectionLost(cause));
+    if (this.alive) this.driver.end(() => {});
+    this.alive = false;
+    this.socket.destroy();
+  }
+
+  #await(start: (done: (error: QueryError | null, value?: unknown) => void) => void) {
+    return new Promise((resolve, reject) => {
+      if (!this.alive) throw new ConnectionLost('closed by the server');
+      this.#fail = reject;
+      let settled = false;
+      start((error, value) => {
+        if (settled) return;
+        settled = true;
+        if (error) this.#failed(error);
+        else resolve(value);
+      });
+    });
+  }
+
+  #failed(error: QueryError, fatal = error.fatal) {
+    if (error.code === 'ER_NET_PACKET_TOO_LARGE') {
+      this.#fail?.(new ToolError(`A row is over ${ROW_MB} MB. Select parts of it with substr().`));
+    }
+    if (fatal || GOODBYES.includes(error.errno)) this.destroy(error.message);
+    else this.#fail?.(new ServerError(error));
+  }
+}

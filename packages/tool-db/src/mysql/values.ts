@@ -1,0 +1,74 @@
+import mysql, { type FieldPacket } from 'mysql2';
+import type { Column, Param } from '../engine.js';
+import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.js';
+
+const { Types } = mysql;
+const BINARY_CHARSET = 63;
+const FLAG = { unsigned: 32, enum: 256, set: 2048 };
+
+// By the protocol's type code: the name and, where it differs, the name with the binary charset.
+const NAMES: Record<number, [text: string, binary?: string]> = {
+  [Types.DECIMAL]: ['decimal'],
+  [Types.NEWDECIMAL]: ['decimal'],
+  [Types.TINY]: ['tinyint'],
+  [Types.SHORT]: ['smallint'],
+  [Types.INT24]: ['mediumint'],
+  [Types.LONG]: ['int'],
+  [Types.LONGLONG]: ['bigint'],
+  [Types.FLOAT]: ['float'],
+  [Types.DOUBLE]: ['double'],
+  [Types.NULL]: ['null'],
+  [Types.TIMESTAMP]: ['timestamp'],
+  [Types.DATE]: ['date'],
+  [Types.TIME]: ['time'],
+  [Types.DATETIME]: ['datetime'],
+  [Types.YEAR]: ['year'],
+  [Types.BIT]: ['bit'],
+  [Types.JSON]: ['json'],
+  [Types.VECTOR]: ['vector'],
+  [Types.GEOMETRY]: ['geometry'],
+  [Types.VARCHAR]: ['varchar', 'varbinary'],
+  [Types.VAR_STRING]: ['varchar', 'varbinary'],
+  [Types.STRING]: ['char', 'binary'],
+};
+
+/** A result column with its SQL type. */
+export function toColumn(field: FieldPacket): Column {
+  const { name, columnType = Types.BLOB, characterSet } = field;
+  const flags = Number(field.flags);
+  const [text, binary = text] = NAMES[columnType] ?? ['text', 'blob'];
+  let type = characterSet === BINARY_CHARSET ? binary : text;
+  if (flags & FLAG.enum) type = 'enum';
+  else if (flags & FLAG.set) type = 'set';
+  else if (flags & FLAG.unsigned && type.endsWith('int')) type += ' unsigned';
+  return { name, type: field.extendedTypeName ?? field.extendedFormat ?? type };
+}
+
+/** The shortest decimal that is this 32-bit float: 0.1, not 0.10000000149011612. */
+function shortFloat(value: number) {
+  for (let digits = 1; digits < 10; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return value;
+}
+
+/** A value as the driver parsed it, made exact and bounded. */
+export function toCell(value: unknown, type: number | undefined, chars: number): Cell {
+  if (value === null) return null;
+  if (typeof value === 'number') return floatCell(type === Types.FLOAT ? shortFloat(value) : value);
+  if (typeof value === 'string') {
+    return type === Types.LONGLONG ? integerCell(value) : textCell(value, chars);
+  }
+  if (!Buffer.isBuffer(value)) return textCell(JSON.stringify(value), chars);
+  if (type === Types.BIT) return integerCell(BigInt(`0x0${value.toString('hex')}`));
+  return binaryCell(value, chars);
+}
+
+/** The driver would send every number as a double, which compares inexactly with a BIGINT. */
+export function toParameter(value: Param) {
+  if (typeof value !== 'number') return value;
+  if (Number.isSafeInteger(value)) return mysql.TypedParameter.BIGINT(value);
+  const digits = String(value);
+  return digits.includes('e') ? value : mysql.TypedParameter.DECIMAL(digits);
+}

@@ -1,0 +1,131 @@
+import { once } from 'node:events';
+import { Socket, connect } from 'node:net';
+import { userInfo } from 'node:os';
+import { dirname } from 'node:path';
+import { checkServerIdentity } from 'node:tls';
+import { ToolError } from '@plugdeck/core';
+import pg from 'pg';
+import { serialize } from 'pg-protocol';
+import type { ServerAddress } from '../address.js';
+import type { Job } from '../engine.js';
+import { TimedOut } from '../errors.js';
+import type { Collector } from '../results/collector.js';
+import { CONNECT_MS, type Tls } from '../server/connect.js';
+import type { Session } from '../server/pooled-engine.js';
+import { explainError } from './messages.js';
+import { type Reply, Wire } from './wire.js';
+
+const COMMIT = serialize.query('COMMIT');
+const ROLLBACK = serialize.query('ROLLBACK');
+const DISCARD = serialize.query('DISCARD ALL');
+
+// Without a Sync between them, the server skips all that follows a failed command. So the caller's
+// statement can never run outside its transaction, though everything is sent at once.
+const commands = (...texts: string[]) =>
+  Buffer.concat(
+    texts.flatMap((text) => [serialize.parse({ text }), serialize.bind(), serialize.execute()]),
+  );
+
+/** Logs in with the driver, then speaks the protocol directly: a read takes one round trip. */
+export async function openSession(
+  address: ServerAddress,
+  tls: Tls | undefined,
+  timeoutSeconds: number,
+): Promise<Session> {
+  const { host, port, socket, user = userInfo().username, schema } = address;
+  const stream = new Socket();
+  const client = new pg.Client({
+    host: socket ? dirname(socket) : host,
+    port,
+    user,
+    database: address.database ?? user,
+    // A function, so that the driver looks for no other password in the environment.
+    password: () => address.password ?? '',
+    options: address.options,
+    ssl: tls
+      ? { ...tls, checkServerIdentity: tls.verifyIdentity ? checkServerIdentity : () => undefined }
+      : false,
+    enableChannelBinding: true,
+    application_name: 'plugdeck',
+    connectionTimeoutMillis: CONNECT_MS,
+    keepAlive: true,
+    stream: () => stream,
+  });
+  let cancelRequest: Buffer | undefined;
+  client.connection.on('backendKeyData', (key: { processID: number; secretKey: number }) => {
+    cancelRequest = serialize.cancel(key.processID, key.secretKey);
+  });
+  // The wire hears of a lost connection from the socket itself.
+  client.on('error', () => {});
+  await client.connect().catch((error: unknown) => {
+    stream.destroy();
+    throw error;
+  });
+  const wire = new Wire(client.connection.stream);
+  const peer = socket ? { path: socket } : { host: stream.remoteAddress, port };
+  // An idle connection must not keep the process alive; a running statement has its timer.
+  stream.unref();
+
+  // Local to the transaction, so that they also hold behind a transaction pooler.
+  const settings = [
+    `statement_timeout = ${Math.ceil(timeoutSeconds * 1000)}`,
+    'standard_conforming_strings = on',
+    "DateStyle = 'ISO'",
+    'extra_float_digits = 3',
+    "bytea_output = 'hex'",
+    ...(schema ? [`search_path = ${pg.escapeIdentifier(schema)}, public`] : []),
+  ].map((setting) => `SET LOCAL ${setting}`);
+  const beginRead = commands('BEGIN READ ONLY', ...settings);
+  // DDL that waits for a lock makes everyone else wait behind it.
+  const beginWrite = commands('BEGIN', ...settings, "SET LOCAL lock_timeout = '5s'");
+
+  async function run({ mode, sql, params, caps }: Job, into: Collector, stopped: () => boolean) {
+    const writes = mode === 'write';
+    const started = performance.now();
+    const statement = Buffer.concat([
+      writes ? beginWrite : beginRead,
+      serialize.parse({ text: sql }),
+      serialize.bind({ values: params.map((value) => (value === null ? null : String(value))) }),
+      serialize.describe({ type: 'P' }),
+      serialize.execute({ rows: writes ? 0 : caps.rows + 1 }),
+      serialize.sync(),
+    ]);
+    let replies: Reply[];
+    let commits = false;
+    if (writes) {
+      replies = await wire.send([statement], into);
+      commits = !replies[0]?.error && !stopped();
+      replies.push(...(await wire.send([commits ? COMMIT : ROLLBACK, DISCARD])));
+    } else {
+      replies = await wire.send([statement, ROLLBACK, DISCARD], into);
+    }
+
+    const [result, ending, discard] = replies;
+    if (ending?.error ?? discard?.error) wire.close('it could not be reset');
+    const error = result?.error ?? (commits ? ending?.error : undefined);
+    const late = performance.now() - started >= timeoutSeconds * 1000;
+    if (error?.C === '57014' && late) throw new TimedOut(timeoutSeconds);
+    if (error) throw new ToolError(explainError(error, sql));
+    if (writes && !commits) throw new TimedOut(timeoutSeconds);
+    const changed = /^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(result?.tag ?? '')?.[1];
+    if (changed !== undefined) into.snapshot.changed = Number(changed);
+  }
+
+  return {
+    run,
+    get alive() {
+      return wire.alive;
+    },
+    destroy() {
+      if (wire.alive) wire.socket.write(serialize.end());
+      wire.close('closed');
+    },
+    async interrupt() {
+      if (!cancelRequest) return;
+      // The request holds only this connection's key, and the connection is closed after it.
+      const side = connect({ ...peer, signal: AbortSignal.timeout(CONNECT_MS) }).unref();
+      side.write(cancelRequest);
+      await once(side.resume(), 'close');
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { type Call, type Handles, ToolError, structured } from '@plugdeck/core';
+import type { Param, Snapshot } from '../engine.js';
+import type { Source } from '../source.js';
+import { isCut } from './cells.js';
+import { fitTable } from './table.js';
+
+/** Rows on a page, unless the caller asks for another number. */
+export const PAGE_ROWS = 100;
+
+interface Result {
+  snapshot: Snapshot;
+  source: Source;
+  sql: string;
+}
+
+const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
+
+/** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
+export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
+  const table = fitTable(snapshot.columns, snapshot.rows.slice(offset, offset + limit));
+  const notes: string[] = [];
+  const omitted = snapshot.columns.length - table.columns.length;
+  if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
+  if (table.rows.some((row) => row.some(isCut))) {
+    notes.push('Long values are cut: read the rest with substr().');
+  }
+  return { ...table, notes };
+}
+
+/** Runs read-only queries, and serves each result page by page from memory. */
+export class Pages {
+  constructor(readonly results: Handles<Result>) {}
+
+  async first(call: Call, source: Source, sql: string, params: Param[], limit = PAGE_ROWS) {
+    const snapshot = await source.run('read', sql, params, call.signal);
+    const result = { snapshot, source, sql };
+    const keep = () => this.results.put(call, result, snapshot.bytes + sql.length);
+    return answer(result, 0, limit, keep);
+  }
+
+  /** `asked` is what the caller sent beside the cursor, which must not contradict it. */
+  next(call: Call, cursor: string, asked: { source?: string; sql?: string }, limit = PAGE_ROWS) {
+    const [, handle = '', offset] = /^([\w-]+)\.(\d+)$/.exec(cursor) ?? [];
+    const result = this.results.get(call, handle);
+    if (!result || Number(offset) >= result.snapshot.rows.length) {
+      throw new ToolError('This cursor is unknown or has expired. Run the query again without it.');
+    }
+    const { source, sql } = asked;
+    if ((source && source !== result.source.name) || (sql && sql.trim() !== result.sql.trim())) {
+      throw new ToolError('This cursor belongs to another query. Pass one of the two, not both.');
+    }
+    return answer(result, Number(offset), limit, () => handle);
+  }
+}
+
+function answer({ snapshot, source }: Result, offset: number, limit: number, keep: () => string) {
+  const { columns, rows, markdown, notes } = pageOf(snapshot, offset, limit);
+  const end = offset + rows.length;
+  const total = snapshot.rows.length;
+  const cursor = end < total ? `${keep()}.${end}` : undefined;
+  const extent =
+    rows.length === total && !snapshot.capped
+      ? `${count(total, 'row')}.`
+      : `Rows ${offset + 1}-${end} of ${snapshot.capped ? 'more than ' : ''}${total}.`;
+  const note = [
+    extent,
+    cursor && `For the next page, pass cursor "${cursor}".`,
+    snapshot.capped &&
+      `Only the first ${total} were kept (${snapshot.capped === 'rows' ? 'row' : 'size'} cap): narrow the query, or aggregate.`,
+    ...notes,
+    source.warning,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  const more = end < total || snapshot.capped !== undefined;
+  return structured(`${markdown}\n\n${note}`, { columns, rows, more, cursor, note });
+}

@@ -1,0 +1,71 @@
+import { escapeMarkdown, markdownTable } from '@plugdeck/core';
+import type { Column } from '../engine.js';
+import { type Cell, cutCell, isCut } from './cells.js';
+
+// These count the Markdown and the JSON together, as one answer carries both.
+const ANSWER_CHARS = 38_000;
+const HEADER_CHARS = 18_000;
+const MAX_COLUMNS = 250;
+
+// Text that would read as something else in a table, or lose characters there.
+const AMBIGUOUS = /^$|^NULL$|^["\s]|\s$|[^\P{Cc}\n]|…\(cut, \d+ bytes in all\)$/u;
+const PLAIN = /^[a-z\d](?:[a-z\d .:@,/+-]*[a-z\d.])?$/i;
+
+function textMarkdown(text: string) {
+  if (PLAIN.test(text) && text !== 'NULL') return text;
+  return escapeMarkdown(AMBIGUOUS.test(text) ? JSON.stringify(text) : text);
+}
+
+/** A value as one table cell. No two values of a column look alike. */
+export function cellMarkdown(cell: Cell): string {
+  if (typeof cell === 'string') return textMarkdown(cell);
+  if (isCut(cell)) return `${textMarkdown(cell.cut)}…(cut, ${cell.bytes} bytes in all)`;
+  return cell === null ? 'NULL' : String(cell);
+}
+
+const heading = ({ name, type }: Column) => escapeMarkdown(`${name} (${type})`);
+const cellChars = (cell: Cell) => cellMarkdown(cell).length + JSON.stringify(cell).length + 2;
+
+function shorten(cell: Cell, chars: number): Cell {
+  let short = cell;
+  if (typeof cell === 'string') short = cutCell(cell, chars);
+  else if (isCut(cell)) short = cutCell(cell.cut, chars, cell.bytes);
+  return cellChars(short) < cellChars(cell) ? short : cell;
+}
+
+/** Cuts the longest values of a row that would not fit even alone. */
+function squeeze(row: Cell[], room: number) {
+  let cells = row;
+  for (let chars = room; chars > 0 && cells.reduce<number>(addChars, 0) > room;) {
+    chars = Math.floor(chars * 0.7);
+    cells = cells.map((cell) => shorten(cell, chars));
+  }
+  return cells;
+}
+
+const addChars = (sum: number, cell: Cell) => sum + cellChars(cell);
+
+/** As many of the first columns and rows as fit one answer, and always one row. */
+export function fitTable(allColumns: readonly Column[], allRows: readonly Cell[][]) {
+  let room = ANSWER_CHARS;
+  const columns: Column[] = [];
+  for (const column of allColumns.slice(0, MAX_COLUMNS)) {
+    const chars = heading(column).length + JSON.stringify(column).length + 4;
+    if (ANSWER_CHARS - room + chars > HEADER_CHARS) break;
+    columns.push(column);
+    room -= chars;
+  }
+
+  const rows: Cell[][] = [];
+  const lines: string[][] = [];
+  for (const whole of allRows) {
+    let row = whole.length > columns.length ? whole.slice(0, columns.length) : whole;
+    if (rows.length === 0) row = squeeze(row, room - 4);
+    const line = row.map(cellMarkdown);
+    room -= line.reduce((sum, cell) => sum + cell.length + 1, JSON.stringify(row).length + 3);
+    if (room < 0 && rows.length > 0) break;
+    rows.push(row);
+    lines.push(line);
+  }
+  return { columns, rows, markdown: markdownTable(columns.map(heading), lines) };
+}

@@ -1,0 +1,138 @@
+import { ToolError, didYouMean, fenced } from '@plugdeck/core';
+import type { Source } from '../source.js';
+import { type Definition, type Relation, groupBy } from './catalog.js';
+
+const ANSWER_CHARS = 30_000;
+// Up to this many tables are defined in full, so that a small schema takes one call.
+const DEFINED_TABLES = 25;
+const LISTED_TABLES = 200;
+const FACT_CHARS = 10_000;
+
+/** What to describe. `offset` skips tables of a list, or columns of a table. */
+export interface Scope {
+  table?: string;
+  filter?: string;
+  offset?: number;
+}
+
+const oneLine = (text: string) => text.replace(/[\r\n]\s*/g, ' ');
+
+function headline({ sql, kind, rows, comment }: Relation, commentChars = Infinity) {
+  const estimate = rows === undefined ? '' : `, ~${rows} rows`;
+  const remark = comment?.slice(0, commentChars).concat(comment.length > commentChars ? '…' : '');
+  return oneLine(`${sql} (${kind}${estimate})${remark ? ` -- ${remark}` : ''}`);
+}
+
+/** The first lines that fit into `chars`. */
+function fitting(lines: readonly string[], chars: number) {
+  let room = chars;
+  const end = lines.findIndex((text) => (room -= text.length + 3) < 0);
+  return end < 0 ? lines : lines.slice(0, end);
+}
+
+function definitionText(definition: Definition, offset = 0) {
+  const facts = fitting(definition.facts, FACT_CHARS);
+  const columns = fitting(definition.columns.slice(offset), ANSWER_CHARS - FACT_CHARS);
+  const next = offset + columns.length;
+  const columnsLeft = definition.columns.length - next;
+  const factsLeft = definition.facts.length - facts.length;
+  const lines = [
+    ...columns,
+    ...(columnsLeft > 0 ? [`-- ${columnsLeft} more columns: pass table, and offset ${next}.`] : []),
+    ...facts,
+    ...(factsLeft > 0 ? [`-- ${factsLeft} more keys and indexes are not shown.`] : []),
+  ];
+  return [headline(definition), ...lines.map(oneLine)].join('\n  ');
+}
+
+const fullName = ({ schema, name }: Relation) => `${schema}.${name}`;
+
+/** The relations that `written` names: exactly as SQL does or else, without quotes and case. */
+export function findRelations(all: Relation[], written: string): Relation[] {
+  const bare = written.replace(/["`[\]]/g, '');
+  const lower = bare.toLowerCase();
+  const readings: ((relation: Relation) => boolean)[] = [
+    ({ sql }) => sql === written,
+    (relation) => relation.name === bare || fullName(relation) === bare,
+    (relation) => [relation.name, fullName(relation)].some((name) => name.toLowerCase() === lower),
+  ];
+  return readings.map((reading) => all.filter(reading)).find((found) => found.length > 0) ?? [];
+}
+
+/** The relations whose full name contains `filter`, in which `*` and `%` stand for anything. */
+export function filterRelations(all: Relation[], filter: string): Relation[] {
+  const parts = filter.toLowerCase().split(/[*%]/);
+  return all.filter((relation) => {
+    // A schema's name would match all of its tables, so it counts only if it is asked for.
+    const whole = filter.includes('.') || relation.schema.toLowerCase() === filter.toLowerCase();
+    const name = (whole ? fullName(relation) : relation.name).toLowerCase();
+    let at = 0;
+    return parts.every((part) => {
+      const found = name.indexOf(part, at);
+      at = found + part.length;
+      return found >= 0;
+    });
+  });
+}
+
+function listText(relations: Relation[], offset: number) {
+  const page = relations.slice(offset, offset + LISTED_TABLES);
+  const lines = fitting(
+    page.map((relation) => headline(relation, 80)),
+    ANSWER_CHARS,
+  );
+  const next = offset + lines.length;
+  const schemas = groupBy(relations, ({ schema }) => schema).map(
+    (group) => `${group[0].schema} (${group.length})`,
+  );
+  const shownSchemas = fitting(schemas, 2000);
+  return [
+    `Schemas: ${shownSchemas.join(', ')}${shownSchemas.length < schemas.length ? ', …' : ''}.`,
+    fenced(lines.join('\n')),
+    'Pass table for columns and keys.' +
+      (next < relations.length
+        ? ` ${relations.length - next} more: narrow with filter, or pass offset ${next}.`
+        : ''),
+  ].join('\n');
+}
+
+/** A source's schema as text: one table, a few in full, or a list of many. */
+export async function describe(source: Source, scope: Scope, signal: AbortSignal): Promise<string> {
+  const { table, filter, offset = 0 } = scope;
+  const schema = await source.schema(signal);
+  const all = await schema.list();
+  const heading = [`Source ${source.label}.`, source.warning].filter(Boolean).join(' ');
+
+  if (table) {
+    const found = findRelations(all, table);
+    if (found.length !== 1) throw notOne(table, found, all);
+    const texts = (await schema.define(found, all)).map((one) => definitionText(one, offset));
+    return `${heading}\n${fenced(texts.join(''))}`;
+  }
+
+  // Partitions repeat their parent, so they are shown only to a filter.
+  const relations = filter
+    ? filterRelations(all, filter)
+    : all.filter(({ kind }) => kind !== 'partition');
+  const matching = filter ? ` match ${JSON.stringify(filter)}, of ${all.length}` : '';
+  const summary = `${heading} ${relations.length} tables and views${matching}.`;
+  if (relations.length === 0) return summary;
+  if (relations.length <= DEFINED_TABLES && offset === 0) {
+    const definitions = await schema.define(relations, all);
+    const text = definitions.map((definition) => definitionText(definition)).join('\n\n');
+    if (text.length <= ANSWER_CHARS) return `${summary}\n${fenced(text)}`;
+  }
+  return `${summary} ${listText(relations, offset)}`;
+}
+
+function notOne(table: string, found: Relation[], all: Relation[]) {
+  if (found.length > 1) {
+    const names = found.slice(0, 20).map(({ sql }) => sql);
+    return new ToolError(`"${table}" could be ${names.join(' or ')}. Pass one of them.`);
+  }
+  const guess = didYouMean(
+    table,
+    all.map(({ sql }) => sql),
+  );
+  return new ToolError(`There is no table "${table}".${guess} Leave out table to list them.`);
+}

@@ -1,0 +1,67 @@
+import { readFile } from 'node:fs/promises';
+import { ToolError, messageOf } from '@plugdeck/core';
+import type { ServerAddress } from '../address.js';
+
+/** How long opening a connection may take. */
+export const CONNECT_MS = 10_000;
+
+/** TLS settings, in the terms that both drivers share. */
+export interface Tls {
+  rejectUnauthorized: boolean;
+  verifyIdentity: boolean;
+  ca?: string;
+  cert?: string;
+  key?: string;
+}
+
+const NO_TLS = /does not support (?:SSL|secure) connection/i;
+
+const ADVICE: [symptom: RegExp, advice: string][] = [
+  [NO_TLS, 'Turn TLS on in the server or, on a network that you trust, set sslmode=disable.'],
+  [/altnames|cert's/i, 'Use the host name that the certificate names, or set sslmode=verify-ca.'],
+  [/certificate/i, "Set sslrootcert to the file of the authority that signed the server's."],
+  [
+    /RSA public key/,
+    "This login needs TLS (sslmode=require) or the server's public key (serverPublicKey=FILE).",
+  ],
+  [/no encryption|insecure transport/i, 'If the server demands TLS, set sslmode=require.'],
+  [
+    /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|time(?:d ?)?out/i,
+    'Check the address, and that it is up.',
+  ],
+];
+
+/** The text of a file that the URL names, if it names one. */
+export async function readSetting(path: string | undefined): Promise<string | undefined> {
+  return path === undefined ? undefined : readFile(path, 'utf8');
+}
+
+async function tlsOf({ sslmode, files }: ServerAddress): Promise<Tls | undefined> {
+  if (sslmode === 'disable') return undefined;
+  const [ca, cert, key] = await Promise.all([files.ca, files.cert, files.key].map(readSetting));
+  const rejectUnauthorized = sslmode !== 'no-verify';
+  const verifyIdentity = rejectUnauthorized && sslmode !== 'verify-ca';
+  return { rejectUnauthorized, verifyIdentity, ca, cert, key };
+}
+
+/** Opens a connection with the TLS that the address asks for, and explains a failure. */
+export async function connectTo<Connection>(
+  address: ServerAddress,
+  open: (tls: Tls | undefined) => Promise<Connection>,
+): Promise<Connection> {
+  try {
+    return await open(await tlsOf(address)).catch((error: unknown) => {
+      if (address.sslmode === 'prefer' && NO_TLS.test(messageOf(error))) return open(undefined);
+      throw error;
+    });
+  } catch (error) {
+    // A name with several addresses fails with one error for each, and no message of its own.
+    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    const advice = ADVICE.find(([symptom]) => symptom.test(cause))?.[1] ?? '';
+    const place = address.socket ?? `${address.host}:${address.port}`;
+    const [sentence] = cause.split(/\. |\.$/);
+    throw new ToolError(
+      `Cannot connect to the database at ${place}: ${sentence}. ${advice}`.trim(),
+    );
+  }
+}

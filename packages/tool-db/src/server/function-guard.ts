@@ -1,0 +1,46 @@
+import { LRUCache } from 'lru-cache';
+import { NotReadOnly } from '../errors.js';
+import type { FunctionCall } from '../sql/statement.js';
+
+/** Returns the names of the functions, among those called, that may have side effects. */
+export type FindUnsafe = (calls: FunctionCall[], signal: AbortSignal) => Promise<string[]>;
+
+/** Asks the database's catalog about the functions that a query calls, before it runs. */
+export class FunctionGuard {
+  readonly #passed = new LRUCache<string, true>({ max: 2000, ttl: 10_000 });
+  readonly #allowed: Set<string>;
+
+  constructor(
+    allowed: readonly string[],
+    readonly findUnsafe: FindUnsafe,
+  ) {
+    this.#allowed = new Set(allowed.map((name) => name.toLowerCase()));
+  }
+
+  /** Runs `query` unless one of its calls is unsafe. */
+  async around<Value>(calls: FunctionCall[], signal: AbortSignal, query: () => Promise<Value>) {
+    const unknown = new Map<string, FunctionCall>();
+    for (const call of calls) {
+      const key = JSON.stringify(call);
+      if (!this.#passed.has(key) && !this.#allowed.has(call.name.toLowerCase())) {
+        unknown.set(key, call);
+      }
+    }
+    const [unsafe] = unknown.size > 0 ? await this.findUnsafe([...unknown.values()], signal) : [];
+    if (unsafe !== undefined) {
+      throw new NotReadOnly(
+        `${unsafe}() may have effects that a rollback does not undo`,
+        'If it only reads, the owner can list it in the source\'s "allowFunctions".',
+      );
+    }
+    const value = await query();
+    // Only now, so that a function which does not exist yet is never remembered as safe.
+    for (const key of unknown.keys()) this.#passed.set(key, true);
+    return value;
+  }
+
+  /** Call after a write, which may have redefined a function. */
+  forget(): void {
+    this.#passed.clear();
+  }
+}

@@ -1,0 +1,51 @@
+import { constants } from '@photostructure/sqlite';
+
+/** Pragmas whose argument names what to look at. For all others, an argument is a new value. */
+const INSPECTING = `table_info table_xinfo table_list index_list index_info index_xinfo
+  foreign_key_list foreign_key_check integrity_check quick_check`.split(/\s+/);
+
+/** Pragmas that only report when they have no argument. */
+const REPORTING = `application_id auto_vacuum busy_timeout cache_size collation_list compile_options
+  data_version database_list encoding foreign_keys freelist_count function_list journal_mode
+  locking_mode max_page_count module_list page_count page_size pragma_list query_only
+  schema_version synchronous temp_store user_version wal_autocheckpoint`.split(/\s+/);
+
+// Opening a virtual table prepares statements on these, without running them. If one did run, the
+// read-only connection would refuse it.
+const PREPARED_BY_MODULES = /^sqlite_master$|_(?:node|rowid|parent)$/;
+
+/** Says why an action of a statement is refused, or nothing if it is allowed. */
+export type Objection = (
+  action: number,
+  first: string,
+  second: string | null,
+) => string | undefined;
+
+/** Allows only what reads. */
+export const objectToWrites: Objection = (action, first, second) => {
+  switch (action) {
+    case constants.SQLITE_SELECT:
+    case constants.SQLITE_READ:
+    case constants.SQLITE_RECURSIVE:
+      return undefined;
+    case constants.SQLITE_FUNCTION:
+      return second === 'load_extension' || second === 'fts3_tokenizer'
+        ? `${second}() loads code`
+        : undefined;
+    case constants.SQLITE_PRAGMA: {
+      const name = first.toLowerCase();
+      if (INSPECTING.includes(name) || (second === null && REPORTING.includes(name))) return;
+      return `PRAGMA ${name}${second === null ? '' : ' with a value'} is not one that only reads`;
+    }
+    case constants.SQLITE_INSERT:
+    case constants.SQLITE_UPDATE:
+    case constants.SQLITE_DELETE:
+      return PREPARED_BY_MODULES.test(first) ? undefined : `this would change ${first}`;
+    default:
+      return 'this does more than read';
+  }
+};
+
+/** Allows all but reaching other files. */
+export const objectToOtherFiles: Objection = (action) =>
+  action === constants.SQLITE_ATTACH ? 'a source is one file, so ATTACH is refused' : undefined;

@@ -1,0 +1,48 @@
+import { ToolError, messageOf } from '@plugdeck/core';
+import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
+import type { FileAddress } from '../address.js';
+import type { SourceSettings } from '../config.js';
+import type { Engine, Snapshot } from '../engine.js';
+import { OutcomeUnknown, TimedOut } from '../errors.js';
+import { DIALECTS } from '../sql/dialects.js';
+import { changesRows, checkStatement, placeholdersOf } from '../sql/statement.js';
+
+import { MEMORY_MB } from './memory-limit.js';
+import type { SqliteJob } from './run.js';
+
+export { catalog } from './catalog.js';
+
+/** A SQLite file. Statements run in child processes, as only a process can be stopped midway. */
+export function open({ path }: FileAddress, settings: SourceSettings, worker: URL): Engine {
+  const { timeoutSeconds, connections } = settings;
+  const pool = new WorkerPool<SqliteJob, Snapshot>({ file: worker, size: connections });
+  const timeoutMs = timeoutSeconds * 1000;
+
+  function explain(error: unknown) {
+    if (!(error instanceof WorkerStopped) || error.reason === 'busy') return error;
+    if (error.reason === 'timeout') return new TimedOut(timeoutSeconds);
+    return new ToolError(
+      `The statement crashed or needed over ${MEMORY_MB} MB of memory. Select less at a time.`,
+    );
+  }
+
+  return {
+    close: () => pool.close(),
+    async run(job, signal) {
+      const tokens = job.mode === 'catalog' ? [] : checkStatement(job, DIALECTS.sqlite);
+      const input = { ...job, path, placeholders: placeholdersOf(tokens) };
+      try {
+        const snapshot = await pool.run(input, { signal, timeoutMs });
+        // After DDL, SQLite's count is that of its own bookkeeping.
+        return changesRows(tokens) ? snapshot : { ...snapshot, changed: undefined };
+      } catch (cause) {
+        const error = explain(cause);
+        if (job.mode !== 'write' || (error === cause && !signal.aborted)) throw error;
+        // A killed writer leaves a journal, and no reader can open the file until it is rolled back.
+        const recovery = { ...input, sql: 'SELECT 1', params: [], placeholders: [] };
+        await pool.run(recovery, { timeoutMs: Math.max(timeoutMs, 30_000) }).catch(() => {});
+        throw new OutcomeUnknown(messageOf(error));
+      }
+    },
+  };
+}

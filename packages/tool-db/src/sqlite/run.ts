@@ -1,0 +1,110 @@
+import { statSync } from 'node:fs';
+import { DatabaseSync, type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
+import { ToolError } from '@plugdeck/core/worker';
+import type { Job, Param, Snapshot } from '../engine.js';
+import { NotReadOnly } from '../errors.js';
+import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.js';
+import { Collector } from '../results/collector.js';
+import { objectToOtherFiles, objectToWrites } from './authorizer.js';
+import { SAMPLE_SHOP } from './sample.js';
+
+/** What the worker is sent. */
+export interface SqliteJob extends Job {
+  /** Left out for the sample shop. */
+  path?: string;
+  /** Each placeholder's text, with the index of its parameter. */
+  placeholders: [text: string, index: number][];
+}
+
+type Value = null | bigint | number | string | Uint8Array;
+
+const BUSY_MS = 5000;
+
+function open(path: string | undefined, writes: boolean) {
+  if (path === undefined) {
+    const sample = new DatabaseSync(':memory:');
+    sample.exec(`${SAMPLE_SHOP}; PRAGMA query_only = ON`);
+    return sample;
+  }
+  // SQLite would create the file.
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new ToolError(`There is no SQLite file at ${path}. Check the source's url.`);
+  }
+  return new DatabaseSync(path, { readOnly: !writes, timeout: BUSY_MS, defensive: true });
+}
+
+// A JavaScript number would be bound as a float, and 5.0 is not 5 to LIMIT or to a text column.
+const toValue = (param: Param = null) =>
+  typeof param === 'boolean' || (typeof param === 'number' && Number.isSafeInteger(param))
+    ? BigInt(param)
+    : param;
+
+function toArguments({ placeholders, params }: SqliteJob) {
+  const named = placeholders.filter(([text]) => text !== '?');
+  if (named.length === 0) return params.map(toValue);
+  if (named.length < placeholders.length) {
+    throw new ToolError('Use either ? or numbered placeholders, not both.');
+  }
+  return [Object.fromEntries(named.map(([text, index]) => [text, toValue(params[index])]))];
+}
+
+function toCell(value: Value, chars: number): Cell {
+  if (typeof value === 'bigint') return integerCell(value);
+  if (typeof value === 'number') return floatCell(value);
+  if (typeof value === 'string') return textCell(value, chars);
+  return value && binaryCell(value, chars);
+}
+
+const STORAGE: Record<string, string> = { bigint: 'integer', number: 'real', string: 'text' };
+
+function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
+  const statement = db.prepare(job.sql);
+  statement.setReadBigInts(true);
+  statement.setReturnArrays(true);
+  const collector = new Collector(job.caps);
+  // An expression has no declared type, so it is named after the values that it gave.
+  const columns = statement.columns().map((column) => ({ ...column, seen: new Set<string>() }));
+  const rows: Iterable<Value[]> = statement.iterate(...toArguments(job));
+  for (const row of rows) {
+    const cells = row.map((value, at) => {
+      if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
+      return toCell(value, job.caps.cellChars);
+    });
+    if (!collector.add(cells) && job.mode !== 'write') break;
+  }
+  collector.begin(
+    columns.map(({ name, type, seen }) => ({
+      name,
+      type: type?.toLowerCase() || [...seen].join(' or ') || 'any',
+    })),
+  );
+  return collector.snapshot;
+}
+
+/** Runs one job on a connection of its own, so nothing passes from one call to the next. */
+export function runJob(job: SqliteJob): Snapshot {
+  const writes = job.mode === 'write';
+  let db: DatabaseSyncInstance | undefined;
+  let objection: string | undefined;
+  try {
+    db = open(job.path, writes);
+    if (writes) db.exec('BEGIN IMMEDIATE');
+    db.setAuthorizer((action, first, second) => {
+      const found = (writes ? objectToOtherFiles : objectToWrites)(action, first ?? '', second);
+      objection ??= found;
+      return found ? constants.SQLITE_DENY : constants.SQLITE_OK;
+    });
+    const snapshot = collect(db, job);
+    if (writes) {
+      const { changed }: { changed: number } = db.prepare('SELECT changes() AS changed').get();
+      db.exec('COMMIT');
+      snapshot.changed = changed;
+    }
+    return snapshot;
+  } catch (error) {
+    if (objection) throw writes ? new ToolError(`${objection}.`) : new NotReadOnly(objection);
+    throw error instanceof Error ? new ToolError(error.message.slice(0, 2000)) : error;
+  } finally {
+    db?.close();
+  }
+}

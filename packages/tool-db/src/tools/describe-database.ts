@@ -1,0 +1,31 @@
+import type { Deck } from '@plugdeck/core';
+import * as z from 'zod';
+import { describe } from '../schema/describe.js';
+import type { Source } from '../source.js';
+import { deadlineMs, pickSource } from '../sources.js';
+import * as argument from './arguments.js';
+
+/** Adds `describe_database`. */
+export function addDescribeDatabase(deck: Deck, sources: readonly Source[]): void {
+  deck.addTool({
+    name: 'describe_database',
+    title: 'Describe a database',
+    description:
+      'Show tables and views with their columns, types, keys, indexes and comments. Use it before writing SQL. A large schema is listed by name: then pass table or filter.',
+    effect: 'read',
+    timeoutMs: deadlineMs(sources),
+    parameters: z.object({
+      source: argument.source(sources),
+      table: z.string().max(500).optional().describe('One table or view, as name or schema.name'),
+      filter: z.string().max(500).optional().describe('Only tables whose name contains this'),
+      offset: z
+        .int()
+        .min(0)
+        .max(1_000_000)
+        .optional()
+        .describe('To go on in a long answer, default 0'),
+    }),
+    execute: ({ source, ...scope }, call) =>
+      describe(pickSource(sources, source), scope, call.signal),
+  });
+}

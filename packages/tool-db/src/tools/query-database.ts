@@ -1,0 +1,34 @@
+import { type Deck, ToolError } from '@plugdeck/core';
+import * as z from 'zod';
+import { PAGE_ROWS, type Pages } from '../results/pages.js';
+import type { Source } from '../source.js';
+import { deadlineMs, pickSource } from '../sources.js';
+import * as argument from './arguments.js';
+
+/** Adds `query_database`. */
+export function addQueryDatabase(deck: Deck, sources: readonly Source[], pages: Pages): void {
+  deck.addTool({
+    name: 'query_database',
+    title: 'Query a database',
+    description: `Run one read-only SQL statement (SELECT, EXPLAIN and the like) and get exact values, a page at a time. Use describe_database first to learn the schema. Sources: ${argument.labels(sources)}.`,
+    effect: 'read',
+    timeoutMs: deadlineMs(sources),
+    parameters: z.object({
+      query: argument.statement.optional().describe('The SQL. Required unless cursor is given'),
+      params: argument.params(sources),
+      source: argument.source(sources),
+      limit: z
+        .int()
+        .min(1)
+        .max(1000)
+        .optional()
+        .describe(`Rows per page, 1 to 1000, default ${PAGE_ROWS}`),
+      cursor: argument.cursor,
+    }),
+    execute({ query, params = [], source, limit, cursor }, call) {
+      if (cursor) return pages.next(call, cursor, { source, sql: query }, limit);
+      if (!query) throw new ToolError('Pass query, or the cursor of an earlier result.');
+      return pages.first(call, pickSource(sources, source), query, params, limit);
+    },
+  });
+}

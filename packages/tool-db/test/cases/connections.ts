@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { openForTest } from '../databases.js';
+
+export function connectionCases(db) {
+  const withUrl = (change) => openForTest({ url: change(db.server.url) });
+  const ownId = db.pick({ postgres: 'pg_backend_pid()', mysql: 'connection_id()' });
+  const encrypted = async (deck) => {
+    const [row] = await deck.rows(
+      db.pick({
+        postgres: 'select cipher from pg_stat_ssl where pid = pg_backend_pid()',
+        mysql: "show status like 'Ssl_cipher'",
+      }),
+    );
+    return Boolean(row.at(-1));
+  };
+
+  test('TLS is used with a certificate that is trusted and names the host', async () => {
+    const { ca } = db.server.certificates;
+    expect(
+      await encrypted(await withUrl((url) => `${url}?sslmode=require&sslrootcert=${ca}`)),
+    ).toBe(true);
+    expect(await encrypted(await withUrl((url) => `${url}?sslmode=no-verify`))).toBe(true);
+    expect(await encrypted(db.deck)).toBe(false);
+  });
+
+  test('a certificate from another authority or for another host is refused', async () => {
+    const { ca, stranger } = db.server.certificates;
+    for (const query of ['sslmode=require', 'sslmode=prefer', `sslrootcert=${stranger}`]) {
+      expect(await (await withUrl((url) => `${url}?${query}`)).error('select 1')).toContain(
+        'sslrootcert',
+      );
+    }
+    const renamed = (mode) =>
+      withUrl(
+        (url) => `${url.replace('127.0.0.1', 'localhost')}?sslmode=${mode}&sslrootcert=${ca}`,
+      );
+    expect(await (await renamed('require')).error('select 1')).toContain('the certificate names');
+    expect(await encrypted(await renamed('verify-ca'))).toBe(true);
+  });
+
+  test('a Unix socket works', async () => {
+    const deck = await withUrl((url) => `${url}?host=${db.server.socketPath ?? db.server.folder}`);
+    expect(await deck.rows('select 1')).toEqual([[1]]);
+  });
+
+  test('a wrong password is named as the cause, and not repeated', async () => {
+    const deck = await withUrl((url) => url.replace('S3cret', 'Wr0ng'));
+    const text = await deck.error('select 1');
+    expect(text).toMatch(/password authentication failed|Access denied|needs TLS/);
+    expect(text).not.toContain('Wr0ng');
+  });
+
+  test('many calls at once share a bounded number of connections', async () => {
+    const deck = await openForTest({ url: db.server.url, connections: 2 });
+    const ids = await Promise.all(Array.from({ length: 30 }, () => deck.rows(`select ${ownId}`)));
+    expect(new Set(ids.map(String)).size).toBe(2);
+  });
+
+  test('a dropped connection or a restart costs at most one clear error', async () => {
+    const ca = db.server.certificates.ca;
+    const deck = await withUrl((url) => `${url}?sslrootcert=${ca}`);
+    const recovers = async () => {
+      expect((await deck.query('select 1')).text).toMatch(
+        /1 row|connection to the database was lost/,
+      );
+      expect(await deck.rows('select 1')).toEqual([[1]]);
+    };
+    const ids = await Promise.all([1, 2, 3].map(() => deck.rows(`select ${ownId}`)));
+    const kill = (id) =>
+      db.pick({ postgres: `select pg_terminate_backend(${id})`, mysql: `kill ${id}` });
+    await db.server.sql([...new Set(ids.map(kill))].join(';'));
+    await recovers();
+
+    await db.server.halt();
+    await deck.query('select 1');
+    expect(await deck.error('select 1')).toMatch(/Cannot connect.*ECONNREFUSED/);
+    await db.server.resume();
+    await recovers();
+  }, 120_000);
+
+  if (db.name === 'MySQL') {
+    test("MySQL's default login says that it needs TLS or the server's key", async () => {
+      await db.server.sql("create user fresh identified by 'first-login'");
+      const url = `mysql://fresh:first-login@127.0.0.1:${db.server.port}`;
+      expect(await (await openForTest({ url })).error('select 1')).toContain('needs TLS');
+      const key = `${db.server.folder}/data/public_key.pem`;
+      const deck = await openForTest({ url: `${url}?serverPublicKey=${key}` });
+      expect(await deck.rows('select 1')).toEqual([[1]]);
+    });
+  }
+}

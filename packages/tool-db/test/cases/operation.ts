@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { openForTest } from '../databases.js';
+
+const PATIENT = { timeout: 20_000 };
+
+export function operationCases(db) {
+  const endless = db.pick({
+    postgres: 'select pg_sleep(600) as endless',
+    mysql: 'select sleep(600) as endless',
+    sqlite:
+      'with recursive r(n) as (select 1 union all select n + 1 from r) select count(*) from r, digits',
+  });
+  // A running SQLite query holds a lock that keeps writers out.
+  const running = async () => {
+    if (db.kind === 'sqlite') {
+      const lock = db.server.sql('PRAGMA busy_timeout = 0; begin exclusive; rollback');
+      return lock.then(
+        () => 0,
+        () => 1,
+      );
+    }
+    const list = db.pick({
+      postgres:
+        "select 1 from pg_stat_activity where state = 'active' and query like '%as endless'",
+      mysql: "select 1 from information_schema.processlist where info like '%as endless'",
+    });
+    return (await db.server.sql(list)).length;
+  };
+
+  test('a slow query blocks no other, and cancelling it stops it in the database', async () => {
+    const deck = await openForTest({ url: db.server.url, timeoutSeconds: 600 });
+    const cancel = new AbortController();
+    const slow = deck.query(endless, {}, { signal: cancel.signal }).catch((error) => error);
+    await expect.poll(running, PATIENT).toBe(1);
+    expect(await deck.rows('select 1')).toEqual([[1]]);
+    cancel.abort();
+    await slow;
+    await expect.poll(running, PATIENT).toBe(0);
+    expect(await deck.rows('select 2')).toEqual([[2]]);
+  });
+
+  test('the time limit is reported, never a made-up result', async () => {
+    const deck = await openForTest({ url: db.server.url, timeoutSeconds: 0.3 });
+    expect(await deck.error(endless)).toContain('time limit of 0.3 s');
+    await expect.poll(running, PATIENT).toBe(0);
+  });
+
+  test("an error keeps the database's own words", async () => {
+    expect(await db.deck.error('select nme from customers')).toMatch(
+      db.pick({
+        postgres:
+          /column "nme" does not exist.*Hint: Perhaps .*customers.name.*Position 8: nme from/s,
+        mysql: /Unknown column 'nme'.*1054/,
+        sqlite: /no such column: nme/,
+      }),
+    );
+    expect(await db.deck.rows('select 1')).toEqual([[1]]);
+  });
+
+  test('an error in a late row is an error, not a short result', async () => {
+    const fails = db.pick({
+      postgres: '1 / (5 - d)',
+      mysql: 'exp(d * 150)',
+      sqlite: "json(iif(d = 5, '{', '1'))",
+    });
+    expect(await db.deck.error(`select ${fails} from digits`)).toMatch(/zero|range|malformed/);
+  });
+
+  test('a value far larger than an answer does not fill the memory', async () => {
+    const [sql, outcome] = db.pick({
+      postgres: ["select repeat(repeat('x', 1000), 40000)", /cut, 40000000 bytes in all/],
+      mysql: ["select v, v, v from (select repeat('x', 12000000) as v) t", /row is over 32 MB/],
+      sqlite: ['select zeroblob(9e8), zeroblob(9e8), zeroblob(9e8)', /over 512 MB/],
+    });
+    expect((await db.deck.query(sql)).text).toMatch(outcome);
+    expect(await db.deck.rows('select 1')).toEqual([[1]]);
+  });
+}

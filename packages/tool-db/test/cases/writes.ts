@@ -1,0 +1,75 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { openForTest, openSource } from '../databases.js';
+
+export function writeCases(db) {
+  let deck;
+  beforeAll(async () => {
+    await db.server.sql('create table log (n integer primary key)');
+    deck = await openSource({ url: db.server.url, write: true, maxRows: 10, connections: 1 });
+  });
+  afterAll(() => deck.close());
+  beforeEach(async () => void (await db.server.sql('delete from log')));
+  const write = (query, params = undefined) => deck.call('execute_sql', { query, params });
+  const logged = async () => Number((await db.server.sql('select count(*) from log'))[0][0]);
+
+  test('a write commits, and reports the rows that it changed', async () => {
+    const one = db.pick({ postgres: '$1', other: '?' });
+    const { data, text } = await write(
+      `insert into log select d from digits where d < ${one}`,
+      [3],
+    );
+    expect([data.changed, text]).toEqual([3, 'Committed. Rows changed: 3.']);
+    expect(await logged()).toBe(3);
+    expect((await write('update log set n = 9 where n < 0')).data.changed).toBe(0);
+  });
+
+  test.skipIf(db.name === 'MySQL')(
+    'a write that returns more rows than the cap is whole',
+    async () => {
+      const { data } = await write('insert into log select n from thousand returning n');
+      expect(data.rows).toHaveLength(10);
+      expect(data.changed).toBe(1000);
+      expect(await logged()).toBe(1000);
+    },
+  );
+
+  test.for([
+    ['insert into log values (1), (2), (1)', /duplicate|unique/i],
+    ['insert into log values (1); insert into log values (2)', /more than one statement/],
+    ['create table two (a int); insert into log values (2)', /more than one|multiple|syntax/],
+    ['begin', /one transaction already/],
+  ])('%s changes nothing', async ([sql, reason]) => {
+    expect(await write(sql)).toMatchObject({ isError: true, text: expect.stringMatching(reason) });
+    expect(await logged()).toBe(0);
+  });
+
+  test('a body with semicolons is one statement', async () => {
+    const { text } = await write(
+      db.pick({
+        postgres: 'create function two(int) returns int begin atomic select 1; select $1; end',
+        mysql: 'create procedure two() begin select 1; select 2; end',
+        sqlite:
+          'create trigger two after insert on digits begin select 1; select case when 1 then 2 end; end;',
+      }),
+    );
+    expect(text).toMatch(/^Committed/);
+  });
+
+  test('query_database stays read-only on a writable source, also after a write', async () => {
+    await write('insert into log values (1)');
+    expect(await deck.error('with x as (select 1) delete from log')).toMatch(/read.only|syntax/i);
+    expect(await logged()).toBe(1);
+  });
+
+  test('a write that runs out of time is rolled back, and the source still reads', async () => {
+    const hasty = await openForTest({ url: db.server.url, write: true, timeoutSeconds: 0.3 });
+    const query = db.pick({
+      postgres: 'insert into log select d from digits where d = 0 or pg_sleep(d * 9) is not null',
+      mysql: 'insert into log select d from digits where sleep(d * 9) < 2',
+      sqlite:
+        'with recursive r(n) as (select 1 union all select n + 1 from r) insert into log select n from r',
+    });
+    expect((await hasty.call('execute_sql', { query })).text).toContain('time limit of 0.3 s');
+    expect(await db.deck.rows('select count(*) from log')).toEqual([[0]]);
+  });
+}
