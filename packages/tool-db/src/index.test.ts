@@ -7,7 +7,7 @@ import { freePort, scratchFolder } from '../../../tests/support/environment.js';
 import plugin from './index.js';
 
 async function open(options) {
-  const deck = await connect(plugin, { env: {}, ...options });
+  const deck = await connect(plugin, options);
   onTestFinished(() => deck.close());
   return deck;
 }
@@ -39,7 +39,9 @@ describe('choosing a source', () => {
       const answer = await ask(deck, 'select 1');
       expect(answer).toContain(`Cannot connect to the database at 127.0.0.1:${port}`);
       const shown = [answer, await toolsOf(deck), await deck.client.listResources()];
-      expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
+      shown.push(deck.logs, await deck.check());
+expect(shown.at(-1)).toMatchObject([{ ok: false }]);
+expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
     }
   });
 

@@ -43,7 +43,7 @@ export class Link {
     readonly socket: Socket,
   ) {
     driver.on('error', (error: QueryError) => this.#failed(error, true));
-    driver.on('end', () => this.destroy('closed by the server'));
+    
   }
 
   static async open(address: ServerAddress, ssl: Tls | undefined): Promise<Link> {
@@ -68,6 +68,7 @@ export class Link {
     });
     const link = new Link(driver, socket);
     await once(driver, 'connect');
+ driver.on('end', () => link.destroy('closed by the server'));
     // An idle connection must not keep the process alive; a running statement has its timer.
     socket.unref();
     return link;

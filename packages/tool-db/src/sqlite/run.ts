@@ -40,12 +40,14 @@ const toValue = (param: Param = null) =>
     : param;
 
 function toArguments({ placeholders, params }: SqliteJob) {
-  const named = placeholders.filter(([text]) => text !== '?');
-  if (named.length === 0) return params.map(toValue);
-  if (named.length < placeholders.length) {
-    throw new ToolError('Use either ? or numbered placeholders, not both.');
+  // The driver would bind only the text before it.
+  if (params.some((param) => typeof param === 'string' && param.includes('\0'))) {
+    throw new ToolError('A parameter contains a NUL character, which cannot be bound.');
   }
-  return [Object.fromEntries(named.map(([text, index]) => [text, toValue(params[index])]))];
+  const styles = new Set(placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')));
+  if (styles.size > 1) throw new ToolError('Write all placeholders in one way, such as ?.');
+  if (styles.size === 0 || styles.has('?')) return params.map(toValue);
+  return [Object.fromEntries(placeholders.map(([text, at]) => [text, toValue(params[at])]))];
 }
 
 function toCell(value: Value, chars: number): Cell {

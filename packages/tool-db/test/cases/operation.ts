@@ -45,7 +45,13 @@ export function operationCases(db) {
     await expect.poll(running, PATIENT).toBe(0);
   });
 
-  test("an error keeps the database's own words", async () => {
+  test('the health check names the server, and an administrator', async () => {
+const [{ ok, message }] = await db.deck.check();
+expect([ok, message.includes(db.name)]).toEqual([true, true]);
+expect(message.includes('administrator')).toBe(db.kind !== 'sqlite');
+});
+
+test("an error keeps the database's own words", async () => {
     expect(await db.deck.error('select nme from customers')).toMatch(
       db.pick({
         postgres:
