@@ -27,13 +27,25 @@ export async function makeCertificates(folder) {
   const make = (name, ...more) =>
     runIn(folder, 'openssl', [
       ...'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2'.split(' '),
-      ...['-subj', `/CN=${name}`, '-keyout', `${name}.key`, '-out', `${name}.pem`, ...more],
+      '-subj',
+      `/CN=${name}`,
+      '-keyout',
+      `${name}.key`,
+      '-out',
+      `${name}.pem`,
+      ...more,
     ]);
   await Promise.all([make('ca'), make('stranger')]);
   await make(
     'server',
-    ...['-CA', 'ca.pem', '-CAkey', 'ca.key', '-addext', 'subjectAltName=IP:127.0.0.1'],
-    ...['-addext', 'basicConstraints=CA:FALSE'],
+    '-CA',
+    'ca.pem',
+    '-CAkey',
+    'ca.key',
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
+    '-addext',
+    'basicConstraints=CA:FALSE',
   );
   const [ca, stranger, cert, key] = ['ca.pem', 'stranger.pem', 'server.pem', 'server.key'].map(
     (file) => join(folder, file),

@@ -12,7 +12,7 @@ export const mariadbProgram = findProgram('mariadbd');
  * administrator, with a password, to the database `test`, and `sql(text)` runs statements over a
  * connection of its own and gives the last one's rows.
  */
-export async function startMariadb({ tls = false, mysqld = undefined } = {}) {
+export async function startMariadb({ tls = false, mysqld } = {}) {
   const [folder, port] = await Promise.all([serverFolder(), freePort()]);
   const password = 'my/S3cret@pass';
   const shared = [
@@ -49,8 +49,12 @@ export async function startMariadb({ tls = false, mysqld = undefined } = {}) {
     program: mysqld ?? mariadbProgram,
     args: [
       ...shared,
-      ...['--bind-address=127.0.0.1', `--port=${port}`, `--socket=${socketPath}`],
-      ...[`--init-file=${init}`, '--skip-name-resolve', '--secure-file-priv='],
+      '--bind-address=127.0.0.1',
+      `--port=${port}`,
+      `--socket=${socketPath}`,
+      `--init-file=${init}`,
+      '--skip-name-resolve',
+      '--secure-file-priv=',
       ...(mysqld ? ['--mysqlx=off', '--skip-log-bin'] : []),
       ...(tls ? [`--ssl-cert=${certificates.cert}`, `--ssl-key=${certificates.key}`] : []),
     ],

@@ -24,7 +24,8 @@ export async function startPostgres({ tls = false } = {}) {
   await writeFile(join(folder, 'password'), password);
   await runIn(folder, postgresProgram, [
     ...'-D data -U admin -A scram-sha-256 --pwfile password -E UTF8 --locale C'.split(' '),
-    ...['--no-sync', '--wal-segsize=1'],
+    '--no-sync',
+    '--wal-segsize=1',
   ]);
   const certificates = tls ? await makeCertificates(folder) : undefined;
   const settings = {

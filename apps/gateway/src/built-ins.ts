@@ -3,6 +3,7 @@ import type { Plugin } from '@plugdeck/core';
 /** The plugins that ship inside the gateway, by their key in the config. */
 export const builtIns: Record<string, () => Promise<{ default: Plugin }>> = {
   calculator: () => import('@plugdeck/tool-calculator'),
+  db: () => import('@plugdeck/tool-db'),
   system: () => import('@plugdeck/tool-system'),
   prompts: () => import('@plugdeck/prompts'),
 };

@@ -5,13 +5,32 @@ import { defaultSslMode, parseAddress } from './address.js';
 const parse = (url) => parseAddress(url, (path) => (path.startsWith('/') ? path : `/base/${path}`));
 
 test.for([
-  ['postgres://ann:pw@db.example.com/shop', { kind: 'postgres', port: 5432, user: 'ann', password: 'pw', database: 'shop', sslmode: 'verify-full' }],
+  [
+    'postgres://ann:pw@db.example.com/shop',
+    {
+      kind: 'postgres',
+      port: 5432,
+      user: 'ann',
+      password: 'pw',
+      database: 'shop',
+      sslmode: 'verify-full',
+    },
+  ],
   [' POSTGRESQL://[::1]:6432\r\n', { host: '::1', port: 6432, sslmode: 'disable' }],
   ['postgres://ann:p@ss%@localhost/shop', { password: 'p@ss%', host: 'localhost' }],
-  ['postgres://ann@/shop?host=/run/postgresql', { socket: '/run/postgresql/.s.PGSQL.5432', user: 'ann' }],
+  [
+    'postgres://ann@/shop?host=/run/postgresql',
+    { socket: '/run/postgresql/.s.PGSQL.5432', user: 'ann' },
+  ],
   ['postgres://%2Frun/shop', { socket: '/run/.s.PGSQL.5432' }],
-  ['postgres://h/d?sslmode=require&channel_binding=require&schema=app', { sslmode: 'verify-full', schema: 'app' }],
-  ['mariadb://localhost/shop?ssl-mode=VERIFY_CA&ssl-ca=ca.pem', { kind: 'mysql', port: 3306, sslmode: 'verify-ca', files: { ca: '/base/ca.pem' } }],
+  [
+    'postgres://h/d?sslmode=require&channel_binding=require&schema=app',
+    { sslmode: 'verify-full', schema: 'app' },
+  ],
+  [
+    'mariadb://localhost/shop?ssl-mode=VERIFY_CA&ssl-ca=ca.pem',
+    { kind: 'mysql', port: 3306, sslmode: 'verify-ca', files: { ca: '/base/ca.pem' } },
+  ],
   ['sqlite:data/my shop#1.db', { path: '/base/data/my shop#1.db' }],
   ['sqlite:///data/shop.db', { path: '/data/shop.db' }],
   ['sqlite://./shop.db', { path: '/base/./shop.db' }],

@@ -24,8 +24,8 @@ export interface Snapshot {
   columns: Column[];
   rows: Cell[][];
   /** How many rows were read from the database, kept or not. */
- returned: number;
- /** About how much memory the rows take. */
+  returned: number;
+  /** About how much memory the rows take. */
   bytes: number;
   /** Which cap left rows out, if any did. */
   capped?: 'rows' | 'bytes';

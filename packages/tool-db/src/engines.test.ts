@@ -8,6 +8,15 @@ import { valueCases } from '../test/cases/values.js';
 import { writeCases } from '../test/cases/writes.js';
 import { ENGINES, SHOP, openSource } from '../test/databases.js';
 
+const CASES = Object.entries({
+  values: valueCases,
+  'read-only': readOnlyCases,
+  paging: pagingCases,
+  schema: schemaCases,
+  writes: writeCases,
+  operation: operationCases,
+});
+
 // The cases share one file, so that each server is started once.
 for (const { name, kind, start } of ENGINES) {
   describe.skipIf(!start)(`${name}`, () => {
@@ -23,12 +32,9 @@ for (const { name, kind, start } of ENGINES) {
       await db.server?.stop();
     });
 
-    describe('values', () => valueCases(db));
-    describe('read-only', () => readOnlyCases(db));
-    describe('paging', () => pagingCases(db));
-    describe('schema', () => schemaCases(db));
-    describe('writes', () => writeCases(db));
-    describe('operation', () => operationCases(db));
-    if (kind !== 'sqlite') describe('connections', () => connectionCases(db));
+    const serverCases = kind === 'sqlite' ? [] : [['connections', connectionCases]];
+    describe.for([...CASES, ...serverCases])('%s', ([, cases]) => {
+      cases(db);
+    });
   });
 }

@@ -2,7 +2,7 @@ import { readdir, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { connect } from '@plugdeck/core/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { freePort, scratchFolder } from '../../../tests/support/environment.js';
 import plugin from './index.js';
 
@@ -11,20 +11,27 @@ async function open(options) {
   onTestFinished(() => deck.close());
   return deck;
 }
-const ask = async (deck, query, more = {}) => (await deck.call('query_database', { query, ...more })).text;
+const ask = async (deck, query, more = {}) =>
+  (await deck.call('query_database', { query, ...more })).text;
 const toolsOf = async (deck) => (await deck.client.listTools()).tools;
 
 describe('choosing a source', () => {
   test('with nothing configured, the labelled sample is served, read-only', async () => {
     const deck = await open({});
-    const { data, text } = await deck.call('query_database', { query: 'select count(*) from orders' });
+    const { data, text } = await deck.call('query_database', {
+      query: 'select count(*) from orders',
+    });
     expect(data.rows).toEqual([[10]]);
     for (const answer of [text, data.note, (await deck.call('describe_database', {})).text]) {
       expect(answer).toContain('sample data');
     }
     const tools = await toolsOf(deck);
     expect(tools.map(({ name }) => name).sort()).toEqual(['describe_database', 'query_database']);
-    const listed = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+    const listed = tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
     expect(JSON.stringify(listed).length).toBeLessThan(2400);
   });
 
@@ -32,7 +39,13 @@ describe('choosing a source', () => {
     const port = String(await freePort());
     for (const env of [
       { DATABASE_URL: `postgres://ann:hunter2-pw@127.0.0.1:${port}/shop` },
-      { DB_HOST: '127.0.0.1', DB_PORT: port, DB_USER: 'ann', DB_PASSWORD: 'hunter2-pw', DB_NAME: 'shop' },
+      {
+        DB_HOST: '127.0.0.1',
+        DB_PORT: port,
+        DB_USER: 'ann',
+        DB_PASSWORD: 'hunter2-pw',
+        DB_NAME: 'shop',
+      },
     ]) {
       expect(JSON.stringify(await toolsOf(await open({ env, named: false })))).toContain('sample');
       const deck = await open({ env, named: true });
@@ -40,14 +53,17 @@ describe('choosing a source', () => {
       expect(answer).toContain(`Cannot connect to the database at 127.0.0.1:${port}`);
       const shown = [answer, await toolsOf(deck), await deck.client.listResources()];
       shown.push(deck.logs, await deck.check());
-expect(shown.at(-1)).toMatchObject([{ ok: false }]);
-expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
+      expect(shown.at(-1)).toMatchObject([{ ok: false }]);
+      expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
     }
   });
 
   test('start-up and listings connect to nothing', async () => {
     let connections = 0;
-    const server = createServer((socket) => socket.destroy(void connections++));
+    const server = createServer((socket) => {
+      connections++;
+      socket.destroy();
+    });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
     onTestFinished(() => void server.close());
     const url = `mysql://127.0.0.1:${server.address().port}`;
@@ -59,7 +75,9 @@ expect(JSON.stringify(shown)).not.toMatch(/hunter2|sample/);
 
   test('a mistyped SQLite path creates no file, even for a write', async () => {
     const folder = await scratchFolder();
-    const deck = await open({ config: { sources: { a: { url: `sqlite:${folder}/typo.db`, write: true } } } });
+    const deck = await open({
+      config: { sources: { a: { url: `sqlite:${folder}/typo.db`, write: true } } },
+    });
     expect(await ask(deck, 'select 1')).toContain('no SQLite file at');
     expect((await deck.call('execute_sql', { query: 'create table t (a)' })).isError).toBe(true);
     expect(await readdir(folder)).toEqual([]);
@@ -80,14 +98,18 @@ async function emptyFile() {
 }
 
 describe('execute_sql', () => {
-  const tables = async (deck) => (await deck.call('query_database', { query: 'select name from sqlite_schema' })).data.rows;
+  const tables = async (deck) =>
+    (await deck.call('query_database', { query: 'select name from sqlite_schema' })).data.rows;
 
   test('is destructive, and writes only to a source that is named and allows it', async () => {
     const url = await emptyFile();
-    const deck = await open({ config: { sources: { live: { url }, scratch: { url, write: true } } } });
+    const deck = await open({
+      config: { sources: { live: { url }, scratch: { url, write: true } } },
+    });
     const { annotations } = (await toolsOf(deck)).find(({ name }) => name === 'execute_sql');
     expect(annotations).toMatchObject({ destructiveHint: true, idempotentHint: false });
-    const write = async (source, query = 'create table t (a)') => (await deck.call('execute_sql', { query, source })).text;
+    const write = async (source, query = 'create table t (a)') =>
+      (await deck.call('execute_sql', { query, source })).text;
     expect(await write(undefined)).toBe('Name a source. The sources are: live, scratch.');
     expect(await write('scrtch')).toContain('Did you mean "scratch"?');
     expect(await write('live')).toContain('read-only');
@@ -99,7 +121,11 @@ describe('execute_sql', () => {
     const asked = [];
     const answers = [{ action: 'decline' }, { action: 'accept', content: {} }];
     const elicit = ({ message }) => answers[asked.push(message) - 1];
-    const deck = await open({ era, elicit, config: { sources: { a: { url: await emptyFile(), write: true } } } });
+    const deck = await open({
+      era,
+      elicit,
+      config: { sources: { a: { url: await emptyFile(), write: true } } },
+    });
     const write = () => deck.call('execute_sql', { query: 'create table t (a)' });
     expect((await write()).text).toContain('did not confirm');
     expect(await tables(deck)).toEqual([]);
@@ -107,6 +133,31 @@ describe('execute_sql', () => {
     expect(await tables(deck)).toEqual([['t']]);
     expect(asked[1]).toContain('create table t (a)');
   });
+});
+
+test('a replayed or forged confirmation writes nothing', async () => {
+  const config = { sources: { a: { url: await emptyFile(), write: true } } };
+  const deck = await open({ config, elicit: () => ({ action: 'accept', content: {} }) });
+  await deck.call('execute_sql', { query: 'create table t (a)' });
+  const { transport } = deck.client;
+  const sent = vi.spyOn(transport, 'send');
+  await deck.call('execute_sql', { query: 'insert into t values (1)' });
+  const [confirmed] = sent.mock.calls.find(([message]) => message.params?.inputResponses);
+
+  const received = [];
+  const { onmessage } = transport;
+  transport.onmessage = (message) =>
+    typeof message.id === 'string' ? received.push(message) : onmessage(message);
+  const { params } = confirmed;
+  await transport.send({ ...confirmed, id: 'replayed' });
+  await transport.send({
+    ...confirmed,
+    id: 'forged',
+    params: { ...params, requestState: undefined },
+  });
+  await expect.poll(() => received.length, { timeout: 20_000 }).toBe(2);
+  expect(JSON.stringify(received)).not.toContain('Committed');
+  expect(await ask(deck, 'select * from t')).toContain('1 row.');
 });
 
 describe('saved queries', () => {
@@ -124,11 +175,17 @@ describe('saved queries', () => {
     const deck = await open({ config: { queries: { orders_by_status: byStatus } } });
     const call = (args) => deck.call('orders_by_status', args);
     expect((await call({ status: 'shipped' })).data.rows).toEqual([[1], [2]]);
-    expect((await call({ most: '9', since: '2026-03-01', status: 'shipped' })).data.rows).toEqual([[7], [8]]);
+    expect((await call({ most: '9', since: '2026-03-01', status: 'shipped' })).data.rows).toEqual([
+      [7],
+      [8],
+    ]);
     expect((await call({ status: 'lost' })).isError).toBe(true);
     expect((await call({ status: 'open', since: '1/2/2026' })).isError).toBe(true);
     const tool = (await toolsOf(deck)).find(({ name }) => name === 'orders_by_status');
-    expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, inputSchema: { required: ['status'] } });
+    expect(tool).toMatchObject({
+      annotations: { readOnlyHint: true },
+      inputSchema: { required: ['status'] },
+    });
   });
 
   test('page by themselves', async () => {
@@ -144,6 +201,8 @@ describe('saved queries', () => {
     [{ source: 'other' }, /no source "other"/],
     [{ parameters: { n: { type: 'integer', default: 'x' } } }, /default of "n"/],
   ])('a mistake like %j stops start-up', async ([change, reason]) => {
-    await expect(open({ config: { queries: { broken: { ...byStatus, ...change } } } })).rejects.toThrow(reason);
+    await expect(
+      open({ config: { queries: { broken: Object.assign({}, byStatus, change) } } }),
+    ).rejects.toThrow(reason);
   });
 });

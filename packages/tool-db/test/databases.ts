@@ -14,6 +14,7 @@ async function startSqlite() {
   async function sql(text) {
     const db = new DatabaseSync(path, { returnArrays: true, timeout: 10_000 });
     try {
+      db.exec('pragma synchronous = off');
       return /^(select|pragma)/.test(text) ? db.prepare(text).all() : db.exec(text);
     } finally {
       db.close();
@@ -54,16 +55,16 @@ export async function openSource(source, { config = {}, ...options } = {}) {
     config: { sources: { main: source }, ...config },
     ...options,
   });
-  const query = (sql, more = {}, call = undefined) =>
+  const query = (sql, more = {}, call) =>
     deck.call('query_database', { query: sql, ...more }, call);
   return Object.assign(deck, {
     query,
-    async rows(sql, params = undefined) {
+    async rows(sql, params) {
       const { text, data, isError } = await query(sql, { params });
       expect(isError, `${sql}\n${text}`).toBeFalsy();
       return data.rows;
     },
-    async error(sql, params = undefined) {
+    async error(sql, params) {
       const { text, isError } = await query(sql, { params });
       expect(isError, `${sql}\n${text}`).toBe(true);
       return text;

@@ -41,13 +41,23 @@ const keys = (where: string) => `select constraint_name as name, table_schema as
 const MAX_TABLES_TO_OPEN = 500;
 
 const keyRow = z.object({
-  ...{ name: text, owner: text, child: text, part: text },
-  ...{ parentOwner: text, parent: text, parentPart: text },
+  name: text,
+  owner: text,
+  child: text,
+  part: text,
+  parentOwner: text,
+  parent: text,
+  parentPart: text,
 });
 type Key = z.infer<typeof keyRow>;
 const columnRow = z.object({
-  ...{ name: text, type: text, nullable: text },
-  ...{ preset: maybe, extra: maybe, expression: maybe, comment: maybe },
+  name: text,
+  type: text,
+  nullable: text,
+  preset: maybe,
+  extra: maybe,
+  expression: maybe,
+  comment: maybe,
 });
 const indexRow = z.object({ name: text, repeats: z.coerce.number(), type: text, part: maybe });
 const summaryRow = z.object({ estimate: z.number().optional(), comment: maybe, version: text });

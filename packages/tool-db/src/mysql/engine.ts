@@ -9,7 +9,13 @@ import { FunctionGuard } from '../server/function-guard.js';
 import { PooledEngine } from '../server/pooled-engine.js';
 import { DIALECTS } from '../sql/dialects.js';
 import { mysqlLexicon } from '../sql/lexicons.js';
-import { type Dialect, callsOf, changesRows, checkStatement, refuseInto } from '../sql/statement.js';
+import {
+  type Dialect,
+  callsOf,
+  changesRows,
+  checkStatement,
+  refuseInto,
+} from '../sql/statement.js';
 import { type Token, is } from '../sql/tokens.js';
 import { functionsWithEffects } from './functions.js';
 import { Link } from './link.js';
@@ -54,11 +60,11 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
       if (job.mode === 'catalog') return server.run(job, signal);
       const tokens = checkStatement(job, known?.dialect ?? (await learnDialect(signal)));
       if (job.mode === 'write') {
-const snapshot = await server.run(job, signal).finally(() => functions.forget());
-// With RETURNING, the server sends the changed rows instead of their number.
-const changed = changesRows(tokens) ? (snapshot.changed ?? snapshot.returned) : undefined;
-return { ...snapshot, changed };
-}
+        const snapshot = await server.run(job, signal).finally(() => functions.forget());
+        // With RETURNING, the server sends the changed rows instead of their number.
+        const changed = changesRows(tokens) ? (snapshot.changed ?? snapshot.returned) : undefined;
+        return { ...snapshot, changed };
+      }
       refuseInto(tokens);
       refuseSideEffects(tokens);
       const calls = callsOf(tokens).filter(({ asField }) => !asField);

@@ -43,7 +43,6 @@ export class Link {
     readonly socket: Socket,
   ) {
     driver.on('error', (error: QueryError) => this.#failed(error, true));
-    
   }
 
   static async open(address: ServerAddress, ssl: Tls | undefined): Promise<Link> {
@@ -51,7 +50,13 @@ export class Link {
     const serverPublicKey = await readSetting(address.files.serverPublicKey);
     const socket = connect(path ? { path } : { host, port, noDelay: true, keepAlive: true });
     const driver = mysql.createConnection({
-      ...{ host, socketPath: path, user, password, database, ssl, serverPublicKey },
+      host,
+      socketPath: path,
+      user,
+      password,
+      database,
+      ssl,
+      serverPublicKey,
       // For an IP address the driver gives TLS no name, and Node would check against "localhost".
       stream: Object.assign(socket, { _host: host }),
       connectTimeout: CONNECT_MS,
@@ -68,7 +73,7 @@ export class Link {
     });
     const link = new Link(driver, socket);
     await once(driver, 'connect');
- driver.on('end', () => link.destroy('closed by the server'));
+    driver.on('end', () => link.destroy('closed by the server'));
     // An idle connection must not keep the process alive; a running statement has its timer.
     socket.unref();
     return link;

@@ -52,7 +52,10 @@ export function parseError(body: Buffer): ServerError {
 /** The server's own message, with its detail, hint and position. */
 export function explainError(error: ServerError, sql: string): string {
   // The position counts code points, from 1.
-  const near = () => [...sql].slice(Number(error.P) - 1, Number(error.P) + 39).join('');
+  const near = () =>
+    Array.from(sql)
+      .slice(Number(error.P) - 1, Number(error.P) + 39)
+      .join('');
   return [
     `${error.M} (SQLSTATE ${error.C})`,
     error.D && `Detail: ${error.D}`,

@@ -12,7 +12,11 @@ const message = (type, ...parts) => {
   return Buffer.concat([Buffer.from(type), int(body.length + 4, 4), body]);
 };
 const dataRow = (cells) =>
-  message('D', int(cells.length, 2), ...cells.flatMap((cell) => [int(cell?.length ?? -1, 4), Buffer.from(cell ?? '')]));
+  message(
+    'D',
+    int(cells.length, 2),
+    ...cells.flatMap((cell) => [int(cell?.length ?? -1, 4), Buffer.from(cell ?? '')]),
+  );
 
 test('rows are read alike however the bytes are split, and long values are cut', () => {
   const rows = fc.array(fc.array(fc.option(fc.string({ maxLength: 30, size: 'max' }))));

@@ -31,7 +31,7 @@ export class Collector {
   add(row: Cell[]): boolean {
     const { snapshot, caps } = this;
     snapshot.returned++;
- if (snapshot.capped) return false;
+    if (snapshot.capped) return false;
     const tooMany = snapshot.rows.length >= caps.rows;
     if (tooMany || snapshot.bytes >= caps.bytes || this.#cutBytes >= CUT_BYTES) {
       snapshot.capped = tooMany ? 'rows' : 'bytes';

@@ -3,7 +3,20 @@ import { textCell } from './cells.js';
 import { cellMarkdown, fitTable } from './table.js';
 
 test('values that are easily confused look different', () => {
-  const values = [0, false, '', ' ', '""', null, 'NULL', '"NULL"', 'null', 'a\nb', 'a\r\nb', 'a<br>b'];
+  const values = [
+    0,
+    false,
+    '',
+    ' ',
+    '""',
+    null,
+    'NULL',
+    '"NULL"',
+    'null',
+    'a\nb',
+    'a\r\nb',
+    'a<br>b',
+  ];
   const cut = [{ cut: 'a', bytes: 9 }, 'a…(cut, 9 bytes in all)'];
   const shown = [...values, ...cut].map(cellMarkdown);
   expect(shown.slice(0, 7)).toEqual(['0', 'false', '""', '" "', '"\\\\"\\\\""', 'NULL', '"NULL"']);

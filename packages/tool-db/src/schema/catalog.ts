@@ -6,7 +6,7 @@ import { isCut } from '../results/cells.js';
 /** Runs SQL of our own, and gives each row as an object that `row` has checked. */
 export type Select = <Row>(row: z.ZodType<Row>, sql: string, ...params: Param[]) => Promise<Row[]>;
 
-const CATALOG_CAPS = { rows: 200_000, bytes: 32_000_000, cellChars: 4000 };
+const CATALOG_CAPS = { rows: 200_000, bytes: 32_000_000, cellChars: 16_000 };
 
 /** A `Select` on this engine. */
 export const selectFrom =

@@ -17,7 +17,7 @@ export interface Scope {
 
 const oneLine = (text: string) => text.replace(/[\r\n]\s*/g, ' ');
 
-function headline({ sql, kind, rows, comment }: Relation, commentChars = Infinity) {
+function headline({ sql, kind, rows, comment }: Relation, commentChars = 4000) {
   const estimate = rows === undefined ? '' : `, ~${rows} rows`;
   const remark = comment?.slice(0, commentChars).concat(comment.length > commentChars ? '…' : '');
   return oneLine(`${sql} (${kind}${estimate})${remark ? ` -- ${remark}` : ''}`);

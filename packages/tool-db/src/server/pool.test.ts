@@ -25,7 +25,9 @@ test('callers wait in order, a cancelled one leaves the queue, and the queue has
 
 test('a failure to connect frees its place', async () => {
   let attempts = 0;
-  const pool = new Pool(1, () => (attempts++ === 0 ? Promise.reject(new Error('down')) : connect()));
+  const pool = new Pool(1, () =>
+    attempts++ === 0 ? Promise.reject(new Error('down')) : connect(),
+  );
   await expect(pool.use(never, connect)).rejects.toThrow('down');
   expect(await pool.use(never, async () => 'up')).toBe('up');
 });

@@ -50,7 +50,10 @@ export class Pool<Connection extends Pooled> {
 
   async #turn(signal: AbortSignal) {
     signal.throwIfAborted();
-    if (this.#busy < this.size) return void this.#busy++;
+    if (this.#busy < this.size) {
+      this.#busy++;
+      return;
+    }
     if (this.#waiting.size >= MAX_WAITING) {
       throw new ToolError('Too many queries are waiting for this database. Try again shortly.');
     }

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.js';
 import { tokenize } from './tokens.js';
 
-const nasty = fc.string({ unit: fc.constantFrom(...'\'"`\\;$#-/*![] \n\ra1.é', '--', '/*', '*/') });
+const pieces = [...Array.from('\'"`\\;$#-/*![] \n\ra1.é'), '--', '/*', '*/'];
+const nasty = fc.string({ unit: fc.constantFrom(...pieces) });
 const doubled = (quote) => (text) => quote + text.replaceAll(quote, quote + quote) + quote;
 const escaped = (text) => `'${text.replace(/['\\]/g, '\\$&')}'`;
 

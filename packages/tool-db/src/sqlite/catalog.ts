@@ -1,8 +1,16 @@
+import { messageOf } from '@plugdeck/core';
 import * as z from 'zod';
-import { type Catalog, groupBy, identifier, line } from '../schema/catalog.js';
-import { SQLITE } from '../sql/lexicons.js';
-import { is, tokenize } from '../sql/tokens.js';
+import {
+  type Catalog,
+  type Relation,
+  type Select,
+  groupBy,
+  identifier,
+  line,
+} from '../schema/catalog.js';
+import { checksOf } from './checks.js';
 
+const COUNTED_ROWS = 100_000;
 const quote = (name: string) => identifier(name, '"');
 const text = z.string();
 const maybe = z.string().optional();
@@ -17,6 +25,7 @@ const RELATIONS = `
       and substr(s.name, length(v.name) + 1) in ('_data', '_idx', '_content', '_docsize', '_config',
         '_segments', '_segdir', '_stat', '_node', '_parent', '_rowid'))
   order by name`;
+const CREATE = "select sql from sqlite_schema where type = 'table' and name = ?";
 const COLUMNS = `select name, type, "notnull" as required, dflt_value as preset, pk, hidden
   from pragma_table_xinfo(?) where hidden <> 1`;
 const INDEXES = `select l.name, l."unique" as single, s.sql, i.name as part
@@ -32,30 +41,70 @@ const KEYS = `select s.name as child, k.id, k."table" as parent, k."from" as par
   order by s.name, k.id desc, k.seq`;
 
 const columnRow = z.object({
-  ...{ name: text, type: text, preset: maybe },
-  ...{ required: z.number(), pk: z.number(), hidden: z.number() },
+  name: text,
+  type: text,
+  preset: maybe,
+  required: z.number(),
+  pk: z.number(),
+  hidden: z.number(),
 });
 const indexRow = z.object({ name: text, single: z.number(), sql: maybe, part: maybe });
 const keyRow = z.object({ child: text, id: z.number(), parent: text, part: text, target: maybe });
 
-const list = (names: (string | undefined)[]) =>
-  `(${names.map((name) => quote(name ?? '?')).join(', ')})`;
+type Key = z.infer<typeof keyRow>;
 
-/** SQLite keeps CHECK constraints, which serve as its enums, only in the CREATE statement. */
-function checksOf(create = '') {
-  if (create.endsWith('…(cut)')) return [];
-  const checks: string[] = [];
-  let depth = 0;
-  let open: { start: number; depth: number } | undefined;
-  for (const token of tokenize(create, SQLITE)) {
-    if (is(token, 'check')) open = { start: token.start, depth };
-    else if (is(token, '(')) depth++;
-    else if (is(token, ')') && --depth === open?.depth) {
-      checks.push(create.slice(open.start, token.end));
-      open = undefined;
-    }
-  }
-  return checks;
+const list = <Field extends string>(rows: Partial<Record<Field, string>>[], field: Field) =>
+  `(${rows.map((row) => quote(row[field] ?? '?')).join(', ')})`;
+
+/** Counting reads the whole table, so a large one is estimated from its row ids. */
+async function estimateRows(select: Select, table: string) {
+  const numberOf = async (sql: string) =>
+    (await select(z.object({ n: z.number() }), `select ${sql} as n`))[0]?.n;
+  const counted = await numberOf(
+    `(select count(*) from (select 1 from ${table} limit ${COUNTED_ROWS}))`,
+  );
+  if (counted !== COUNTED_ROWS) return counted;
+  const span = `(select max(rowid) from ${table}) - (select min(rowid) from ${table}) + 1`;
+  // A table WITHOUT ROWID has no estimate.
+  return numberOf(span).catch(() => undefined);
+}
+
+const columnLine = ({ name, type, required, preset, hidden }: z.infer<typeof columnRow>) =>
+  line(
+    quote(name),
+    type,
+    required > 0 && 'NOT NULL',
+    preset && `DEFAULT ${preset}`,
+    hidden > 1 && 'GENERATED',
+  );
+
+async function define(select: Select, relation: Relation, keys: [Key, ...Key[]][]) {
+  const { name, kind } = relation;
+  const columns = await select(columnRow, COLUMNS, name);
+  const primary = columns.filter(({ pk }) => pk > 0).sort((a, b) => a.pk - b.pk);
+  const definition = { ...relation, columns: columns.map(columnLine), facts: [] };
+  if (kind === 'view') return definition;
+  const sql = (await select(z.object({ sql: text }), CREATE, name))[0]?.sql ?? '';
+  if (kind === 'virtual table') return { ...definition, facts: [sql] };
+
+  const indexes = groupBy(await select(indexRow, INDEXES, name), (index) => index.name);
+  const facts = [
+    ...(primary.length > 0 ? [`PRIMARY KEY ${list(primary, 'name')}`] : []),
+    ...keys
+      .filter(([{ child }]) => child === name)
+      .map(
+        (key) =>
+          `FOREIGN KEY ${list(key, 'part')} REFERENCES ${quote(key[0].parent)} ${list(key, 'target')}`,
+      ),
+    ...checksOf(sql),
+    ...indexes.map(
+      (index) => index[0].sql?.replace(/^CREATE /, '') ?? `UNIQUE ${list(index, 'part')}`,
+    ),
+    ...keys
+      .filter(([{ parent }]) => parent.toLowerCase() === name.toLowerCase())
+      .map((key) => `REFERENCED BY ${quote(key[0].child)} ${list(key, 'part')}`),
+  ];
+  return { ...definition, facts, rows: await estimateRows(select, relation.sql) };
 }
 
 /** Read from `sqlite_schema` and the pragmas. */
@@ -69,62 +118,13 @@ export const catalog: Catalog = {
     const keys = groupBy(await select(keyRow, KEYS, names), ({ child, id }) => `${id} ${child}`);
     const definitions = [];
     for (const relation of relations) {
-      const { name, kind } = relation;
       // A view of a dropped table, or a table of a module that we lack, must not hide the others.
-      const columns = await select(columnRow, COLUMNS, name).catch((error: Error) => error);
-      if (columns instanceof Error) {
-        definitions.push({ ...relation, columns: [], facts: [`-- ${columns.message}`] });
-        continue;
-      }
-      const indexes = kind === 'table' ? await select(indexRow, INDEXES, name) : [];
-      // Counting reads the whole table, so it stops early.
-      const count = `(select count(*) from (select 1 from ${relation.sql} limit 100001))`;
-      const [table] = await select(
-        z.object({ sql: text, counted: z.number().optional() }),
-        `select sql, ${kind === 'table' ? count : 'null'} as counted from sqlite_schema where name = ?`,
-        name,
-      );
-      let rows = table?.counted;
-      if (rows !== undefined && rows > 100_000) {
-        const span = `select (select max(rowid) from ${relation.sql}) - (select min(rowid) from ${relation.sql}) + 1 as n`;
-        // A table WITHOUT ROWID has no such estimate.
-        rows = (await select(z.object({ n: z.number() }), span).catch(() => []))[0]?.n;
-      }
-      const primary = columns.filter(({ pk }) => pk > 0).sort((a, b) => a.pk - b.pk);
-      definitions.push({
+      const unreadable = (error: unknown) => ({
         ...relation,
-        rows,
-        columns: columns.map(({ name: column, type, required, preset, hidden }) =>
-          line(
-            quote(column),
-            type,
-            required > 0 && 'NOT NULL',
-            preset && `DEFAULT ${preset}`,
-            hidden > 1 && 'GENERATED',
-          ),
-        ),
-        facts: [
-          primary.length > 0 ? `PRIMARY KEY ${list(primary.map((column) => column.name))}` : '',
-          ...keys
-            .filter(([{ child }]) => child === name)
-            .map(
-              (key) =>
-                `FOREIGN KEY ${list(key.map(({ part }) => part))} REFERENCES ${quote(key[0].parent)} ${list(key.map(({ target }) => target))}`,
-            ),
-          ...(kind === 'table' ? checksOf(table?.sql) : []),
-          ...groupBy(indexes, (index) => index.name).map(
-            (index) =>
-              index[0].sql?.replace(/^CREATE /, '') ??
-              `UNIQUE ${list(index.map(({ part }) => part))}`,
-          ),
-          ...keys
-            .filter(([{ parent }]) => parent.toLowerCase() === name.toLowerCase())
-            .map(
-              (key) => `REFERENCED BY ${quote(key[0].child)} ${list(key.map(({ part }) => part))}`,
-            ),
-          kind === 'virtual table' ? (table?.sql ?? '') : '',
-        ].filter(Boolean),
+        columns: [],
+        facts: [`-- ${messageOf(error)}`],
       });
+      definitions.push(await define(select, relation, keys).catch(unreadable));
     }
     return definitions;
   },

@@ -44,7 +44,9 @@ function toArguments({ placeholders, params }: SqliteJob) {
   if (params.some((param) => typeof param === 'string' && param.includes('\0'))) {
     throw new ToolError('A parameter contains a NUL character, which cannot be bound.');
   }
-  const styles = new Set(placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')));
+  const styles = new Set(
+    placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')),
+  );
   if (styles.size > 1) throw new ToolError('Write all placeholders in one way, such as ?.');
   if (styles.size === 0 || styles.has('?')) return params.map(toValue);
   return [Object.fromEntries(placeholders.map(([text, at]) => [text, toValue(params[at])]))];

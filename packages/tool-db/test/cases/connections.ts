@@ -78,14 +78,14 @@ export function connectionCases(db) {
     await recovers();
   }, 120_000);
 
-  if (db.name === 'MySQL') {
-    test("MySQL's default login says that it needs TLS or the server's key", async () => {
-      await db.server.sql("create user fresh identified by 'first-login'");
-      const url = `mysql://fresh:first-login@127.0.0.1:${db.server.port}`;
-      expect(await (await openForTest({ url })).error('select 1')).toContain('needs TLS');
-      const key = `${db.server.folder}/data/public_key.pem`;
-      const deck = await openForTest({ url: `${url}?serverPublicKey=${key}` });
-      expect(await deck.rows('select 1')).toEqual([[1]]);
-    });
-  }
+  if (db.name !== 'MySQL') return;
+
+  test("MySQL's default login says that it needs TLS or the server's key", async () => {
+    await db.server.sql("create user fresh identified by 'first-login'");
+    const url = `mysql://fresh:first-login@127.0.0.1:${db.server.port}`;
+    expect(await (await openForTest({ url })).error('select 1')).toContain('needs TLS');
+    const key = `${db.server.folder}/data/public_key.pem`;
+    const deck = await openForTest({ url: `${url}?serverPublicKey=${key}` });
+    expect(await deck.rows('select 1')).toEqual([[1]]);
+  });
 }

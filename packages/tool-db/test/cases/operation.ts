@@ -46,12 +46,12 @@ export function operationCases(db) {
   });
 
   test('the health check names the server, and an administrator', async () => {
-const [{ ok, message }] = await db.deck.check();
-expect([ok, message.includes(db.name)]).toEqual([true, true]);
-expect(message.includes('administrator')).toBe(db.kind !== 'sqlite');
-});
+    const [{ ok, message }] = await db.deck.check();
+    expect([ok, message.includes(db.name)]).toEqual([true, true]);
+    expect(message.includes('administrator')).toBe(db.kind !== 'sqlite');
+  });
 
-test("an error keeps the database's own words", async () => {
+  test("an error keeps the database's own words", async () => {
     expect(await db.deck.error('select nme from customers')).toMatch(
       db.pick({
         postgres:

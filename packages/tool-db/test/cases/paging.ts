@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { openForTest } from '../databases.js';
 
-const BILLION = `from ${[...'abcdefghi'].map((alias) => `digits ${alias}`).join()}`;
+const BILLION = `from ${Array.from('abcdefghi', (alias) => `digits ${alias}`).join()}`;
 
 export function pagingCases(db) {
   const text = (chars) =>

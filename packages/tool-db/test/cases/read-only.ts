@@ -176,7 +176,7 @@ export function readOnlyCases(db) {
     before ??= await state();
     // A refusal for another reason, such as a typing mistake here, would prove nothing.
     const unknown = db.pick({ MySQL: /next value/, MariaDB: /^with x/ })?.test(sql);
-const reason = unknown ? /syntax/ : /Refused|read.?only|NUL char|may not be modified/i;
+    const reason = unknown ? /syntax/ : /Refused|read.?only|NUL char|may not be modified/i;
     expect(await db.deck.error(sql.replace('OUT', `${db.server.folder}/out`))).toMatch(reason);
     expect(await state()).toEqual(before);
   });

@@ -63,7 +63,6 @@ const STORED = {
     ['real', '9e999', 'Infinity'],
     ['blob', "x'00ff'", '0x00ff'],
     ['blob', "x''", '0x'],
-    
   ],
 };
 
@@ -142,15 +141,15 @@ export function valueCases(db) {
     expect(await db.deck.error('select 1', [1])).toContain('takes 0 parameter(s)');
   });
 
-  if (db.kind === 'sqlite') {
-    test('numbered and named placeholders bind by number and by first use', async () => {
-      expect(await db.deck.rows('select $2, $1, $2', ['a', 'b'])).toEqual([['b', 'a', 'b']]);
-expect(await db.deck.error('select $2, ?1', ['a', 'b'])).toContain('in one way');
-expect(await db.deck.error('select ?', ['a\0b'])).toContain('NUL');
-      expect(await db.deck.rows('select :x, :y, :x', [true, null])).toEqual([[1, null, 1]]);
-      expect(await db.deck.rows('select typeof(?), typeof(?)', [5, 5.5])).toEqual([
-        ['integer', 'real'],
-      ]);
-    });
-  }
+  if (db.kind !== 'sqlite') return;
+
+  test('numbered and named placeholders bind by number and by first use', async () => {
+    expect(await db.deck.rows('select $2, $1, $2', ['a', 'b'])).toEqual([['b', 'a', 'b']]);
+    expect(await db.deck.error('select $2, ?1', ['a', 'b'])).toContain('in one way');
+    expect(await db.deck.error('select ?', ['a\0b'])).toContain('NUL');
+    expect(await db.deck.rows('select :x, :y, :x', [true, null])).toEqual([[1, null, 1]]);
+    expect(await db.deck.rows('select typeof(?), typeof(?)', [5, 5.5])).toEqual([
+      ['integer', 'real'],
+    ]);
+  });
 }

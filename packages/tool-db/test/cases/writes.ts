@@ -8,8 +8,8 @@ export function writeCases(db) {
     deck = await openSource({ url: db.server.url, write: true, maxRows: 10, connections: 1 });
   });
   afterAll(() => deck.close());
-  beforeEach(async () => void (await db.server.sql('delete from log')));
-  const write = (query, params = undefined) => deck.call('execute_sql', { query, params });
+  beforeEach(() => db.server.sql('delete from log'));
+  const write = (query, params) => deck.call('execute_sql', { query, params });
   const logged = async () => Number((await db.server.sql('select count(*) from log'))[0][0]);
 
   test('a write commits, and reports the rows that it changed', async () => {

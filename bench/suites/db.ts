@@ -1,0 +1,127 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { inRepository } from '../../scripts/launch.js';
+import type { Send } from '../harness/clients.js';
+import { type Row, median, overStdio, startUps, timed } from '../harness/measure.js';
+import { type Program, type Server, gateway, inPeers } from '../harness/server.js';
+
+interface Postgres {
+  url: string;
+  folder: string;
+  sql(text: string): Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+const PAGE = 100;
+const LARGE = 'select * from events';
+const SMALL = 'select * from events where id = ';
+const EVENTS = `
+  create table events as select n as id, 'user' || n % 9973 || '@example.com' as email,
+    timestamp '2026-01-01' + n * interval '1 second' as at, (n % 100000 / 100.0)::numeric(8, 2) as amount,
+    n % 3 = 0 as paid from generate_series(1, 2000000) n;
+  alter table events add primary key (id)`;
+
+/** A server, and how to send it SQL. */
+interface Contender extends Program {
+  call(sql: string): { name: string; arguments: object };
+}
+
+async function contenders({ url, folder }: Postgres): Promise<Record<'ours' | 'peer', Contender>> {
+  const toml = join(folder, 'dbhub.toml');
+  await writeFile(
+    toml,
+    `[[sources]]\nid = "main"\ndsn = "${url}"\n
+     [[tools]]\nname = "execute_sql"\nsource = "main"\nreadonly = true\nmax_rows = ${PAGE}\n`,
+  );
+  return {
+    ours: {
+      ...gateway(['--plugins', 'db'], { DATABASE_URL: url }),
+      call: (query) => ({ name: 'query_database', arguments: { query, limit: PAGE } }),
+    },
+    peer: {
+      args: [inPeers('node_modules/@bytebase/dbhub/dist/index.js'), '--config', toml],
+      call: (sql) => ({ name: 'execute_sql', arguments: { sql } }),
+    },
+  };
+}
+
+/** Returns the answer's text, once it has checked the number of rows in it. */
+const asker = (contender: Contender, send: Send) => async (sql: string, rows: number) => {
+  const text = (await send('tools/call', contender.call(sql))).content?.[0]?.text ?? '';
+  if (text.split('@example.com').length - 1 !== rows) throw new Error(`A wrong answer: ${text}`);
+  return text;
+};
+
+/** The same work for both servers, in turns, so that a busy moment slows both. */
+async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
+  const samples = works.map((): number[] => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [at, work] of works.entries()) samples[at]?.push(await timed(() => work(run)));
+  }
+  return samples.map((times) => median(times.slice(runs / 2)));
+}
+
+/** A fresh server's first page: it loads its driver and connects, unless start-up did that. */
+const firstPage = (contender: Contender) =>
+  overStdio(contender, async (send, server: Server) => {
+    const before = await server.usage();
+    const ms = await timed(() => asker(contender, send)(LARGE, PAGE));
+    return { ms, mb: ((await server.usage()).rss - before.rss) / 2 ** 20 };
+  });
+
+async function measure(postgres: Postgres): Promise<Row[]> {
+  await postgres.sql(EVENTS);
+  await postgres.sql('vacuum analyze events');
+  const { ours, peer } = await contenders(postgres);
+  const row = (
+    name: string,
+    unit: string,
+    [mine = NaN, value = NaN]: number[],
+    atMost?: number,
+  ) => ({
+    measure: name,
+    unit,
+    ours: mine,
+    peer: { name: 'DBHub', value, atMost },
+  });
+
+  const started = await startUps({ ours, peer });
+  type Cold = Awaited<ReturnType<typeof firstPage>>;
+  const cold: [Cold, Cold][] = [];
+  for (let run = 0; run < 5; run++) cold.push([await firstPage(ours), await firstPage(peer)]);
+  const coldMs = ([0, 1] as const).map((at) => median(cold.map((pair) => pair[at].ms)));
+  const growth = median(cold.map(([mine]) => mine.mb));
+
+  const warm = await overStdio(ours, (toOurs) =>
+    overStdio(peer, async (toPeer) => {
+      const both = [asker(ours, toOurs), asker(peer, toPeer)];
+      const small = await inTurns(
+        2000,
+        both.map((ask) => (run) => ask(`${SMALL}${run + 1}`, 1)),
+      );
+      const large = await inTurns(
+        400,
+        both.map((ask) => () => ask(LARGE, PAGE)),
+      );
+      const texts = await Promise.all(both.map((ask) => ask(`${SMALL}1 or id <= ${PAGE}`, PAGE)));
+      return { small, large, chars: texts.map((text) => text.length) };
+    }),
+  );
+  return [
+    row('Start-up', 'ms', [started('ours', 'ms'), started('peer', 'ms')], 0.3),
+    row(`First ${PAGE} of 2 million rows`, 'ms', warm.large, 0.5),
+    row('The same as the first call after start-up', 'ms', coldMs),
+    { measure: 'Memory growth for that call', unit: 'MB', ours: growth, atMost: 30 },
+    row('One row by its key', 'ms', warm.small, 1),
+    row(`Text for ${PAGE} rows`, 'characters', warm.chars, 0.5),
+  ];
+}
+
+/** PostgreSQL through the gateway, beside DBHub in read-only mode with its row cap. */
+export default async function db(): Promise<Row[]> {
+  const support: { startPostgres(): Promise<Postgres> } = await import(
+    inRepository('tests/support/postgres.ts')
+  );
+  const postgres = await support.startPostgres();
+  return measure(postgres).finally(() => postgres.stop());
+}
