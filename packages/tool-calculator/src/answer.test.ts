@@ -120,6 +120,9 @@ const RESULTS = {
     m = 5; m * 2 kg to g → 10000 g`,
   'matrices and statistics': `
     det([[1, 2], [3, 4]]) → -2
+    det([0.5, 1/3; 0.25, 2]) * 12 → 11
+    det([sqrt(2), 1; 1, sqrt(8)]) → 3
+    solve([0, 0.5; ln(2), 0], [1, ln(8)]) → ≈[3, 2]
     inv([1, 2; 3, 4]) → [[-2, 1], [1.5, -0.5]]
     solve([[2, 1], [1, 3]], [3, 5]) → [0.8, 1.4]
     [1, 1; 1, 0]^10 → [[89, 55], [55, 34]]
@@ -179,6 +182,7 @@ test.each(
     10₂ → Cannot read
     [1, 2; 3, 4]' → transpose
     sin 30 → brackets
+    sin²(1) → sin(x)^2
     2027-01-02 → date
     2x + 3 = 7 → not solved
     1 + 1; 2 + 2 → use a list

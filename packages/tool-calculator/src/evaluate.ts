@@ -6,7 +6,8 @@ import { refuse } from './refusal.js';
 import { type Binary, type Node, type Operator, type Program, foldChain } from './syntax/tree.js';
 import * as arithmetic from './values/arithmetic.js';
 import { compare, divide, equal, exponentiate, multiply } from './values/arithmetic.js';
-import { isMatrix, matrixPower, matrixProduct } from './values/matrix.js';
+import { matrixPower } from './values/elimination.js';
+import { isMatrix, matrixProduct } from './values/matrix.js';
 import { convert, oneOf } from './values/quantity.js';
 import { type Powers, combine, findUnit, unitNames } from './values/units.js';
 import { type Value, flatten, mapEntries, toInteger, toQuantity } from './values/value.js';
@@ -34,6 +35,7 @@ const OPERATORS: Record<Exclude<Operator, 'to'>, (a: Value, b: Value) => Value> 
 };
 
 function unknown(name: string, known: string[]): never {
+  if (FUNCTIONS.has(name)) refuse(`${name} is a function. Write ${name}(x), or ${name}(x)^2.`);
   if (/^tons?$/.test(name)) refuse('"ton" is ambiguous. Write tonne, shortton or longton.');
   if (/^[kKMGT]b$/.test(name)) refuse(`Write ${name.charAt(0)}B for bytes or ${name}it for bits.`);
   if (/^(?:USD|EUR|GBP|JPY|CNY|INR)$/i.test(name))

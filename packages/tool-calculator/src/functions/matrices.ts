@@ -3,8 +3,9 @@ import * as reals from '../numbers/real.js';
 import { real } from '../numbers/real.js';
 import { refuse } from '../refusal.js';
 import { multiply, subtract, total } from '../values/arithmetic.js';
+import { eliminate, inverse, solve } from '../values/elimination.js';
 import * as matrix from '../values/matrix.js';
-import { at, eliminate, isMatrix, rowsOf, squareRowsOf } from '../values/matrix.js';
+import { at, isMatrix, rowsOf, squareRowsOf } from '../values/matrix.js';
 import { type Value, checkEntries, toInteger, toList, toReal } from '../values/value.js';
 import { type Definition, type Definitions, binary, unary } from './definition.js';
 
@@ -58,11 +59,9 @@ export const MATRICES: Definitions = {
     const rows = rowsOf(value, name);
     return real(eliminate(rows, at(rows, 0).length, name).rank);
   }),
-  'inv inverse': unary(matrix.inverse),
+  'inv inverse': unary(inverse),
   'solve lusolve': binary((a, b, name) =>
-    isMatrix(b)
-      ? matrix.solve(a, rowsOf(b, name), name)
-      : matrix.solve(a, column(b, name), name).flat(),
+    isMatrix(b) ? solve(a, rowsOf(b, name), name) : solve(a, column(b, name), name).flat(),
   ),
   transpose: unary((value, name) =>
     isMatrix(value) ? matrix.transpose(rowsOf(value, name)) : column(value, name),

@@ -1,5 +1,6 @@
 import { TooLarge } from '../refusal.js';
 
+const SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 const GCD_LIMIT = 1n << 65_536n;
 
 export const abs = (n: bigint) => (n < 0n ? -n : n);
@@ -18,11 +19,15 @@ export const floorDivide = (n: bigint, d: bigint) => (n < 0n ? (n - d + 1n) / d 
 /** Throws `TooLarge` where Euclid's quadratic running time would show. */
 export function gcd(first: bigint, second: bigint): bigint {
   let [a, b] = [abs(first), abs(second)];
-  for (let steps = 0; b > 1n; steps++) {
+  for (let steps = 0; b > SAFE; steps++) {
     if (steps === 64 && b > GCD_LIMIT) throw new TooLarge();
     [a, b] = [b, a % b];
   }
-  return b === 1n ? 1n : a;
+  if (b <= 1n) return b === 1n ? 1n : a;
+  // The rest fits in floats, which need no allocation.
+  let [x, y] = [Number(b), Number(a % b)];
+  while (y > 0) [x, y] = [y, x % y];
+  return BigInt(x);
 }
 
 /** The largest integer whose `degree`th power is at most `n`. */

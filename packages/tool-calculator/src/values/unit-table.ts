@@ -68,6 +68,7 @@ export const UNIT_TABLE: [names: string, definition?: string, remark?: string][]
   ['rpm', '1 rev min^-1'],
 
   ['N* newton(s)*', '1 kg m s^-2'],
+  ['Nm*', '1 N m'],
   ['kgf', '9.80665 N'],
   ['lbf', '9.80665 lb m s^-2'],
   ['Pa* pascal(s)*', '1 N m^-2'],
