@@ -5,6 +5,8 @@ import type { Shelf } from './shelf.js';
 
 // Polling sees what `fs.watch` misses: linked files, replaced folders, network and Docker mounts.
 const POLL_MS = 1000;
+// Keeps an idle server at about 1% of a core, however many files there are.
+const POLL_MS_PER_FILE = 5;
 
 function collect(folders: Folder[]) {
   const owners = new Map<string, string>();
@@ -40,7 +42,8 @@ export async function followFolders(deck: Deck, shelf: Shelf, paths: string[]): 
     problems.push(...shelf.show(prompts));
     for (const problem of problems) if (!reported.has(problem)) deck.log.warn(problem);
     reported = new Set(problems);
-    timer = setTimeout(() => void scan().then(publish), POLL_MS).unref();
+    const wait = Math.max(POLL_MS, POLL_MS_PER_FILE * (prompts.length + problems.length));
+    timer = setTimeout(() => void scan().then(publish), wait).unref();
   }
 
   await scan();
