@@ -29,7 +29,7 @@ export function readHtml(html: string, url?: string): Extracted {
   const declaredBase = find(({ name }) => name === 'base')?.attribs.href ?? '';
   const base = url && (URL.parse(declaredBase, url)?.href ?? url);
   const main = url ? findMainContent(tree.root) : undefined;
-  const blocks = blocksOf(main?.root ?? tree.root, { base, omitted: main?.omitted });
+  const blocks = blocksOf((main?.root ?? tree.root).children, { base, omitted: main?.omitted });
   if (blocks.reduce((sum, block) => sum + block.length, 0) > MAX_CHARACTERS) {
     throw new ToolError(`As Markdown it has over ${MAX_CHARACTERS} characters.`);
   }

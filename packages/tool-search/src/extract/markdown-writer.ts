@@ -1,5 +1,5 @@
 import { escapeMarkdown } from '@plugdeck/core';
-import { type Element, type ParentNode, isTag, isText } from 'domhandler';
+import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { codeBlock, codeOf, codeSpan, texOf } from './code-blocks.js';
 import { isNotText } from './main-content.js';
 import { holdsData, tableOf } from './tables.js';
@@ -29,10 +29,10 @@ export interface Scope {
   omitted?: ReadonlySet<Element>;
 }
 
-/** The children of `parent` as Markdown blocks, in time that grows with their size alone. */
-export function blocksOf(parent: ParentNode, scope: Scope): string[] {
+/** HTML nodes as Markdown blocks, in time that grows with their size alone. */
+export function blocksOf(nodes: ChildNode[], scope: Scope): string[] {
   const writer = new Writer(scope);
-  writer.children(parent);
+  writer.write(nodes);
   return writer.endParagraph();
 }
 
@@ -42,8 +42,8 @@ class Writer {
 
   constructor(private readonly scope: Scope) {}
 
-  children(parent: ParentNode) {
-    for (const child of parent.children) {
+  write(nodes: ChildNode[]) {
+    for (const child of nodes) {
       if (isText(child)) this.#paragraph.push(inline(child.data));
       else if (isTag(child) && this.#shows(child)) this.#element(child);
     }
@@ -77,25 +77,25 @@ class Writer {
     else if (marks) this.#wrap(element, (text) => marks.join(text));
     else if (BLOCK.test(name)) {
       this.endParagraph();
-      this.children(element);
+      this.write(element.children);
       this.endParagraph();
-    } else this.children(element);
+    } else this.write(element.children);
   }
 
   /** An element that Markdown has a block for. */
   #block(element: Element): string | undefined {
-    const { name } = element;
-    const within = (parent: Element) => blocksOf(parent, this.scope);
+    const { name, children } = element;
+    const within = (nodes: ChildNode[]) => blocksOf(nodes, this.scope);
     if (name === 'pre') return codeBlock(element);
     if (name === 'ul' || name === 'ol') return this.#list(element);
-    if (name === 'li') return item('- ', within(element));
+    if (name === 'li') return item('- ', within(children));
     if (name === 'table' && holdsData(element)) return tableOf(element, within);
     if (name === 'blockquote')
-      return within(element)
+      return within(children)
         .join('\n\n')
         .replace(/^(?=[^])/gm, '> ');
     if (!/^h[1-6]$/.test(name)) return undefined;
-    const title = within(element).join(' ').replaceAll('\n', ' ');
+    const title = within(children).join(' ').replaceAll('\n', ' ');
     return title && `${'#'.repeat(Number(name[1]))} ${title}`;
   }
 
@@ -106,7 +106,7 @@ class Writer {
       if (isText(child)) lines.push(inline(child.data).trim());
       else if (isTag(child) && this.#shows(child)) {
         const writer = new Writer(this.scope);
-        if (child.name === 'li') writer.children(child);
+        if (child.name === 'li') writer.write(child.children);
         else writer.#element(child);
         const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number++}. ` : '- ';
         lines.push(item(marker, writer.endParagraph()));
@@ -147,7 +147,7 @@ class Writer {
   #wrap(element: Element, mark: (text: string) => string) {
     const paragraph = this.#paragraph;
     const start = paragraph.length;
-    this.children(element);
+    this.write(element.children);
     if (this.#paragraph !== paragraph) return false;
     const text = paragraph.splice(start).join('');
     const core = text.trim();

@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PassageIndex } from './passage-index.js';
+import { passagesOf } from './passages.js';
+
+function indexOf(files) {
+  const index = new PassageIndex();
+  for (const [name, text] of Object.entries(files)) index.add(name, name, passagesOf(text, true));
+  const find = (query, limit = 5) => index.search(query, limit).passages.map(({ path }) => path);
+  return { index, find };
+}
+
+const { index, find } = indexOf({
+  zh: '我住在北京市朝阳区，用Redis做缓存。',
+  zh2: '东北的冬天很冷。',
+  ja: '東京タワーの近くで猫は寝ています。データベース',
+  ko: '서울에서 책을 읽었습니다.',
+  th: 'กรุงเทพมหานครเป็นเมืองหลวง',
+  hi: 'हिन्दी एक भाषा है',
+  el: 'Η Αθήνα είναι όμορφη',
+  latin: 'Crème brûlée in Łódź, an der Straße, in Hà Nội and İstanbul. The ﬁnal hy\u00adphen.',
+  code: 'function parseHTTPHeader(retry_limit) { return loadConfig(); }',
+  logic: 'NOT this AND NEAR that',
+});
+
+test.each([
+  ['北京', 'zh'],
+  ['北京的缓存怎么做', 'zh'],
+  ['ｒｅｄｉｓ', 'zh'],
+  ['猫', 'ja'],
+  ['猫が好き', 'ja'],
+  ['ﾃﾞｰﾀﾍﾞｰｽ', 'ja'],
+  ['서울', 'ko'],
+  ['서울은'.normalize('NFD'), 'ko'],
+  ['책', 'ko'],
+  ['เมืองหลวง', 'th'],
+  ['भाषा', 'hi'],
+  ['αθηνα', 'el'],
+  ...['CREME', 'brûlée', 'lodz', 'strasse', 'noi', 'istanbul', 'final', 'hyphen'].map((word) => [
+    word,
+    'latin',
+  ]),
+  ...['parseHTTPHeader', 'http headers', 'how do I load the config?', 'retry'].map((words) => [
+    words,
+    'code',
+  ]),
+  ['NOT', 'logic'],
+  ['text:NEAR("x* ^y', 'logic'],
+])('%s finds %s alone', (query, path) => {
+  expect(find(query)).toEqual([path]);
+});
+
+test('names the words that nothing holds', () => {
+  expect(index.search('redis walrus 上海', 5).unmatched).toEqual(['walrus', '上海']);
+});
+
+test('no query is a syntax error', () => {
+  const sign = fc.constantFrom(...'"\'()*^:-+{}, \0', ' OR ', 'NEAR', '\u0301', 'ー', 'redis');
+  const query = fc.oneof(fc.string({ unit: sign }), fc.string({ unit: 'binary' }));
+  const answers = (text) => Array.isArray(find(text));
+  fc.assert(fc.property(query, answers), { seed: 1, numRuns: 500 });
+});
+
+test('ranks a heading above a mention, and gives other files a turn', () => {
+  const { find } = indexOf({
+    mention: '# Food\n\nFish, and once a walrus, came by.',
+    many: '# Walrus\n\nA walrus dives.\n\n'.repeat(4),
+    filler: '# Other\n\nNothing here.\n\n'.repeat(20),
+  });
+  expect(find('walrus', 3)).toEqual(['many', 'many', 'mention']);
+});
+
+test('common words still count when only some passages are scored', () => {
+  const filler = Array.from({ length: 4000 }, (_, n) => [`f${n}`, n % 5 < 2 ? 'ice x' : 'sea x']);
+  const { find } = indexOf({
+    ...Object.fromEntries(filler),
+    rare: 'walrus x',
+    both: 'walrus ice',
+    pair: 'ice sea',
+  });
+  expect(find('walrus ice', 2)).toEqual(['both', 'rare']);
+  expect(find('ice sea', 1)).toEqual(['pair']);
+  expect(find('ice')).toHaveLength(5);
+});

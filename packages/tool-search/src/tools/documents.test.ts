@@ -1,0 +1,175 @@
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../../tests/support/environment.js';
+import { open } from '../../test/open.js';
+import { pdfOf } from '../../test/pdf.js';
+
+/** Serves the folder `notes` of a scratch folder that holds `files`. */
+async function library(files, { folders = ['notes'], ...config } = {}) {
+  const root = await scratchFolder();
+  const at = (path) => join(root, path);
+  const write = (path, content) => {
+    mkdirSync(dirname(at(path)), { recursive: true });
+    writeFileSync(at(path), content);
+  };
+  for (const [path, content] of Object.entries(files)) write(path, content);
+  const deck = await open({ folders: folders.map(at), ...config });
+  const search = (query) => deck.call('search_documents', { query, maxResults: 10 });
+  const paths = async (query) => (await search(query)).data.results.map(({ path }) => path).sort();
+  const read = (path, offset) => deck.call('read_document', { path, offset });
+  return { at, write, search, paths, read };
+}
+
+const POLL = { timeout: 20_000 };
+
+test('has no document tools without folders', async () => {
+  const { tools } = await (await open()).client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(['fetch_page']);
+});
+
+test('finds passages in every format, at offsets that read_document takes', async () => {
+  const guide = '# Guide\n\nWelcome.\n\n## Backups\n\nThe walrus runs nightly.\n';
+  const { search, read } = await library({
+    'notes/guide.md': guide,
+    'notes/WINDOWS.MD': Buffer.from(`\uFEFF${guide.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'notes/page.html':
+      '<script>walrus()</script><p>Intro</p><h2>Zoo</h2><p>A walr<b>u</b>s, a walrus.',
+    'notes/paper.pdf': pdfOf('Cover', 'A walrus appears'),
+    'notes/src/feed.py': '\n# not a heading\ndef feedWalrus(): pass',
+    'notes/README': 'Walruses!',
+    'notes/photo.png': 'walrus',
+  });
+  const { data, text } = await search('walrus');
+  expect(data).toMatchObject({ complete: true, filesSearched: 6, notes: [] });
+  expect(
+    data.results.map(({ path, heading, line }) => `${path}:${line} ${heading}`).sort(),
+  ).toEqual([
+    'notes/README:1 ',
+    'notes/WINDOWS.MD:5 Guide > Backups',
+    'notes/guide.md:5 Guide > Backups',
+    'notes/page.html:3 Zoo',
+    'notes/paper.pdf:5 Page 2',
+    'notes/src/feed.py:2 ',
+  ]);
+  for (const { path, offset, text: passage } of data.results) {
+    expect(text).toContain(passage);
+    expect((await read(path, offset)).data.content.trimEnd()).toBe(passage);
+  }
+  expect((await search('***')).text).toContain('no letters or digits');
+});
+
+test('neither searches nor reads what is outside, hidden or ignored', async () => {
+  const hidden = [
+    'secret.md',
+    'notes-private/secret.md',
+    'notes/.env.txt',
+    'notes/.vault/secret.md',
+    'notes/build/secret.md',
+    'notes/draft-1.md',
+    'notes/sub/local.md',
+    'notes/excluded.md',
+    'notes/key.pem',
+  ];
+  const { at, paths, read } = await library({
+    ...Object.fromEntries(hidden.map((path) => [path, 'walrus'])),
+    '.git/info/exclude': 'excluded.md',
+    // Naming an ignored folder in the config is asking for it.
+    '.gitignore': '/notes/\ndraft-*\n',
+    'notes/.gitignore': '\uFEFFbuild/\r\n',
+    'notes/sub/.gitignore': 'local.md\n!draft-2.md\n!build/',
+    'notes/sub/draft-2.md': 'walrus',
+    'notes/sub/build/kept.md': 'walrus',
+  });
+  symlinkSync(at('secret.md'), at('notes/link.md'));
+  symlinkSync(at('notes-private'), at('notes/linked'));
+  symlinkSync(at('notes/.env.txt'), at('notes/env.md'));
+  symlinkSync(at('notes'), at('notes/loop'));
+  expect(await paths('walrus')).toEqual(['notes/sub/build/kept.md', 'notes/sub/draft-2.md']);
+
+  const links = ['notes/link.md', 'notes/linked/secret.md', 'notes/env.md'];
+  const climbs = ['../secret.md', 'notes/../secret.md', 'notes/sub/../../secret.md', 'a\0b'];
+  for (const path of [...hidden, ...hidden.map(at), ...links, ...climbs, 'notes/sub']) {
+    expect((await read(path)).text).toContain('is not a document in the configured folders');
+  }
+  for (const path of ['sub/draft-2.md', at('notes/sub/draft-2.md'), 'loop/sub/draft-2.md']) {
+    expect((await read(path)).data).toMatchObject({ path: 'notes/sub/draft-2.md' });
+  }
+});
+
+test('follows changes', async () => {
+  const { at, write, paths, read } = await library({
+    'notes/a.md': 'walrus',
+    'outside/b.md': 'narwhal',
+  });
+  const expectFound = (query, found) => expect.poll(() => paths(query), POLL).toEqual(found);
+  expect((await read('a.md')).data.content).toBe('walrus');
+
+  write('notes/a.md', 'beluga');
+  await expectFound('beluga', ['notes/a.md']);
+  await expectFound('walrus', []);
+  expect((await read('a.md')).data.content).toBe('beluga');
+
+  write('notes/new/deep/b.md', 'narwhal');
+  await expectFound('narwhal', ['notes/new/deep/b.md']);
+  renameSync(at('notes/new'), at('notes/moved'));
+  await expectFound('narwhal', ['notes/moved/deep/b.md']);
+  write('notes/.gitignore', 'b.md');
+  await expectFound('narwhal', []);
+  rmSync(at('notes/.gitignore'));
+  await expectFound('narwhal', ['notes/moved/deep/b.md']);
+
+  rmSync(at('notes/moved/deep'), { recursive: true });
+  symlinkSync(at('outside'), at('notes/moved/deep'));
+  expect((await read('moved/deep/b.md')).isError).toBe(true);
+  await expectFound('narwhal', []);
+
+  rmSync(at('notes'), { recursive: true });
+  write('notes/c.md', 'orca');
+  await expectFound('orca beluga', ['notes/c.md']);
+  write('notes/d.md', 'orca');
+  await expectFound('orca', ['notes/c.md', 'notes/d.md']);
+});
+
+test('says when a search ran ahead of the index', async () => {
+  const { write, search } = await library({ 'notes/a.md': 'walrus' }, { indexWaitSeconds: 0 });
+  write('notes/b.pdf', pdfOf('walrus'));
+  const answers = [];
+  const next = async () => answers[answers.push(await search('walrus')) - 1].data.results;
+  await expect.poll(next, POLL).toHaveLength(2);
+  const early = answers.find(({ data }) => !data.complete);
+  expect(early.text).toMatch(/^INCOMPLETE: \d of 2 files are not indexed yet/);
+  expect(answers.at(-1).data.complete).toBe(true);
+});
+
+test('names what it could not read, until that is mended', async () => {
+  const { at, write, search, read } = await library(
+    {
+      'notes/huge.txt': Buffer.alloc(10_000_001, 'a'),
+      'notes/old.txt': Buffer.from('b1b1bea9', 'hex'),
+    },
+    { folders: ['notes', 'typo'] },
+  );
+  const { data, text } = await search('walrus');
+  expect(data).toMatchObject({ complete: false, filesSearched: 0 });
+  expect(text).toContain('typo/: The folder cannot be opened (ENOENT).');
+  expect(text).toContain('notes/huge.txt: It is over 10 MB.');
+  expect(text).toContain('notes/old.txt: It is not text in utf-8.');
+  expect((await read('huge.txt')).text).toBe('notes/huge.txt: It is over 10 MB.');
+
+  rmSync(at('notes/huge.txt'));
+  write('notes/old.txt', '北京');
+  write('typo/a.md', 'walrus');
+  await expect
+    .poll(async () => (await search('walrus')).data, POLL)
+    .toMatchObject({ complete: true, results: [{ path: 'typo/a.md' }] });
+});
+
+test('keeps namesake and nested folders apart', async () => {
+  const { paths, read } = await library(
+    { 'a/docs/x.md': 'walrus one', 'b/docs/x.md': 'walrus two', 'b/docs/api/y.md': 'walrus' },
+    { folders: ['a/docs', 'b/docs', 'b/docs/api', 'a/docs'] },
+  );
+  expect(await paths('walrus')).toEqual(['api/y.md', 'docs-2/x.md', 'docs/x.md']);
+  expect((await read('docs-2/x.md')).data.content).toBe('walrus two');
+});
