@@ -3,7 +3,7 @@ import { preset } from '../../scripts/tsup-preset.js';
 
 const builds = preset({ native: ['@photostructure/sqlite'] });
 // A PDF in Chinese, Japanese or Korean often names one of Adobe's character maps instead of
-// holding it, and unpdf ships none.
+// holding it.
 const maps = new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'));
 cpSync(maps, 'dist/assets/cmaps', { recursive: true });
 

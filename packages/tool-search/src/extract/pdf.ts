@@ -1,19 +1,35 @@
 import { fileURLToPath } from 'node:url';
 import { ToolError } from '@plugdeck/core/worker';
-import { extractText, getDocumentProxy } from 'unpdf';
 import { tidy } from './decode.js';
 import type { Extracted } from './jobs.js';
 
 // This file runs only as part of a bundle in dist/workers.
 const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.url))}/`;
 
+// PDF.js makes a DOMMatrix as it loads. Only drawing uses it, and nothing is drawn here.
+Object.assign(globalThis, { DOMMatrix: Object });
+// @ts-expect-error -- it has no types. Loaded, it registers itself and parses in this process.
+await import('pdfjs-dist/legacy/build/pdf.worker.min.mjs');
+const { getDocument } = await import('pdfjs-dist/legacy/build/pdf.mjs');
+
 async function pagesOf(bytes: Uint8Array) {
-  const options = { cMapUrl: CHARACTER_MAPS, cMapPacked: true, verbosity: 0 };
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), options);
+  const task = getDocument({
+    data: new Uint8Array(bytes),
+    cMapUrl: CHARACTER_MAPS,
+    isEvalSupported: false,
+    verbosity: 0,
+  });
   try {
-    return (await extractText(pdf)).text.map((page) => tidy(page).trim());
+    const pdf = await task.promise;
+    const pages: string[] = [];
+    while (pages.length < pdf.numPages) {
+      const { items } = await (await pdf.getPage(pages.length + 1)).getTextContent();
+      const runs = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''));
+      pages.push(tidy(runs.join('')).trim());
+    }
+    return pages;
   } finally {
-    await pdf.loadingTask.destroy();
+    await task.destroy();
   }
 }
 

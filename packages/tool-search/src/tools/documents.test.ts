@@ -37,7 +37,7 @@ test('finds passages in every format, at offsets that read_document takes', asyn
       '<script>walrus()</script><p>Intro</p><h2>Zoo</h2><p>A walr<b>u</b>s, a walrus.',
     'notes/paper.pdf': pdfOf('Cover', 'A walrus appears'),
     'notes/src/feed.py': '\n# not a heading\ndef feedWalrus(): pass',
-    'notes/README': 'Walruses!',
+    'notes/README': 'WALRUS!',
     'notes/photo.png': 'walrus',
   });
   const { data, text } = await search('walrus');
