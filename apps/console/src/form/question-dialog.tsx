@@ -1,0 +1,39 @@
+import type { ElicitResult } from '@modelcontextprotocol/client';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import type { Question } from '../gateway/connection.js';
+import { fieldsOf } from './fields.js';
+import { Form } from './form.js';
+import { defaultTexts } from './values.js';
+
+/** A running call's question. Escape dismisses it. */
+export function QuestionDialog({ question }: { question: Question }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const fields = useMemo(() => fieldsOf(question.requestedSchema), [question]);
+  const [texts, setTexts] = useState(() => defaultTexts(fields));
+  useEffect(() => dialog.current?.showModal(), []);
+
+  function answer(result: ElicitResult) {
+    question.answer(result);
+    // Closing, unlike removal, gives the focus back to where it was.
+    dialog.current?.close();
+  }
+
+  return (
+    <dialog ref={dialog} aria-labelledby="asker" onClose={() => answer({ action: 'cancel' })}>
+      <h2 id="asker">{question.from.join(' or ')} asks</h2>
+      <p className="question">{question.message}</p>
+      <Form
+        fields={fields}
+        texts={texts}
+        onTexts={setTexts}
+        // The protocol allows a question only flat fields, so these are its primitives.
+        onSubmit={(values) => answer({ action: 'accept', content: values as ElicitResult['content'] })}
+      >
+        <button type="button" className="button" onClick={() => answer({ action: 'decline' })}>
+          Decline
+        </button>
+        <button className="button primary">{fields.length > 0 ? 'Send answer' : 'Accept'}</button>
+      </Form>
+    </dialog>
+  );
+}

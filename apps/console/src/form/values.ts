@@ -1,0 +1,70 @@
+import { messageOf } from '../format.js';
+import { isRecord, losesDigits, parseExactly, pretty } from '../json.js';
+import type { Field } from './fields.js';
+
+/** What is in each input, by field name. A choice is its position; several are one to a line. */
+export type Texts = ReadonlyMap<string, string>;
+
+/** The lines that hold something. */
+export const linesOf = (text: string): string[] =>
+  text
+    .split(/\r?\n/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+function readNumber(text: string, whole: boolean) {
+  if (losesDigits(text)) throw new RangeError('This has too many digits to send exactly.');
+  const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
+  if (whole ? Number.isInteger(value) : Number.isFinite(value)) return value;
+  throw new RangeError(whole ? 'Enter a whole number, like 1200.' : 'Enter a number, like 1200.5.');
+}
+
+function readJson(text: string, type: string) {
+  const value = parseExactly(text);
+  if (type !== 'object' || isRecord(value)) return value;
+  throw new RangeError('Enter a JSON object, like {"key": "value"}.');
+}
+
+function read({ control, type, choices }: Field, text: string): unknown {
+  const chosen = (position: string) => choices[Number(position)]?.value;
+  if (control === 'number') return readNumber(text.trim(), type === 'integer');
+  if (control === 'choice') return chosen(text);
+  if (control === 'choices') return linesOf(text).map(chosen);
+  if (control === 'lines') return linesOf(text);
+  return control === 'json' ? readJson(text.trim(), type) : text;
+}
+
+/**
+ * The arguments that a form holds, and what is wrong with the rest. An empty input is left out, so
+ * that the tool's own default applies. Bounds and patterns are the server's to check.
+ */
+export function readValues(fields: readonly Field[], texts: Texts) {
+  const values = new Map<string, unknown>();
+  const problems = new Map<string, string>();
+  for (const field of fields) {
+    const text = texts.get(field.name) ?? '';
+    const empty = (field.control.endsWith('text') ? text : text.trim()) === '';
+    try {
+      if (!empty) values.set(field.name, read(field, text));
+      else if (field.required) problems.set(field.name, 'This is required.');
+    } catch (error) {
+      problems.set(field.name, messageOf(error));
+    }
+  }
+  return { values: Object.fromEntries(values), problems };
+}
+
+function write({ control, choices }: Field, value: unknown): string {
+  const position = (one: unknown) => choices.findIndex((choice) => choice.value === one);
+  if (control === 'json') return pretty(value);
+  const all = [value].flat();
+  return (control.startsWith('choice') ? all.map(position).filter((at) => at >= 0) : all).join('\n');
+}
+
+/** A form filled in with its fields' defaults. */
+export const defaultTexts = (fields: readonly Field[]): Texts =>
+  new Map(
+    fields
+      .filter(({ fallback }) => fallback !== undefined)
+      .map((field) => [field.name, write(field, field.fallback)]),
+  );

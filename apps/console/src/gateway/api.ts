@@ -1,0 +1,58 @@
+import { EventSourceParserStream } from 'eventsource-parser/stream';
+import type {
+  Ownership,
+  RecentCall,
+  Session,
+  Setup,
+  Status,
+} from '../../../gateway/src/console/api.js';
+
+export type * from '../../../gateway/src/console/api.js';
+
+/** The gateway's MCP endpoint, beside this page. */
+export const ENDPOINT = new URL('mcp', location.href);
+
+/** The gateway's HTTP routes, as one caller. */
+export class Api {
+  /** `refused` hears that the gateway no longer accepts the token. */
+  constructor(
+    private readonly token: string,
+    private readonly refused: () => void,
+  ) {}
+
+  readonly fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {
+    const headers = new Headers(init?.headers);
+    if (this.token) headers.set('authorization', `Bearer ${this.token}`);
+    const response = await fetch(url, { ...init, headers });
+    if (response.status === 401) this.refused();
+    return response;
+  };
+
+  session = () => this.#json<Session>('session');
+  owners = () => this.#json<Ownership[]>('owners');
+  status = (signal: AbortSignal) => this.#json<Status>('status', { signal });
+  check = () => this.#json<Status>('checks', { method: 'POST' });
+  setup = () =>
+    this.#json<Setup>(`setup?${new URLSearchParams({ url: ENDPOINT.href }).toString()}`);
+
+  /** The calls that the gateway remembers, then each batch of new ones. */
+  async *activity(signal: AbortSignal): AsyncGenerator<RecentCall[]> {
+    const { body } = await this.#send('activity', { signal });
+    const events = body
+      ?.pipeThrough(new TextDecoderStream())
+      .pipeThrough(new EventSourceParserStream())
+      .getReader();
+    for (let next; (next = await events?.read())?.value; ) yield JSON.parse(next.value.data);
+  }
+
+  async #send(path: string, init?: RequestInit) {
+    const response = await this.fetch(`console/api/${path}`, init);
+    if (response.ok) return response;
+    const body: { error?: { message?: string } } = await response.json().catch(() => ({}));
+    throw new Error(body.error?.message ?? `The gateway answered ${response.status}.`);
+  }
+
+  async #json<Answer>(path: string, init?: RequestInit): Promise<Answer> {
+    return (await this.#send(path, init)).json();
+  }
+}

@@ -1,0 +1,80 @@
+import {
+  Client,
+  type ElicitRequestFormParams,
+  type ElicitResult,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { Workbenches } from '../catalog/workbench.js';
+import { Store } from '../store.js';
+import { type Api, ENDPOINT, type SignedIn } from './api.js';
+import { whileVisible } from './while-visible.js';
+
+/** Something that a running call asks the user. */
+export interface Question extends ElicitRequestFormParams {
+  id: number;
+  /** The calls that were running when it came. */
+  from: string[];
+  answer(result: ElicitResult): void;
+}
+
+/** The page's link to the gateway: an ordinary MCP client, and what it has in progress. */
+export class Connection {
+  readonly client: Client;
+  readonly workbenches = new Workbenches();
+  readonly questions = new Store<Question[]>([]);
+  readonly online = new Store(true);
+  /** Grows whenever the lists may have changed. */
+  readonly changes = new Store(0);
+  #asked = 0;
+  #stopListening = () => {};
+
+  constructor(
+    readonly api: Api,
+    readonly session: SignedIn,
+  ) {
+    this.client = new Client(
+      { name: 'plugdeck-console', version: session.version },
+      { capabilities: { elicitation: { form: {} } }, versionNegotiation: { mode: 'auto' } },
+    );
+    this.client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
+      params.mode === 'url' ? { action: 'decline' } : this.#ask(params, mcpReq.signal),
+    );
+    for (const list of ['tools', 'prompts', 'resources'] as const) {
+      this.client.setNotificationHandler(`notifications/${list}/list_changed`, this.#changed);
+    }
+  }
+
+  async open(): Promise<void> {
+    const { fetch } = this.api;
+    await this.client.connect(new StreamableHTTPClientTransport(ENDPOINT, { fetch }));
+    this.#stopListening = whileVisible(this.#listen, () => this.online.set(false));
+  }
+
+  close(): void {
+    this.#stopListening();
+    void this.client.close();
+  }
+
+  readonly #changed = () => this.changes.set(this.changes.get() + 1);
+
+  readonly #listen = async (signal: AbortSignal) => {
+    const all = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
+    const { closed } = await this.client.listen(all, { signal });
+    this.online.set(true);
+    this.#changed();
+    await closed;
+  };
+
+  #ask(params: ElicitRequestFormParams, signal: AbortSignal) {
+    return new Promise<ElicitResult>((resolve) => {
+      const id = this.#asked++;
+      const answer = (result: ElicitResult) => {
+        this.questions.set(this.questions.get().filter((open) => open.id !== id));
+        resolve(result);
+      };
+      signal.addEventListener('abort', () => answer({ action: 'cancel' }));
+      const from = this.workbenches.running();
+      this.questions.set([...this.questions.get(), { ...params, id, from, answer }]);
+    });
+  }
+}

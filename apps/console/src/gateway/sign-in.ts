@@ -1,0 +1,43 @@
+import { messageOf } from '../format.js';
+import { Store } from '../store.js';
+import { Api } from './api.js';
+import { Connection } from './connection.js';
+
+type Access =
+  | { state: 'starting' }
+  | { state: 'in'; connection: Connection }
+  | { state: 'out'; refusal?: string }
+  | { state: 'failed'; message: string };
+
+// Not a cookie, which the browser would also send for other sites' requests and to other ports.
+const KEY = 'plugdeck.token';
+
+/** Whether the gateway lets this page in. */
+export const access = new Store<Access>({ state: 'starting' });
+
+function become(next: Access) {
+  const before = access.get();
+  access.set(next);
+  if (before.state === 'in') before.connection.close();
+}
+
+/** Forgets the token, and stops the calls in progress. */
+export function signOut(refusal?: string): void {
+  sessionStorage.removeItem(KEY);
+  become({ state: 'out', refusal });
+}
+
+/** Connects with a token: by default the one that this tab has, if any. */
+export async function signIn(token = sessionStorage.getItem(KEY) ?? ''): Promise<void> {
+  const api = new Api(token, () => signOut('The gateway no longer accepts you. Sign in again.'));
+  try {
+    const session = await api.session();
+    if (!session.signedIn) return signOut(session.refusal);
+    const connection = new Connection(api, session);
+    await connection.open();
+    sessionStorage.setItem(KEY, token);
+    become({ state: 'in', connection });
+  } catch (error) {
+    become({ state: 'failed', message: messageOf(error) });
+  }
+}

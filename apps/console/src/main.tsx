@@ -1,0 +1,9 @@
+import './gateway/no-eval.js';
+import './styles/index.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app.js';
+import { signIn } from './gateway/sign-in.js';
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);
+void signIn();

@@ -1,0 +1,88 @@
+import { ArrowLeft, SearchX } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { ArgumentsPanel } from '../catalog/arguments-panel.js';
+import type { Entry } from '../catalog/entries.js';
+import { EntryList } from '../catalog/entry-list.js';
+import type { Connection } from '../gateway/connection.js';
+import { useLoaded } from '../gateway/use-loaded.js';
+import { ResultPanel } from '../result/result-panel.js';
+import { href, route } from '../route.js';
+import { useStore } from '../store.js';
+import { Badge } from '../ui/badge.js';
+import { Boundary } from '../ui/boundary.js';
+import { Empty } from '../ui/empty.js';
+
+const EFFECTS = {
+  read: <Badge tone="good">Read-only</Badge>,
+  write: <Badge tone="warn">Writes</Badge>,
+  destroy: <Badge tone="bad">May delete or overwrite</Badge>,
+};
+
+function Detail({ connection, entry }: { connection: Connection; entry: Entry }) {
+  const [bench] = useState(() => connection.workbenches.of(entry));
+  const run = useStore(bench.run);
+  return (
+    <>
+      <header className="entry-head">
+        <div>
+          <h1 tabIndex={-1}>{entry.title ?? entry.name}</h1>
+          {entry.title && <code>{entry.name}</code>}
+          {entry.effect && EFFECTS[entry.effect]}
+        </div>
+        {entry.description && <p>{entry.description}</p>}
+      </header>
+      <div className="workbench">
+        <ArgumentsPanel client={connection.client} entry={entry} bench={bench} />
+        <ResultPanel run={run} />
+      </div>
+    </>
+  );
+}
+
+interface Props {
+  connection: Connection;
+  page: string;
+  list: (connection: Connection) => Promise<Entry[]>;
+}
+
+/** Tools, resources or prompts: the list, and the one that is open. */
+export function CatalogPage({ connection, page, list }: Props) {
+  const { item } = useStore(route);
+  const { value: entries, error } = useLoaded(connection, list);
+  const entry = item ? entries?.find(({ name }) => name === item) : entries?.[0];
+  const pane = useRef<HTMLDivElement>(null);
+  const [picks, setPicks] = useState(0);
+
+  // The focus follows a pick from the list, so that Tab goes on to the form.
+  useEffect(() => {
+    if (picks > 0) pane.current?.querySelector('h1')?.focus();
+  }, [picks, item]);
+
+  return (
+    <div className="catalog" data-open={Boolean(item || error || entries?.length === 0)}>
+      <EntryList page={page} entries={entries} current={entry} onPick={() => setPicks(picks + 1)} />
+      <div className="detail" ref={pane}>
+        {item && (
+          <a className="back" href={href(page)}>
+            <ArrowLeft /> All {page}
+          </a>
+        )}
+        {error && (
+          <p className="failure" role="alert">
+            {error}
+          </p>
+        )}
+        {entry && (
+          <Boundary key={entry.name}>
+            <Detail connection={connection} entry={entry} />
+          </Boundary>
+        )}
+        {entries && !entry && (
+          <Empty icon={<SearchX />} title={item ? `“${item}” is not here` : `No ${page}`}>
+            No plugin offers {item ? 'it' : 'any'}, or your profile does not allow {item ? 'it' : 'them'}.
+          </Empty>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+import { Check, Puzzle, Server, X } from 'lucide-react';
+import { clock, counted } from '../format.js';
+import type { Part } from '../gateway/api.js';
+import { Badge } from '../ui/badge.js';
+
+/** Whether it is down, or failed its last health check. */
+export const needsAttention = ({ state, checked }: Part): boolean =>
+  state === 'down' || (checked?.findings.some(({ ok }) => !ok) ?? false);
+
+// Only a check that ran and passed earns the word "healthy".
+function Health({ part }: { part: Part }) {
+  const { kind, state, checked } = part;
+  if (state === 'down') return <Badge tone="bad">{kind === 'plugin' ? 'Not loaded' : 'Down'}</Badge>;
+  if (state === 'starting') return <Badge tone="busy">Connecting</Badge>;
+  if (needsAttention(part)) return <Badge tone="warn">Check failed</Badge>;
+  if (state === 'idle') return <Badge tone="idle">Idle</Badge>;
+  if (kind === 'upstream') return <Badge tone="good">Connected</Badge>;
+  return <Badge tone="good">{checked?.findings.length ? 'Healthy' : 'Loaded'}</Badge>;
+}
+
+/** A plugin or an upstream server: its state, use, last error and health findings. */
+export function PartRow({ part }: { part: Part }) {
+  const { name, kind, transport, entries, calls, failures, lastError, checked } = part;
+  const offers = Object.entries(entries).flatMap(([noun, count]) => (count ? counted(count, noun) : []));
+  return (
+    <li className="part-row" aria-label={name}>
+      <span className="tile">{kind === 'plugin' ? <Puzzle /> : <Server />}</span>
+      <div>
+        <h3>
+          {name} {transport && <Badge>{transport}</Badge>}
+        </h3>
+        <p className="help">{offers.join(' · ') || 'Offers nothing'}</p>
+      </div>
+      <p className="help wide-only">
+        {counted(calls, 'call')}
+        {failures > 0 && `, ${failures.toLocaleString()} failed`}
+      </p>
+      <Health part={part} />
+      <div className="findings">
+        {lastError && (
+          <p className="last-error">
+            <strong>Last error{lastError.at !== undefined && `, ${clock(lastError.at)}`}</strong>
+            {lastError.message}
+          </p>
+        )}
+        {checked?.findings.map(({ ok, message, fix }, at) => (
+          <p key={at} className="finding" data-ok={ok}>
+            {ok ? <Check aria-label="Passed" /> : <X aria-label="Failed" />}
+            <span>
+              {message} {fix && <em>{fix}</em>}
+            </span>
+          </p>
+        ))}
+      </div>
+    </li>
+  );
+}

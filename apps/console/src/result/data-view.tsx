@@ -1,0 +1,73 @@
+import { isRecord, pretty } from '../json.js';
+import { PlainText } from '../ui/plain-text.js';
+import { isNumeric } from './markdown.js';
+
+const MOST_ROWS = 1000;
+const MOST_COLUMNS = 50;
+const DEEPEST = 2;
+
+const cellText = (value: unknown) =>
+  typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value);
+
+function Rows({ rows, columns }: { rows: Record<string, unknown>[]; columns: string[] }) {
+  return (
+    <>
+      <div className="table" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th key={column}>{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.slice(0, MOST_ROWS).map((row, at) => (
+              <tr key={at}>
+                {columns.map((column) => {
+                  const value = Object.hasOwn(row, column) ? row[column] : undefined;
+                  const text = cellText(value);
+                  return (
+                    <td key={column} data-numeric={isNumeric(text)} data-null={value === null}>
+                      {text}
+                    </td>
+                  );
+                })}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > MOST_ROWS && (
+        <p className="help">
+          The first {MOST_ROWS.toLocaleString()} of {rows.length.toLocaleString()} rows. Copy takes
+          them all.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** A JSON value: a list of records as a table, a record as named values, the rest as JSON. */
+export function DataView({ value, depth = 0 }: { value: unknown; depth?: number }) {
+  if (typeof value !== 'object' || value === null) return <PlainText text={cellText(value)} />;
+  const records: unknown[] = Array.isArray(value) ? value : [value];
+  const columns = records.every(isRecord) ? [...new Set(records.flatMap(Object.keys))] : [];
+  if (columns.length === 0 || columns.length > MOST_COLUMNS || depth > DEEPEST) {
+    const line = JSON.stringify(value);
+    return <PlainText text={line.length < 80 ? line : pretty(value)} />;
+  }
+  if (!isRecord(value)) return <Rows rows={records.filter(isRecord)} columns={columns} />;
+  return (
+    <dl className="record">
+      {columns.map((key) => (
+        <div key={key}>
+          <dt>{key}</dt>
+          <dd>
+            <DataView value={value[key]} depth={depth + 1} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,121 @@
+import { Ban, Play } from 'lucide-react';
+import { memo, useState } from 'react';
+import type { Answer } from '../catalog/entries.js';
+import type { Run } from '../catalog/workbench.js';
+import { duration } from '../format.js';
+import { pretty } from '../json.js';
+import { Badge } from '../ui/badge.js';
+import { CopyButton } from '../ui/copy-button.js';
+import { Empty } from '../ui/empty.js';
+import { PlainText } from '../ui/plain-text.js';
+import { Segments } from '../ui/segments.js';
+import { Block } from './block.js';
+import { DataView } from './data-view.js';
+
+const VIEWS = ['Preview', 'Text', 'JSON'] as const;
+type View = (typeof VIEWS)[number];
+
+const MOST_PARTS = 200;
+
+const textOf = ({ parts }: Answer) =>
+  parts
+    .map(({ block }) => (block.type === 'resource' ? block.resource : block))
+    .flatMap((part) => ('text' in part ? part.text : []))
+    .join('\n\n');
+
+const AnswerView = memo(({ answer, view }: { answer: Answer; view: View }) => {
+  const { parts, data, isError, raw } = answer;
+  if (view === 'JSON') return <PlainText text={pretty(raw)} />;
+  if (view === 'Text') return <PlainText text={textOf(answer)} />;
+  if (parts.length === 0) {
+    return data == null ? <p className="help">The result is empty.</p> : <DataView value={data} />;
+  }
+  return (
+    <>
+      {parts.slice(0, MOST_PARTS).map(({ label, block }, at) => (
+        <div key={at} className="part">
+          {label && <Badge>{label}</Badge>}
+          {isError && block.type === 'text' ? (
+            <PlainText className="failure" text={block.text} />
+          ) : (
+            <Block block={block} />
+          )}
+        </div>
+      ))}
+      {parts.length > MOST_PARTS && (
+        <p className="help">
+          The first {MOST_PARTS} of {parts.length} parts. The JSON view has them all.
+        </p>
+      )}
+    </>
+  );
+});
+
+function Outcome({ run }: { run: Run }) {
+  if (run.state === 'running') return <Badge tone="busy">Running</Badge>;
+  const ok = run.state === 'answered' && !run.answer.isError;
+  return (
+    <>
+      {run.state === 'cancelled' ? (
+        <Badge tone="idle">Cancelled</Badge>
+      ) : (
+        <Badge tone={ok ? 'good' : 'bad'}>{ok ? 'Done' : 'Error'}</Badge>
+      )}
+      <span className="help">{duration(run.ms)}</span>
+    </>
+  );
+}
+
+function Body({ run, view }: { run?: Run; view: View }) {
+  if (!run) {
+    return (
+      <Empty icon={<Play />} title="No result yet">
+        It appears here just as a client gets it.
+      </Empty>
+    );
+  }
+  if (run.state === 'answered') return <AnswerView answer={run.answer} view={view} />;
+  if (run.state === 'failed') return <PlainText className="failure" text={run.message} />;
+  if (run.state === 'cancelled') {
+    return (
+      <Empty icon={<Ban />} title="You cancelled this call">
+        What it had already done stays done.
+      </Empty>
+    );
+  }
+  const { progress, total, message } = run.progress ?? {};
+  return (
+    <div className="waiting">
+      <progress aria-label="Progress" max={total} value={total ? progress : undefined} />
+      <p>
+        <span>{message ?? 'Waiting for the answer…'}</span>
+        <span>{total ? `${progress} of ${total}` : progress}</span>
+      </p>
+    </div>
+  );
+}
+
+/** A call in progress, or how it ended. */
+export function ResultPanel({ run }: { run?: Run }) {
+  const [view, setView] = useState<View>('Preview');
+  const answer = run?.state === 'answered' ? run.answer : undefined;
+  return (
+    <section className="card result" aria-label="Result">
+      <header>
+        <h2>Result</h2>
+        <div className="outcome" role="status">
+          {run && <Outcome run={run} />}
+        </div>
+        {answer && (
+          <>
+            <Segments label="View" options={VIEWS} value={view} onChange={setView} />
+            <CopyButton text={() => (view !== 'JSON' && textOf(answer)) || pretty(answer.raw)} />
+          </>
+        )}
+      </header>
+      <div className="card-body">
+        <Body run={run} view={view} />
+      </div>
+    </section>
+  );
+}

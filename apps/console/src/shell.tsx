@@ -1,0 +1,73 @@
+import { LogOut } from 'lucide-react';
+import { useRef } from 'react';
+import { listPrompts, listResources, listTools } from './catalog/entries.js';
+import { QuestionDialog } from './form/question-dialog.js';
+import type { Connection } from './gateway/connection.js';
+import { signOut } from './gateway/sign-in.js';
+import { ActivityPage } from './pages/activity.js';
+import { CatalogPage } from './pages/catalog.js';
+import { ConnectPage } from './pages/connect.js';
+import { OverviewPage } from './pages/overview.js';
+import { href, route } from './route.js';
+import { useStore } from './store.js';
+import { Badge } from './ui/badge.js';
+import { Boundary } from './ui/boundary.js';
+import logo from './ui/logo.svg';
+import { ThemeButton } from './ui/theme-button.js';
+
+function pagesOf(connection: Connection) {
+  return Object.entries({
+    ...(connection.session.admin && { Overview: <OverviewPage connection={connection} /> }),
+    Tools: <CatalogPage connection={connection} page="tools" list={listTools} />,
+    Resources: <CatalogPage connection={connection} page="resources" list={listResources} />,
+    Prompts: <CatalogPage connection={connection} page="prompts" list={listPrompts} />,
+    Activity: <ActivityPage connection={connection} />,
+    Connect: <ConnectPage connection={connection} />,
+  }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));
+}
+
+/** The top bar, the page that the address names, and any open question. */
+export function Shell({ connection }: { connection: Connection }) {
+  const { caller, version } = connection.session;
+  const { page } = useStore(route);
+  const online = useStore(connection.online);
+  const [question] = useStore(connection.questions);
+  const main = useRef<HTMLElement>(null);
+  const pages = pagesOf(connection);
+  const current = pages.find(({ id }) => id === page) ?? pages[0];
+
+  return (
+    <>
+      <title>{`${current?.title} · Plugdeck`}</title>
+      <button className="button skip" onClick={() => main.current?.focus()}>
+        Skip to content
+      </button>
+      <header className="bar">
+        <a className="brand" href={href('')}>
+          <img src={logo} alt="" /> Plugdeck <span>{version}</span>
+        </a>
+        <nav aria-label="Pages">
+          {pages.map(({ id, title }) => (
+            <a key={id} href={href(id)} aria-current={id === current?.id && 'page'}>
+              {title}
+            </a>
+          ))}
+        </nav>
+        <div className="account">
+          <span role="status">{!online && <Badge tone="bad">Offline, retrying</Badge>}</span>
+          {caller && <span className="caller">{caller}</span>}
+          {caller && (
+            <button className="icon-button" aria-label="Sign out" title="Sign out" onClick={() => signOut()}>
+              <LogOut />
+            </button>
+          )}
+          <ThemeButton />
+        </div>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        <Boundary key={current?.id}>{current?.view}</Boundary>
+      </main>
+      {question && <QuestionDialog key={question.id} question={question} />}
+    </>
+  );
+}

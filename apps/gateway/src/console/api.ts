@@ -1,0 +1,54 @@
+// What the routes under /console/api/ answer. The page imports these types, and nothing else here.
+import type { CallRecord, EntryInfo, Finding } from '@plugdeck/core';
+import type { Snippet } from '../clients/snippets.js';
+
+/** Who the page's token belongs to. */
+export interface SignedIn {
+  signedIn: true;
+  version: string;
+  /** Absent when authentication is off. */
+  caller?: string;
+  admin: boolean;
+}
+
+/** The answer to `session`. `refusal` says what is wrong with the token, if one was sent. */
+export type Session = SignedIn | { signedIn: false; refusal?: string };
+
+/** Which plugin an entry belongs to, which MCP's lists do not say. */
+export type Ownership = Pick<EntryInfo, 'kind' | 'name' | 'plugin'>;
+
+/** A finished call. It holds no arguments, no result and no resource's filled-in URI. */
+export interface RecentCall extends Pick<CallRecord, 'kind' | 'outcome' | 'ms'> {
+  /** When it ended, in milliseconds since 1970. */
+  at: number;
+  name?: string;
+  plugin?: string;
+  caller: string;
+}
+
+/** A plugin or an upstream server. */
+export interface Part {
+  name: string;
+  kind: 'plugin' | 'upstream';
+  state: 'up' | 'starting' | 'idle' | 'down';
+  /** How an upstream is reached. */
+  transport?: string;
+  entries: Record<EntryInfo['kind'], number>;
+  calls: number;
+  failures: number;
+  lastError?: { message: string; at?: number };
+  /** The last run of its health checks. */
+  checked?: { at: number; findings: Finding[] };
+}
+
+/** The answer to `status` and `checks`. */
+export interface Status {
+  uptimeSeconds: number;
+  parts: Part[];
+}
+
+/** How a client reaches this gateway. */
+export interface Setup {
+  url: string;
+  snippets: Snippet[];
+}
