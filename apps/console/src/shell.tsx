@@ -57,7 +57,12 @@ export function Shell({ connection }: { connection: Connection }) {
           <span role="status">{!online && <Badge tone="bad">Offline, retrying</Badge>}</span>
           {caller && <span className="caller">{caller}</span>}
           {caller && (
-            <button className="icon-button" aria-label="Sign out" title="Sign out" onClick={() => signOut()}>
+            <button
+              className="icon-button"
+              aria-label="Sign out"
+              title="Sign out"
+              onClick={() => signOut()}
+            >
               <LogOut />
             </button>
           )}

@@ -13,6 +13,7 @@ import { accessShape } from './access/settings.js';
 export const configSchema = z.strictObject({
   ...configShape,
   ...accessShape,
+  console: z.boolean().default(true).describe('Serve the web console at / over HTTP.'),
 });
 
 /** A checked config, with its variables expanded. */

@@ -81,7 +81,9 @@ export function ArgumentsPanel({ client, entry, bench }: Props) {
         )}
       </header>
       <div className="card-body">
-        {json === undefined && fields.length === 0 && <p className="help none">It takes no arguments.</p>}
+        {json === undefined && fields.length === 0 && (
+          <p className="help none">It takes no arguments.</p>
+        )}
         {json === undefined ? (
           <Form
             fields={fields}

@@ -97,7 +97,10 @@ export async function listPrompts(connection: Connection): Promise<Entry[]> {
     ref: { type: 'ref/prompt', name },
     async run(args, options) {
       const raw = await client.getPrompt({ name, arguments: asStrings(args) }, options);
-      return { parts: raw.messages.map(({ role, content }) => ({ label: role, block: content })), raw };
+      return {
+        parts: raw.messages.map(({ role, content }) => ({ label: role, block: content })),
+        raw,
+      };
     },
   }));
 }
@@ -112,7 +115,10 @@ export async function listResources(connection: Connection): Promise<Entry[]> {
   ]);
   async function read(uri: string, options: RequestOptions): Promise<Answer> {
     const raw = await client.readResource({ uri }, { ...options, cacheMode: 'bypass' });
-    return { parts: raw.contents.map((resource) => ({ block: { type: 'resource', resource } })), raw };
+    return {
+      parts: raw.contents.map((resource) => ({ block: { type: 'resource', resource } })),
+      raw,
+    };
   }
 
   const templates = resourceTemplates.map(({ uriTemplate, name, title = name, description }) => {

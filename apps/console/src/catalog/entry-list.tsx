@@ -49,7 +49,8 @@ export function EntryList({ page, entries = [], current, onPick }: Props) {
 
   useEffect(() => {
     const jump = (event: globalThis.KeyboardEvent) => {
-      if (event.key !== '/' || document.activeElement?.matches('textarea, [type=search], form *')) return;
+      if (event.key !== '/' || document.activeElement?.matches('textarea, [type=search], form *'))
+        return;
       event.preventDefault();
       box.current?.focus();
       box.current?.select();

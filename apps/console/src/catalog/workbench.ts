@@ -38,7 +38,11 @@ export class Workbench {
       show(progress.message?.startsWith('Fulfilling input required') ? undefined : progress);
     show();
     try {
-      const answer = await entry.run(args, { signal: stop.signal, onprogress, timeout: TIMEOUT_MS });
+      const answer = await entry.run(args, {
+        signal: stop.signal,
+        onprogress,
+        timeout: TIMEOUT_MS,
+      });
       this.run.set({ state: 'answered', ms: performance.now() - started, answer });
     } catch (error) {
       const ms = performance.now() - started;

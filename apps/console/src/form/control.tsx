@@ -51,7 +51,9 @@ export function Control({ field, text, onText, ...attributes }: Props) {
   if (control === 'choices') {
     const chosen = linesOf(text).map(Number);
     const toggle = (at: number) =>
-      onText((chosen.includes(at) ? chosen.filter((one) => one !== at) : [...chosen, at]).join('\n'));
+      onText(
+        (chosen.includes(at) ? chosen.filter((one) => one !== at) : [...chosen, at]).join('\n'),
+      );
     return (
       <div {...attributes} role="group" className="choices">
         {choices.map(({ label }, at) => (
@@ -64,7 +66,8 @@ export function Control({ field, text, onText, ...attributes }: Props) {
     );
   }
 
-  if (control === 'number') return <input {...bound} placeholder={placeholder} autoComplete="off" />;
+  if (control === 'number')
+    return <input {...bound} placeholder={placeholder} autoComplete="off" />;
 
   // Even short text gets a textarea, since an input drops the line breaks of what is pasted.
   return (

@@ -38,7 +38,9 @@ function simplify(schema: unknown, root: unknown, hops = 0): Schema {
     const target = $ref.slice(2).split('/').reduce(step, root);
     return { ...simplify(target, root, hops + 1), ...own };
   }
-  const branches = list(anyOf ?? oneOf ?? allOf).filter((one) => isRecord(one) && one.type !== 'null');
+  const branches = list(anyOf ?? oneOf ?? allOf).filter(
+    (one) => isRecord(one) && one.type !== 'null',
+  );
   if (branches.length === 1) return { ...simplify(branches[0], root, hops + 1), ...own };
   const types = list(own.type).filter((type) => type !== 'null');
   return types.length === 1 ? { ...schema, type: types[0] } : schema;

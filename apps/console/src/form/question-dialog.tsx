@@ -27,7 +27,9 @@ export function QuestionDialog({ question }: { question: Question }) {
         texts={texts}
         onTexts={setTexts}
         // The protocol allows a question only flat fields, so these are its primitives.
-        onSubmit={(values) => answer({ action: 'accept', content: values as ElicitResult['content'] })}
+        onSubmit={(values) =>
+          answer({ action: 'accept', content: values as ElicitResult['content'] })
+        }
       >
         <button type="button" className="button" onClick={() => answer({ action: 'decline' })}>
           Decline

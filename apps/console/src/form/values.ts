@@ -58,7 +58,9 @@ function write({ control, choices }: Field, value: unknown): string {
   const position = (one: unknown) => choices.findIndex((choice) => choice.value === one);
   if (control === 'json') return pretty(value);
   const all = [value].flat();
-  return (control.startsWith('choice') ? all.map(position).filter((at) => at >= 0) : all).join('\n');
+  return (control.startsWith('choice') ? all.map(position).filter((at) => at >= 0) : all).join(
+    '\n',
+  );
 }
 
 /** A form filled in with its fields' defaults. */

@@ -12,6 +12,9 @@ export type * from '../../../gateway/src/console/api.js';
 /** The gateway's MCP endpoint, beside this page. */
 export const ENDPOINT = new URL('mcp', location.href);
 
+/** The gateway does not accept the token, or wants one. */
+export class Unauthorized extends Error {}
+
 /** The gateway's HTTP routes, as one caller. */
 export class Api {
   /** `refused` hears that the gateway no longer accepts the token. */
@@ -28,6 +31,7 @@ export class Api {
     return response;
   };
 
+  guarded = () => this.#json<boolean>('guarded');
   session = () => this.#json<Session>('session');
   owners = () => this.#json<Ownership[]>('owners');
   status = (signal: AbortSignal) => this.#json<Status>('status', { signal });
@@ -42,14 +46,15 @@ export class Api {
       ?.pipeThrough(new TextDecoderStream())
       .pipeThrough(new EventSourceParserStream())
       .getReader();
-    for (let next; (next = await events?.read())?.value; ) yield JSON.parse(next.value.data);
+    for (let next; (next = await events?.read())?.value;) yield JSON.parse(next.value.data);
   }
 
   async #send(path: string, init?: RequestInit) {
     const response = await this.fetch(`console/api/${path}`, init);
     if (response.ok) return response;
     const body: { error?: { message?: string } } = await response.json().catch(() => ({}));
-    throw new Error(body.error?.message ?? `The gateway answered ${response.status}.`);
+    const message = body.error?.message ?? `The gateway answered ${response.status}.`;
+    throw response.status === 401 ? new Unauthorized(message) : new Error(message);
   }
 
   async #json<Answer>(path: string, init?: RequestInit): Promise<Answer> {

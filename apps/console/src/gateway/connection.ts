@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { Workbenches } from '../catalog/workbench.js';
 import { Store } from '../store.js';
-import { type Api, ENDPOINT, type SignedIn } from './api.js';
+import { type Api, ENDPOINT, type Session } from './api.js';
 import { whileVisible } from './while-visible.js';
 
 /** Something that a running call asks the user. */
@@ -30,7 +30,7 @@ export class Connection {
 
   constructor(
     readonly api: Api,
-    readonly session: SignedIn,
+    readonly session: Session,
   ) {
     this.client = new Client(
       { name: 'plugdeck-console', version: session.version },

@@ -1,6 +1,6 @@
 import { messageOf } from '../format.js';
 import { Store } from '../store.js';
-import { Api } from './api.js';
+import { Api, Unauthorized } from './api.js';
 import { Connection } from './connection.js';
 
 type Access =
@@ -29,15 +29,17 @@ export function signOut(refusal?: string): void {
 
 /** Connects with a token: by default the one that this tab has, if any. */
 export async function signIn(token = sessionStorage.getItem(KEY) ?? ''): Promise<void> {
-  const api = new Api(token, () => signOut('The gateway no longer accepts you. Sign in again.'));
+  const api = new Api(token, () => {
+    if (access.get().state === 'in') signOut('The gateway no longer lets you in. Sign in again.');
+  });
   try {
-    const session = await api.session();
-    if (!session.signedIn) return signOut(session.refusal);
-    const connection = new Connection(api, session);
+    if (!token && (await api.guarded())) return signOut();
+    const connection = new Connection(api, await api.session());
     await connection.open();
     sessionStorage.setItem(KEY, token);
     become({ state: 'in', connection });
   } catch (error) {
-    become({ state: 'failed', message: messageOf(error) });
+    if (error instanceof Unauthorized) signOut(token ? error.message : undefined);
+    else become({ state: 'failed', message: messageOf(error) });
   }
 }

@@ -32,11 +32,16 @@ function useCalls({ api }: Connection) {
     async function follow(signal: AbortSignal) {
       let calls: Numbered[] = [];
       for await (const batch of api.activity(signal)) {
-        calls = [...batch.map((call) => ({ ...call, id: id++ })).reverse(), ...calls].slice(0, KEPT);
+        calls = [...batch.map((call) => ({ ...call, id: id++ })).reverse(), ...calls].slice(
+          0,
+          KEPT,
+        );
         setState({ calls });
       }
     }
-    return whileVisible(follow, (error) => setState((old) => ({ ...old, error: messageOf(error) })));
+    return whileVisible(follow, (error) =>
+      setState((old) => ({ ...old, error: messageOf(error) })),
+    );
   }, [api]);
   return state;
 }
@@ -72,7 +77,9 @@ export function ActivityPage({ connection }: { connection: Connection }) {
       title="Activity"
       lead={`${admin ? 'Every client’s' : 'Your'} latest calls, as they end. Arguments and results are not kept.`}
       error={error}
-      action={<Segments label="Show" options={['All', 'Problems']} value={filter} onChange={setFilter} />}
+      action={
+        <Segments label="Show" options={['All', 'Problems']} value={filter} onChange={setFilter} />
+      }
     >
       <div className="card ledger" tabIndex={0} role="region" aria-label="Recent calls">
         <table>

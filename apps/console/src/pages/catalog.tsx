@@ -79,7 +79,8 @@ export function CatalogPage({ connection, page, list }: Props) {
         )}
         {entries && !entry && (
           <Empty icon={<SearchX />} title={item ? `“${item}” is not here` : `No ${page}`}>
-            No plugin offers {item ? 'it' : 'any'}, or your profile does not allow {item ? 'it' : 'them'}.
+            No plugin offers {item ? 'it' : 'any'}, or your profile does not allow{' '}
+            {item ? 'it' : 'them'}.
           </Empty>
         )}
       </div>

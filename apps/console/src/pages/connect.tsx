@@ -13,7 +13,11 @@ export function ConnectPage({ connection }: { connection: Connection }) {
   const [picked, setPicked] = useState<string>();
   const snippet = setup?.snippets.find(({ title }) => title === picked) ?? setup?.snippets[0];
   return (
-    <Page title="Connect a client" lead="Give any MCP client the tools of this gateway." error={error}>
+    <Page
+      title="Connect a client"
+      lead="Give any MCP client the tools of this gateway."
+      error={error}
+    >
       {setup && snippet && (
         <>
           <section className="card endpoint" aria-label="Endpoint">

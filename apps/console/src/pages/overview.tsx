@@ -83,7 +83,11 @@ export function OverviewPage({ connection: { api } }: { connection: Connection }
       {status && (
         <>
           <Figures status={status} />
-          <Parts title="Plugins" parts={ofKind('plugin')} none="None. Turn some on under “plugins” in the config." />
+          <Parts
+            title="Plugins"
+            parts={ofKind('plugin')}
+            none="None. Turn some on under “plugins” in the config."
+          />
           <Parts
             title="Upstream servers"
             parts={ofKind('upstream')}

@@ -10,7 +10,8 @@ export const needsAttention = ({ state, checked }: Part): boolean =>
 // Only a check that ran and passed earns the word "healthy".
 function Health({ part }: { part: Part }) {
   const { kind, state, checked } = part;
-  if (state === 'down') return <Badge tone="bad">{kind === 'plugin' ? 'Not loaded' : 'Down'}</Badge>;
+  if (state === 'down')
+    return <Badge tone="bad">{kind === 'plugin' ? 'Not loaded' : 'Down'}</Badge>;
   if (state === 'starting') return <Badge tone="busy">Connecting</Badge>;
   if (needsAttention(part)) return <Badge tone="warn">Check failed</Badge>;
   if (state === 'idle') return <Badge tone="idle">Idle</Badge>;
@@ -21,7 +22,9 @@ function Health({ part }: { part: Part }) {
 /** A plugin or an upstream server: its state, use, last error and health findings. */
 export function PartRow({ part }: { part: Part }) {
   const { name, kind, transport, entries, calls, failures, lastError, checked } = part;
-  const offers = Object.entries(entries).flatMap(([noun, count]) => (count ? counted(count, noun) : []));
+  const offers = Object.entries(entries).flatMap(([noun, count]) =>
+    count ? counted(count, noun) : [],
+  );
   return (
     <li className="part-row" aria-label={name}>
       <span className="tile">{kind === 'plugin' ? <Puzzle /> : <Server />}</span>

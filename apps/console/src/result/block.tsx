@@ -25,7 +25,8 @@ function Text({ text, mimeType }: { text: string; mimeType?: string }) {
 function Bytes({ data, mimeType = '', uri }: { data: string; mimeType?: string; uri?: string }) {
   const [type, family] = /^(image|audio)\/[\w.+-]+/.exec(mimeType) ?? [];
   const source = `data:${type ?? 'application/octet-stream'};base64,${data}`;
-  if (family === 'image') return <img className="picture" src={source} alt="Picture in the result" />;
+  if (family === 'image')
+    return <img className="picture" src={source} alt="Picture in the result" />;
   if (family === 'audio') return <audio controls src={source} />;
   return (
     <a className="button" href={source} download={uri?.split('/').at(-1) ?? 'result'}>
@@ -37,7 +38,8 @@ function Bytes({ data, mimeType = '', uri }: { data: string; mimeType?: string; 
 /** One part of a result. */
 export function Block({ block }: { block: ContentBlock }) {
   if (block.type === 'text') return <Text text={block.text} />;
-  if (block.type === 'image' || block.type === 'audio') return <Bytes data={block.data} mimeType={block.mimeType} />;
+  if (block.type === 'image' || block.type === 'audio')
+    return <Bytes data={block.data} mimeType={block.mimeType} />;
   if (block.type === 'resource_link') {
     return (
       <p className="source">
@@ -49,7 +51,11 @@ export function Block({ block }: { block: ContentBlock }) {
   return (
     <>
       <p className="source">{resource.uri}</p>
-      {'text' in resource ? <Text text={resource.text} mimeType={resource.mimeType} /> : <Bytes data={resource.blob} mimeType={resource.mimeType} uri={resource.uri} />}
+      {'text' in resource ? (
+        <Text text={resource.text} mimeType={resource.mimeType} />
+      ) : (
+        <Bytes data={resource.blob} mimeType={resource.mimeType} uri={resource.uri} />
+      )}
     </>
   );
 }

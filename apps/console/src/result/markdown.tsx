@@ -60,7 +60,11 @@ function branch(token: Token, inner: ReactNode, before?: Token, first?: Token): 
     );
   }
   // Stars that touch a word or a number are arithmetic, and dropping them would change it.
-  if (markup.startsWith('*') && /^(?:em|strong)$/.test(tag) && /[\w)]$/.test(before?.content ?? '')) {
+  if (
+    markup.startsWith('*') &&
+    /^(?:em|strong)$/.test(tag) &&
+    /[\w)]$/.test(before?.content ?? '')
+  ) {
     return createElement(Fragment, null, markup, inner, markup);
   }
   // The page's own headings come first.
@@ -71,7 +75,8 @@ function branch(token: Token, inner: ReactNode, before?: Token, first?: Token): 
 const DEEPEST = 40;
 
 function render(tokens: Token[]): ReactNode {
-  const group = (nodes: ReactNode[]) => nodes.map((node, at) => <Fragment key={at}>{node}</Fragment>);
+  const group = (nodes: ReactNode[]) =>
+    nodes.map((node, at) => <Fragment key={at}>{node}</Fragment>);
   const open: { at: number; token: Token; outer: ReactNode[] }[] = [];
   let nodes: ReactNode[] = [];
   let tooDeep = 0;
@@ -86,7 +91,9 @@ function render(tokens: Token[]): ReactNode {
     } else {
       const start = open.pop();
       if (!start) continue;
-      start.outer.push(branch(start.token, group(nodes), tokens[start.at - 1], tokens[start.at + 1]));
+      start.outer.push(
+        branch(start.token, group(nodes), tokens[start.at - 1], tokens[start.at + 1]),
+      );
       nodes = start.outer;
     }
   }

@@ -17,7 +17,11 @@ export interface ServeFlags extends GatewayFlags, ServingFlags {
 export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise<void> {
   const gateway = await openGateway(flags, secrets);
   const { kernel, config } = gateway;
-  const serving = await serveGuarded(gateway, httpOptions(flags, config.http), flags.profile);
+  const http = httpOptions(flags, config.http);
+  if (http && config.console) {
+    http.routes = (await import('../console/routes.js')).consoleRoutes(gateway);
+  }
+  const serving = await serveGuarded(gateway, http, flags.profile);
   if (serving.http) announce(gateway, serving.http.url);
   else if (process.stdin.isTTY) {
     process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');
@@ -26,14 +30,15 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
 }
 
 // A person at a terminal, or behind `npm start`, gets the next steps; a log collector gets JSON.
-function announce({ kernel, file }: Gateway, url: string) {
+function announce({ kernel, file, config }: Gateway, url: string) {
   const { tools, prompts } = kernel.listing(ANONYMOUS);
   if (!process.stderr.isTTY && kernel.env.npm_lifecycle_event !== 'start') {
     return kernel.log.info('Serving', { url, tools: tools.length, prompts: prompts.length });
   }
+  const page = config.console ? `\n  Open the console   ${new URL('/', url).href}` : '';
   process.stderr.write(`
 Plugdeck is serving ${tools.length} tools and ${prompts.length} prompts at ${url}
-
+${page}
   Connect a client   claude mcp add --transport http plugdeck ${url}
   Try a tool         npx plugdeck call calculate "expression=2^100"
   Configure          ${file.path}${file.exists ? '' : ' (not made yet)'}

@@ -3,16 +3,12 @@ import type { CallRecord, EntryInfo, Finding } from '@plugdeck/core';
 import type { Snippet } from '../clients/snippets.js';
 
 /** Who the page's token belongs to. */
-export interface SignedIn {
-  signedIn: true;
+export interface Session {
   version: string;
   /** Absent when authentication is off. */
   caller?: string;
   admin: boolean;
 }
-
-/** The answer to `session`. `refusal` says what is wrong with the token, if one was sent. */
-export type Session = SignedIn | { signedIn: false; refusal?: string };
 
 /** Which plugin an entry belongs to, which MCP's lists do not say. */
 export type Ownership = Pick<EntryInfo, 'kind' | 'name' | 'plugin'>;

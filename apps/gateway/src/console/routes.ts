@@ -1,0 +1,96 @@
+import type { IncomingMessage } from 'node:http';
+import type { Caller } from '@plugdeck/core';
+import { ANONYMOUS, HttpError, type Route, sendJson, tokenOf } from '@plugdeck/core/host';
+import { isAdmin } from '../access/index.js';
+import { clientSnippets } from '../clients/snippets.js';
+import type { Gateway } from '../gateway.js';
+import { activityStreams } from './activity.js';
+import type { Ownership, Session, Setup } from './api.js';
+import { sendFile } from './files.js';
+import { RecentCalls } from './recent-calls.js';
+import { Health } from './status.js';
+
+const API = '/console/api/';
+
+function requireMethod({ method = '' }: IncomingMessage, ...allowed: string[]) {
+  if (allowed.includes(method)) return;
+  const allow = allowed.join(', ');
+  throw new HttpError(405, `This path takes only ${allow}.`, { allow });
+}
+
+function requireAdmin(caller: Caller) {
+  if (!isAdmin(caller)) throw new HttpError(403, 'This needs a profile with "admin": true.');
+}
+
+const urlOf = (request: IncomingMessage) => new URL(request.url ?? '/', 'http://localhost');
+
+const route = (method: string, name: string, handle: Route['handle']): Route => ({
+  matches: (path) => path === API + name,
+  handle(request, response, caller) {
+    requireMethod(request, method);
+    return handle(request, response, caller);
+  },
+});
+
+const json = (
+  method: string,
+  name: string,
+  answer: (caller: Caller, request: IncomingMessage) => unknown,
+) =>
+  route(method, name, async (request, response, caller) =>
+    sendJson(response, 200, await answer(caller, request), { 'cache-control': 'no-store' }),
+  );
+
+/** The console's page, and the few things that it needs and MCP does not offer. */
+export function consoleRoutes(gateway: Gateway): Route[] {
+  const { kernel, config } = gateway;
+  const recent = new RecentCalls();
+  const health = new Health(gateway, recent);
+  const stream = activityStreams(recent, kernel.secrets);
+  kernel.callListeners.add(recent.record);
+  const isNamed = (caller: Caller) => caller.id !== ANONYMOUS.id;
+
+  return [
+    {
+      open: true,
+      matches: (path) => /^\/(?:console\/[\w.-]+)?$/.test(path),
+      handle(request, response) {
+        // Most often a client that was given the server's address without its path.
+        if (request.method === 'POST') throw new HttpError(404, 'The MCP endpoint is /mcp.');
+        requireMethod(request, 'GET', 'HEAD');
+        return sendFile(urlOf(request).pathname, request, response);
+      },
+    },
+    // Only a hint, which spares the page a request that is sure to be refused.
+    {
+      ...json('GET', 'guarded', () => Boolean(config.auth ?? tokenOf(kernel))),
+      open: true,
+    },
+    json('GET', 'session', (caller): Session => ({
+      version: kernel.info.version,
+      caller: isNamed(caller) ? caller.id : undefined,
+      admin: isAdmin(caller),
+    })),
+    json('GET', 'owners', (caller): Ownership[] =>
+      kernel.catalog
+        .visibleTo(caller)
+        .entries.map(({ kind, name, plugin }) => ({ kind, name, plugin })),
+    ),
+    json('GET', 'setup', (caller, request): Setup => {
+      // Only the browser knows by which address it came, through whatever proxy.
+      const base = config.http.publicUrl ?? urlOf(request).searchParams.get('url') ?? '';
+      if (!URL.canParse(base)) throw new HttpError(400, 'Pass the endpoint as ?url=.');
+      const url = base.replace(/(?:\/mcp)?\/?$/, '/mcp');
+      return { url, snippets: clientSnippets({ url, token: isNamed(caller) }) };
+    }),
+    json('GET', 'status', (caller) => {
+      requireAdmin(caller);
+      return health.status();
+    }),
+    json('POST', 'checks', (caller) => {
+      requireAdmin(caller);
+      return health.check();
+    }),
+    route('GET', 'activity', (_, response, caller) => stream(response, caller)),
+  ];
+}
