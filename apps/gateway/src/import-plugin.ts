@@ -5,7 +5,8 @@ import { type Plugin, didYouMean, messageOf } from '@plugdeck/core';
 import { StartupError, isPlugin, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
 import { builtIns } from './built-ins.js';
 
-const isPath = (key: string) => /^\.\.?(?:[/\\]|$)/.test(key) || isAbsolute(key);
+/** Whether a plugin's key is a path, not a package's name. */
+export const isPath = (key: string) => /^\.\.?(?:[/\\]|$)/.test(key) || isAbsolute(key);
 
 /** The module that a plugin's key names: a file, a package's folder, or an installed package. */
 export async function locatePlugin(key: string, folder: string): Promise<string> {

@@ -2,6 +2,7 @@
 export interface StdioServer {
   command: string;
   args: string[];
+  env?: Record<string, string>;
 }
 
 /** A server that is already running. With `token`, the entry asks for a bearer token. */
@@ -19,6 +20,8 @@ export interface Client {
   /** Its config file, as a person would look for it. */
   file: string;
   format: 'json' | 'toml';
+  /** Whether it rejects a file with a BOM, a comment or a trailing comma. */
+  strict?: boolean;
   /** The key that holds its servers. */
   key: string;
   stdio(server: StdioServer): Entry;
@@ -34,7 +37,7 @@ export const TOKEN_VARIABLE = 'PLUGDECK_TOKEN';
 /** Stands for the token where a client cannot read variables. */
 export const TOKEN_PLACEHOLDER = 'YOUR_TOKEN';
 
-const plain = ({ command, args }: StdioServer) => ({ command, args });
+const plain = ({ command, args, env }: StdioServer) => ({ command, args, ...(env && { env }) });
 const typed = (server: StdioServer) => ({ type: 'stdio', ...plain(server) });
 const bearer = (token: boolean | undefined, prefix = '') =>
   token ? { headers: { Authorization: `Bearer \${${prefix}${TOKEN_VARIABLE}}` } } : {};
@@ -68,6 +71,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Claude Desktop',
     file: 'claude_desktop_config.json',
     format: 'json',
+    strict: true,
     key: 'mcpServers',
     stdio: plain,
     http: bridged,
@@ -76,6 +80,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Claude Code',
     file: '.mcp.json',
     format: 'json',
+    strict: true,
     key: 'mcpServers',
     stdio: typed,
     http: ({ url, token }) => ({ type: 'http', url, ...bearer(token) }),

@@ -12,9 +12,9 @@ export function tomlValue(value: unknown): string {
   return `{ ${Object.entries(value).map(tomlPair).join(', ')} }`;
 }
 
-/** `key = value`. */
-export const tomlPair = ([key, value]: [string, unknown]) =>
-  `${tomlKey(key)} = ${tomlValue(value)}`;
+/** `key = value`, where a path gives a dotted key. */
+export const tomlPair = ([key, value]: [string | string[], unknown]) =>
+  `${[key].flat().map(tomlKey).join('.')} = ${tomlValue(value)}`;
 
 /** A table with its header, without a final line break. */
 export const tomlTable = (path: string[], entry: Entry) =>

@@ -7,6 +7,7 @@ import {
   configFlag,
 } from '@plugdeck/core/host';
 import type { Command } from 'commander';
+import { addSetupCommands } from './setup.js';
 import type { RequestFlags } from './terminal.js';
 import { type ServeFlags, serveCommand } from './serve.js';
 
@@ -46,6 +47,11 @@ export function addCommands(program: Command, secrets: Secrets): void {
     run('resource', uri, [], flags),
   );
   request('prompt <name> [name=value...]', 'fill in a prompt').action(run.bind(null, 'prompt'));
+
+  command('doctor', 'check Node, the config, plugins, upstreams and clients')
+    .option('--json', 'print JSON')
+    .action(async (flags) => (await import('./doctor.js')).doctorCommand(flags, secrets));
+  addSetupCommands(program, command);
 
   const keys = program.command('keys').description('add, list and revoke API keys');
   const keysCommand = (usage: string, description: string) =>

@@ -1,0 +1,37 @@
+import type { Secrets } from '@plugdeck/core/host';
+import { checkClients } from '../doctor/client-entries.js';
+import { checkComposition } from '../doctor/composition.js';
+import type { Diagnosis } from '../doctor/diagnosis.js';
+import { checkNode } from '../doctor/node-version.js';
+import { type RequestFlags, print } from './terminal.js';
+
+const MARKS = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
+
+function report(findings: Diagnosis[]) {
+  const sections = [...new Set(findings.map(({ area }) => area))].map((area) => {
+    const lines = findings
+      .filter((one) => one.area === area)
+      .map(({ status, subject, message, fix }) => {
+        const line = `  ${MARKS[status]}  ${subject ? `${subject}: ` : ''}${message}`;
+        return (fix ? `${line}\n→ ${fix}` : line).replaceAll('\n', '\n        ');
+      });
+    return [area.replace(/^./, (first) => first.toUpperCase()), ...lines].join('\n');
+  });
+  const count = (status: string, noun: string) => {
+    const { length } = findings.filter((one) => one.status === status);
+    return `${length} ${noun}${length === 1 ? '' : 's'}`;
+  };
+  return [...sections, `${count('fail', 'failure')}, ${count('warn', 'warning')}.`].join('\n\n');
+}
+
+/** Checks everything between a client and a tool, and says how to fix what is wrong. */
+export async function doctorCommand(flags: RequestFlags, secrets: Secrets): Promise<void> {
+  const checked = await Promise.all([checkComposition(flags, secrets), checkClients()]);
+  const findings = [checkNode(), ...checked.flat()].map((one) => ({
+    ...one,
+    message: secrets.redact(one.message),
+  }));
+  const ok = findings.every(({ status }) => status !== 'fail');
+  if (!ok) process.exitCode = 1;
+  print(flags.json ? JSON.stringify({ ok, findings }, null, 2) : report(findings));
+}

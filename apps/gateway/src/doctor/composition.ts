@@ -1,0 +1,79 @@
+import { messageOf } from '@plugdeck/core';
+import type { Kernel, Secrets } from '@plugdeck/core/host';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
+import type { Diagnosis } from './diagnosis.js';
+import { lintTools, listedText } from './portability.js';
+
+// Every model has its own tokenizer, so this is a rule of thumb for English and JSON.
+const BYTES_PER_TOKEN = 4;
+const tokens = (bytes: number) => Math.ceil(bytes / BYTES_PER_TOKEN).toLocaleString('en');
+
+async function checkHealth({ kernel, failures }: Gateway): Promise<Diagnosis[]> {
+  const checks = [...kernel.plugins].map(async (plugin) => {
+    const subject = plugin.name;
+    const area = 'plugins';
+    const usualFix = `Check its settings, or turn it off in the config.`;
+    const findings = await plugin.check();
+    if (findings.length === 0) findings.push({ ok: true, message: 'Loaded.' });
+    return findings.map(({ ok, message, fix }): Diagnosis =>
+      ok
+        ? { area, subject, status: 'ok', message, fix }
+        : { area, subject, status: 'fail', message, fix: fix ?? usualFix },
+    );
+  });
+  const failed = [...failures].map(([subject, message]): Diagnosis => {
+    const fix = `Mend that, or turn it off with "plugins": { "${subject}": false }.`;
+    return { area: 'plugins', subject, status: 'fail', message, fix };
+  });
+  return [...failed, ...(await Promise.all(checks)).flat()];
+}
+
+function checkTools({ catalog }: Kernel): Diagnosis[] {
+  const entries = [...catalog.tools.values()];
+  const sizes = new Map<string, number>();
+  for (const { plugin, listed } of entries) {
+    sizes.set(plugin, (sizes.get(plugin) ?? 0) + Buffer.byteLength(listedText(listed)));
+  }
+  const total = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  const shares = [...sizes]
+    .sort(([, a], [, b]) => b - a)
+    .map(([name, size]) => `${name} ${tokens(size)}`);
+  const cost = `${entries.length} tools cost about ${tokens(total)} tokens in each request to a model (${shares.join(', ')}).`;
+  const rejected = lintTools(entries.map(({ listed }) => listed))
+    .filter(({ level }) => level === 'rejected')
+    .map(({ tool, message, fix }): Diagnosis => ({
+      area: 'tools',
+      subject: tool,
+      status: 'warn',
+      message,
+      fix,
+    }));
+  return [
+    { area: 'tools', status: 'ok', message: total > 0 ? cost : 'No tools are served.' },
+    ...rejected,
+  ];
+}
+
+/** Opens the gateway as `serve` would, and checks the config, the plugins, upstreams and tools. */
+export async function checkComposition(
+  flags: GatewayFlags,
+  secrets: Secrets,
+): Promise<Diagnosis[]> {
+  let gateway: Gateway;
+  try {
+    gateway = await openGateway(flags, secrets);
+  } catch (error) {
+    const fix =
+      'Correct that and run this again: the gateway does not start, so no plugin was checked.';
+    return [{ area: 'config', status: 'fail', message: messageOf(error), fix }];
+  }
+  try {
+    const { exists, path } = gateway.file;
+    const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
+    // An upstream's tools are known only once its check has connected.
+    const health = await checkHealth(gateway);
+    return [{ area: 'config', status: 'ok', message }, ...health, ...checkTools(gateway.kernel)];
+  } finally {
+    await gateway.kernel.close();
+  }
+}
