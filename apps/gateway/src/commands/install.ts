@@ -81,7 +81,8 @@ export function installCommand(name: string, flags: InstallFlags): void {
   if (flags.print) {
     const { text, note } = snippetFor(id, serverFor(flags));
     print(text);
-    return void (note && tell(note));
+    if (note) tell(note);
+    return;
   }
   if (id === 'claude-desktop' && flags.url) {
     throw new StartupError(

@@ -49,6 +49,8 @@ function unspoken(schema: Schema, toolDescription = '') {
   const obvious = new Set<unknown>([undefined, false, '', 0]);
   return ['default', 'minimum', 'maximum', 'maxItems'].filter((key) => {
     const value = schema[key];
+    // These only guard the server: no model comes near them.
+    if (key !== 'default' && Number(value) >= (key === 'maxItems' ? 1000 : 1_000_000)) return false;
     if (obvious.has(value) || (key === 'minimum' && value === 1)) return false;
     if (typeof value === 'number')
       return !words.match(/\d+(?:\.\d+)?/g)?.includes(String(Math.abs(value)));

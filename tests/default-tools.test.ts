@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { lintTools, listedText } from '../apps/gateway/src/doctor/portability.js';
+import { connectClient } from './support/gateway.js';
+
+test('every client accepts the default tools, and they fit their budget', async () => {
+  const { tools } = await (await connectClient({})).listTools();
+  expect(tools.map(({ name }) => name)).toContain('calculate');
+  expect(lintTools(tools)).toEqual([]);
+  expect(`[${tools.map(listedText).join()}]`.length).toBeLessThan(14_000);
+  // Left out, an effect counts as "destroy", and clients then ask before every call.
+  expect(tools.filter(({ annotations }) => !annotations.readOnlyHint)).toEqual([]);
+});
