@@ -1,4 +1,4 @@
-import { LogOut } from 'lucide-react';
+import { KeyRound, LogOut } from 'lucide-react';
 import { useRef } from 'react';
 import { listPrompts, listResources, listTools } from './catalog/entries.js';
 import { QuestionDialog } from './form/question-dialog.js';
@@ -55,7 +55,11 @@ export function Shell({ connection }: { connection: Connection }) {
         </nav>
         <div className="account">
           <span role="status">{!online && <Badge tone="bad">Offline, retrying</Badge>}</span>
-          {caller && <span className="caller">{caller}</span>}
+          {caller && (
+            <span className="caller" title="Signed in as">
+              <KeyRound /> <span>{caller.replace(/^key:/, '')}</span>
+            </span>
+          )}
           {caller && (
             <button
               className="icon-button"
@@ -69,8 +73,8 @@ export function Shell({ connection }: { connection: Connection }) {
           <ThemeButton />
         </div>
       </header>
-      <main ref={main} tabIndex={-1}>
-        <Boundary key={current?.id}>{current?.view}</Boundary>
+      <main key={current?.id} ref={main} tabIndex={-1}>
+        <Boundary>{current?.view}</Boundary>
       </main>
       {question && <QuestionDialog key={question.id} question={question} />}
     </>

@@ -61,7 +61,7 @@ export function CatalogPage({ connection, page, list }: Props) {
   return (
     <div className="catalog" data-open={Boolean(item || error || entries?.length === 0)}>
       <EntryList page={page} entries={entries} current={entry} onPick={() => setPicks(picks + 1)} />
-      <div className="detail" ref={pane}>
+      <div key={entry?.name} className="detail" ref={pane}>
         {item && (
           <a className="back" href={href(page)}>
             <ArrowLeft /> All {page}
@@ -73,7 +73,7 @@ export function CatalogPage({ connection, page, list }: Props) {
           </p>
         )}
         {entry && (
-          <Boundary key={entry.name}>
+          <Boundary>
             <Detail connection={connection} entry={entry} />
           </Boundary>
         )}

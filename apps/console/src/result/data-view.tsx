@@ -1,6 +1,5 @@
 import { isRecord, pretty } from '../json.js';
 import { PlainText } from '../ui/plain-text.js';
-import { isNumeric } from './markdown.js';
 
 const MOST_ROWS = 1000;
 const MOST_COLUMNS = 50;
@@ -26,10 +25,9 @@ function Rows({ rows, columns }: { rows: Record<string, unknown>[]; columns: str
               <tr key={at}>
                 {columns.map((column) => {
                   const value = Object.hasOwn(row, column) ? row[column] : undefined;
-                  const text = cellText(value);
                   return (
-                    <td key={column} data-numeric={isNumeric(text)} data-null={value === null}>
-                      {text}
+                    <td key={column} data-null={value === null}>
+                      {cellText(value)}
                     </td>
                   );
                 })}

@@ -26,9 +26,6 @@ export function OutsideLink({ to, children }: { to: string; children: ReactNode 
   );
 }
 
-/** Whether a table's cell holds only a number. */
-export const isNumeric = (text: string): boolean => /^[-+−]?\d[\d,.]*%?$/.test(text);
-
 function leaf(token: Token): ReactNode {
   if (token.type === 'inline') return render(token.children ?? []);
   if (token.type === 'code_inline') return <code>{token.content}</code>;
@@ -44,14 +41,13 @@ function leaf(token: Token): ReactNode {
   );
 }
 
-function branch(token: Token, inner: ReactNode, before?: Token, first?: Token): ReactNode {
+function branch(token: Token, inner: ReactNode, before?: Token): ReactNode {
   const { tag, markup } = token;
   if (token.hidden) return inner;
   if (tag === 'a') return <OutsideLink to={String(token.attrGet('href'))}>{inner}</OutsideLink>;
   if (tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{inner}</ol>;
   // Markdown would number "1. 5. 9." as 1, 2, 3.
   if (tag === 'li') return <li value={token.info || undefined}>{inner}</li>;
-  if (tag === 'td') return <td data-numeric={isNumeric(first?.content ?? '')}>{inner}</td>;
   if (tag === 'table') {
     return (
       <div className="table" tabIndex={0}>
@@ -91,9 +87,7 @@ function render(tokens: Token[]): ReactNode {
     } else {
       const start = open.pop();
       if (!start) continue;
-      start.outer.push(
-        branch(start.token, group(nodes), tokens[start.at - 1], tokens[start.at + 1]),
-      );
+      start.outer.push(branch(start.token, group(nodes), tokens[start.at - 1]));
       nodes = start.outer;
     }
   }

@@ -1,5 +1,5 @@
 import { Ban, Play } from 'lucide-react';
-import { memo, useState } from 'react';
+import { memo, useEffect, useRef, useState } from 'react';
 import type { Answer } from '../catalog/entries.js';
 import type { Run } from '../catalog/workbench.js';
 import { duration } from '../format.js';
@@ -99,8 +99,14 @@ function Body({ run, view }: { run?: Run; view: View }) {
 export function ResultPanel({ run }: { run?: Run }) {
   const [view, setView] = useState<View>('Preview');
   const answer = run?.state === 'answered' ? run.answer : undefined;
+  const panel = useRef<HTMLElement>(null);
+  const running = run?.state === 'running';
+  // On a narrow screen the result is under the form, often out of sight.
+  useEffect(() => {
+    if (running) panel.current?.scrollIntoView({ block: 'nearest' });
+  }, [running]);
   return (
-    <section className="card result" aria-label="Result">
+    <section ref={panel} className="card result" aria-label="Result">
       <header>
         <h2>Result</h2>
         <div className="outcome" role="status">

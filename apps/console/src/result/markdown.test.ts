@@ -1,0 +1,57 @@
+import { escapeMarkdown, markdownTable } from '@plugdeck/core';
+import fc from 'fast-check';
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import { expect, test } from 'vitest';
+import { Block } from './block.js';
+
+const html = (text) =>
+  renderToStaticMarkup(createElement(Block, { block: { type: 'text', text } }));
+const ENTITIES = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&quot;': '"', '&#x27;': "'" };
+const visible = (markup) =>
+  markup
+    .replaceAll('<br/>', '\n')
+    .replace(/<[^>]*>/g, '')
+    .replace(/&[#\w]+;/g, (entity) => ENTITIES[entity]);
+
+test.each([
+  ['2*3*4 = 24', '2*3*4 = 24'],
+  ['__init__ in C:\\*', '__init__ in C:\\*'],
+  ['- 2*3*4 and 2**3**4', '2*3*4 and 2**3**4'],
+  ['- (1+2)*3*4 is **36**', '(1+2)*3*4 is 36'],
+  ['{"id":9007199254740993}', '{"id":9007199254740993}'],
+])('shows %j without changing what it says', (text, shown) => {
+  expect(visible(html(text))).toBe(shown);
+});
+
+test('keeps the numbers of a list', () => {
+  expect(html('1. a\n5. b')).toContain('<li value="5">');
+});
+
+test('a cell shows exactly the value that a plugin escaped', () => {
+  const piece = fc.constantFrom(...'*_`|\\<>[]()&~!#\na1'.split(''), '<br>', '&amp;', ' x');
+  const values = fc.array(piece).map((pieces) => `v${pieces.join('')}v`);
+  const exact = fc.property(values, (value) => {
+    expect(visible(html(markdownTable(['h'], [[escapeMarkdown(value)]])))).toBe(`h${value}`);
+  });
+  fc.assert(exact, { seed: 8, numRuns: 500 });
+});
+
+test('no Markdown makes an element that loads or runs anything', () => {
+  const piece = fc.constantFrom(
+    ...['![', '[', '](', ')', ']: ', '<', '>', '"', '\n', '\n\n', '*', '`', ' ', 'x'],
+    ...['javascript:x', 'data:image/png;base64,AA', '//host/a', 'http://host/a', '<img src=x>'],
+    ...['![a](http://host/a)', '[a](/mcp)', '[a](java&#115;cript:x)', '<script>'],
+  );
+  const inert = fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
+    const markup = html(`# x\n${pieces.join('')}`);
+    expect(markup).not.toMatch(/<(?:img|script|link)|<a href="(?!http:\/\/)/);
+  });
+  fc.assert(inert, { seed: 8, numRuns: 500 });
+});
+
+test('deep nesting gives a shallow tree that still holds the text', () => {
+  const markup = html(`# x\n${'**a '.repeat(5000)}core${' b**'.repeat(5000)}`);
+  expect(markup).toContain('core');
+  expect(markup.match(/<strong>/g).length).toBeLessThan(50);
+});
