@@ -8,11 +8,15 @@ import {
 } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { accessShape } from './access/settings.js';
+import { clusterShape } from './cluster/settings.js';
+import { logSchema } from './observe/settings.js';
 
 /** The gateway's config file. Each plugin checks its own settings. */
 export const configSchema = z.strictObject({
   ...configShape,
   ...accessShape,
+  ...clusterShape,
+  log: logSchema.prefault({}),
   console: z.boolean().default(true).describe('Serve the web console at / over HTTP.'),
 });
 

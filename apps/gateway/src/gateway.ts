@@ -9,6 +9,7 @@ import {
 import manifest from '../package.json' with { type: 'json' };
 import { type Config, loadConfig } from './config.js';
 import { importPlugin } from './import-plugin.js';
+import { wantsTraces } from './observe/start.js';
 import { selectPlugins } from './selection.js';
 
 /** The flags that choose what the gateway holds. */
@@ -36,7 +37,9 @@ export async function openGateway(flags: GatewayFlags, secrets: Secrets): Promis
     limits: config.limits,
     folder: file.folder,
     secrets,
+    log: { level: config.log.level },
   });
+  kernel.traced = wantsTraces(kernel.env);
   const failures = new Map<string, string>();
 
   for (const { key, entry, named, folder } of selectPlugins(config, file.folder, flags.plugins)) {

@@ -3,9 +3,11 @@ export { Unanswered } from './call/ask.js';
 export { listMembers } from './call/discovery.js';
 export type { Exchange } from './call/exchange.js';
 export { type Request, invoke } from './call/pipeline.js';
+export type { Audience } from './kernel/audiences.js';
 export { ownerOf } from './kernel/handles.js';
 export { ANONYMOUS, Kernel, type LoadedPlugin } from './kernel/kernel.js';
 export { type Limits, limitsSchema } from './kernel/limits.js';
+export { writeLog } from './kernel/logger.js';
 export { type PluginSetup, isPlugin, loadPlugin } from './kernel/plugins.js';
 export { Secrets } from './kernel/secrets.js';
 export { StartupError } from './kernel/startup-error.js';
@@ -30,9 +32,17 @@ export { type Serving, serve } from './launch/serve.js';
 export { reserveStdout } from './launch/stdout.js';
 export { expandVariables } from './launch/variables.js';
 export { Binding } from './protocol/binding.js';
+export { MODERN } from './protocol/revisions.js';
 export { bearerOf, isLoopback, requireToken } from './transport/http/guard.js';
 export { HttpError, openEventStream, sendEvent, sendJson } from './transport/http/respond.js';
 export type { HttpServing } from './transport/http/server.js';
-export type { Authenticate, HttpOptions, Route } from './transport/http/settings.js';
+export type {
+  Arrival,
+  Authenticate,
+  HttpOptions,
+  Replicas,
+  Route,
+} from './transport/http/settings.js';
+export { noSession } from './transport/http/sessions.js';
 export { LineSplitter } from './transport/lines.js';
 export { isRecord, toJsonSchema } from './validation/json-schema.js';

@@ -1,30 +1,45 @@
 import type { IncomingMessage } from 'node:http';
-import type { Caller } from '@plugdeck/core';
+import type { Caller, Logger } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, StartupError, bearerOf } from '@plugdeck/core/host';
 import { type Member, isMember, memberOf } from './callers.js';
+import { Challenges } from './challenge.js';
+import { grantFor } from './grants.js';
 import { Policy, hashOf, noProfile } from './policy.js';
+import { Provider } from './provider.js';
 import type { AccessSettings } from './settings.js';
+import type { Token } from './tokens.js';
 
-/** What the command line and the environment add to the config. */
+/** What the command line, the environment and the rest of the config add. */
 export interface AccessOptions {
   /** `PLUGDECK_TOKEN`. */
   token?: string;
   /** The profile of those who have none of their own: `--profile`. */
   profile?: string;
+  publicUrl?: string;
+  log: Logger;
 }
+
+/** Whether a caller's key or token has run out. */
+export const hasExpired = (caller: Caller): boolean =>
+  isMember(caller) && caller.expires !== undefined && caller.expires <= Date.now();
 
 /** Decides who a request is from. */
 export class Access {
   /** Whether credentials are asked for. Once on it stays on, whatever becomes of the file. */
   on: boolean;
   policy: Policy;
-  readonly #profile?: string;
+  readonly challenges: Challenges;
   readonly #tokenHash?: string;
+  #provider?: Provider;
 
-  constructor(settings: AccessSettings, { token, profile }: AccessOptions) {
+  constructor(
+    settings: AccessSettings,
+    private readonly options: AccessOptions,
+  ) {
+    const { token, profile, publicUrl } = options;
     this.policy = new Policy(settings);
     this.on = settings.auth !== undefined || token !== undefined;
-    this.#profile = profile;
+    this.challenges = new Challenges(() => this.policy, publicUrl);
     this.#tokenHash = token && hashOf(token);
     const { mistakes, profiles } = this.policy;
     if (mistakes.length > 0) throw new StartupError(mistakes.join(' '));
@@ -43,23 +58,32 @@ export class Access {
     return this.#unnamed(ANONYMOUS.id, 'none');
   }
 
-  authenticate(request: IncomingMessage): Member {
+  /** Names a request's caller, or throws the refusal. */
+  authenticate(request: IncomingMessage): Member | Promise<Member> {
     if (!this.on) return this.anonymous();
     const sent = bearerOf(request);
-    if (!sent)
-      throw new HttpError(401, 'Send "Authorization: Bearer <key>".', {
-        'www-authenticate': 'Bearer',
-      });
+    if (!sent) throw this.challenges.missing(request);
     const hash = hashOf(sent);
     if (hash === this.#tokenHash) return this.#unnamed('token', 'token');
-    const key = this.policy.keys.get(hash);
-    if (!key || (key.expires ?? Infinity) <= Date.now()) {
-      throw new HttpError(401, key ? 'The key has expired.' : 'The key or token is wrong.', {
-        'www-authenticate': 'Bearer error="invalid_token"',
-      });
+    const { keys, oauth } = this.policy;
+    const key = keys.get(hash);
+    if (key) return this.#admit(request, key, 'key');
+    if (!oauth || !sent.includes('.')) {
+      throw this.challenges.invalid(request, 'The key or token is wrong.');
     }
-    if (!key.profile) throw new HttpError(403, 'This key has no profile.');
-    return key;
+
+    if (this.#provider?.settings !== oauth) this.#provider = new Provider(oauth, this.options.log);
+    const admit = (token: Token | string) => {
+      // The file may have changed while the token was checked.
+      if (this.policy.oauth !== oauth) return this.authenticate(request);
+      if (typeof token === 'string') throw this.challenges.invalid(request, token);
+      const grant = grantFor(token.claims, this.policy.grants);
+      const profile = grant && this.policy.profiles.get(grant.profile);
+      const member = memberOf(`oauth:${token.subject}`, oauth, profile, token.expires);
+      return this.#admit(request, member, 'token');
+    };
+    const known = this.#provider.known(hash);
+    return known ? admit(known) : this.#provider.check(sent, hash).then(admit);
   }
 
   /** Whether a caller that was let in has since lost its key, or its rights have changed. */
@@ -67,15 +91,24 @@ export class Access {
     if (!isMember(caller)) return false;
     const { id, credential, profile } = caller;
     if (profile && profile !== this.policy.profiles.get(profile.name)) return true;
+    if (typeof credential !== 'string') return credential !== this.policy.oauth;
     if (credential === 'none') return this.on;
     if (credential === 'token') return false;
     const key = this.policy.keys.get(credential);
-    return key?.id !== id || key.profile !== profile;
+    return key?.id !== id || key.profile !== profile || key.expires !== caller.expires;
+  }
+
+  #admit(request: IncomingMessage, member: Member, what: string) {
+    if (hasExpired(member)) {
+      throw this.challenges.invalid(request, `The ${what} has expired.`, member);
+    }
+    if (!member.profile) throw this.challenges.noProfile(request, member);
+    return member;
   }
 
   #unnamed(id: string, credential: string) {
-    if (this.#profile === undefined) return memberOf(id, credential);
-    const profile = this.policy.profiles.get(this.#profile);
+    if (this.options.profile === undefined) return memberOf(id, credential);
+    const profile = this.policy.profiles.get(this.options.profile);
     if (!profile) throw new HttpError(403, "This server's --profile is no longer in its config.");
     return memberOf(id, credential, profile);
   }

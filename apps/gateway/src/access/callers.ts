@@ -1,5 +1,5 @@
 import type { Caller, EntryInfo } from '@plugdeck/core';
-import type { ProfileSettings } from './settings.js';
+import type { OAuthSettings, ProfileSettings } from './settings.js';
 
 /** A set of rights. Its limits change in place; any other change makes a new profile. */
 export interface Profile {
@@ -12,8 +12,8 @@ export interface Profile {
 export interface Member extends Caller {
   /** Absent for one that may do everything. */
   readonly profile?: Profile;
-  /** What it was let in by: a key's hash, `token`, `oauth` or `none`. */
-  readonly credential: string;
+  /** What it was let in by: a key's hash, the provider's settings, `token` or `none`. */
+  readonly credential: string | OAuthSettings;
   /** When that stops working, in milliseconds since 1970. */
   readonly expires?: number;
 }
@@ -21,7 +21,7 @@ export interface Member extends Caller {
 /** A caller with this profile's rights. */
 export const memberOf = (
   id: string,
-  credential: string,
+  credential: Member['credential'],
   profile?: Profile,
   expires?: number,
 ): Member => ({ id, sees: profile?.sees, profile, credential, expires });

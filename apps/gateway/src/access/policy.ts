@@ -29,7 +29,7 @@ export class Policy {
   /** What is wrong with the settings. Each of these locks someone out, and lets no one in. */
   readonly mistakes: string[] = [];
 
-  /** Profiles whose rights are as in `previous` stay the same objects, and their sessions go on. */
+  /** What is as it was in `previous` stays the same object, so that its sessions go on. */
   constructor({ auth, profiles }: AccessSettings, previous?: Policy) {
     for (const [name, settings] of Object.entries(profiles)) {
       const old = previous?.profiles.get(name);
@@ -44,7 +44,7 @@ export class Policy {
       const until = expires ? Date.parse(expires) : undefined;
       this.keys.set(sha256, memberOf(`key:${name}`, sha256, granted, until));
     }
-    this.oauth = auth?.oauth;
+    this.oauth = isDeepStrictEqual(auth?.oauth, previous?.oauth) ? previous?.oauth : auth?.oauth;
     this.grants =
       auth?.oauth?.grants ??
       [...this.profiles.keys()]

@@ -19,7 +19,7 @@ function anyOf(patterns: string[], prepare = (text: string) => text) {
 
 /** Whether some member of a URI template could match a pattern. */
 function overlaps(pattern: string, template: string) {
-  const [wanted = '', fixed = ''] = [pattern.split('*', 1)[0], template.split('{', 1)[0]];
+  const [wanted = '', fixed = ''] = [pattern.split(/[*{]/, 1)[0], template.split('{', 1)[0]];
   return (
     wanted.startsWith(fixed) || (wanted !== '' && pattern !== wanted && fixed.startsWith(wanted))
   );
@@ -44,12 +44,14 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
     if (deniesPlugin(PLUGIN + plugin) || denies(name)) return false;
     const whole = allowsAll || allowsPlugin(PLUGIN + plugin);
     if (kind !== 'resource') return whole || allows(name);
+    const forms = decodings(name);
+    if (!forms) return false;
     // A template shows if any member may be allowed. Each member is then tested by its own URI.
     if (name === uriTemplate) {
-      return whole || allows(name) || allow.some((pattern) => overlaps(pattern, name));
+      const fits = (form: string) => allows(form) || allow.some((one) => overlaps(one, form));
+      return !forms.some(denies) && (whole || forms.some(fits));
     }
-    const forms = decodings(name);
-    if (!forms || (deny.length > 0 && readings(forms).some(denies))) return false;
+    if (deny.length > 0 && readings(forms).some(denies)) return false;
     if (whole || (uriTemplate !== undefined && allow.includes(uriTemplate))) return true;
     // `public/../secret` matches `public/*` only as it is written.
     const climbs = forms.some((form) =>

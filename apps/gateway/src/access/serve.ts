@@ -1,5 +1,6 @@
 import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
 import type { Gateway } from '../gateway.js';
+import { startObserving } from '../observe/start.js';
 
 /** Serves a gateway under its access rules: over HTTP if there are options for it, else stdio. */
 export async function serveGuarded(
@@ -7,15 +8,16 @@ export async function serveGuarded(
   options: HttpOptions | undefined,
   profile?: string,
 ): Promise<Serving> {
-  const binding = new Binding(gateway.kernel);
-  if (!options && profile === undefined) return serve(binding);
-  const { access, follow } = (await import('./start.js')).startAccess(gateway, profile);
-  if (!options) return serve(binding, undefined, access.anonymous());
-  const serving = await serve(binding, {
-    ...options,
-    authenticate: (request) => access.authenticate(request),
-    guarded: () => access.on,
-  });
-  if (serving.http) void serving.closed.then(follow(serving.http));
-  return serving;
+  const { kernel, config } = gateway;
+  const observing = await startObserving(kernel, config.log);
+  const serving = options
+    ? await (await import('./serve-http.js')).serveHttp(gateway, options, profile, observing.audit)
+    : await serve(new Binding(kernel), undefined, await callerOnStdio(gateway, profile));
+  const closed = serving.closed.then(() => observing.stop());
+  return { ...serving, closed, close: () => serving.close().then(() => closed) };
+}
+
+async function callerOnStdio(gateway: Gateway, profile?: string) {
+  if (profile === undefined) return undefined;
+  return (await import('./start.js')).startAccess(gateway, profile).access.anonymous();
 }

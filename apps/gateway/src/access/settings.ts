@@ -1,3 +1,4 @@
+import { isLoopback } from '@plugdeck/core/host';
 import * as z from 'zod';
 
 /** What a key or a profile may be called. */
@@ -56,7 +57,11 @@ const grant = z
 const webAddress = z.url({ protocol: /^https?$/ });
 
 const oauth = z.strictObject({
-  issuer: webAddress.describe('The authorization server, exactly as its tokens name it in iss.'),
+  issuer: webAddress
+    .refine((url) => url.startsWith('https:') || isLoopback(URL.parse(url)?.hostname ?? ''), {
+      error: 'expected an https address',
+    })
+    .describe('The authorization server, exactly as its tokens name it in iss.'),
   audience: z.string().min(1).describe("What tokens must name in aud: this server's /mcp URL."),
   jwksUrl: webAddress.optional().describe("The signing keys. Default: from the issuer's metadata."),
   grants: z

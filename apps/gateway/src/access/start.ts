@@ -1,6 +1,6 @@
 import { type HttpServing, tokenOf } from '@plugdeck/core/host';
 import type { Gateway } from '../gateway.js';
-import { Access } from './access.js';
+import { Access, hasExpired } from './access.js';
 import { followAccess } from './follow.js';
 import { RateWindows, type SharedCount } from './rate.js';
 import { throttle } from './throttle.js';
@@ -8,7 +8,12 @@ import { throttle } from './throttle.js';
 /** Applies the config's keys and profiles to a gateway. */
 export function startAccess(gateway: Gateway, profile?: string, shared?: SharedCount) {
   const { kernel, config, file } = gateway;
-  const access = new Access(config, { token: tokenOf(kernel), profile });
+  const access = new Access(config, {
+    token: tokenOf(kernel),
+    profile,
+    publicUrl: config.http.publicUrl,
+    log: kernel.log,
+  });
   const limit = throttle(new RateWindows(shared));
   // Before any plugin's middleware, which may answer by itself; and absent, it costs nothing.
   const limitFirst = () => {
@@ -21,13 +26,20 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
 
   return {
     access,
-    /** Follows the file, and ends what a change leaves without rights. Returns how to stop. */
-    follow: (http: HttpServing) =>
-      followAccess(file, kernel, (settings) => {
+    /** Follows the file and the clock, and ends what is left without rights. Returns how to stop. */
+    enforce: (http: HttpServing) => {
+      const unfollow = followAccess(file, kernel, (settings) => {
         access.update(settings);
         limitFirst();
         for (const mistake of access.policy.mistakes) kernel.log.error(mistake);
         http.disconnect((caller) => access.isOutdated(caller));
-      }),
+      });
+      // A session outlives its first token, and a running call its last; a stream does not.
+      const timer = setInterval(() => access.on && http.endStreams(hasExpired), 1000).unref();
+      return () => {
+        unfollow();
+        clearInterval(timer);
+      };
+    },
   };
 }

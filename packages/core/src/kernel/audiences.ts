@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { type Catalog, mayUse } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
-import type { Caller } from '../plugin/call.js';
+import type { Caller, EntryInfo } from '../plugin/call.js';
 import type { Logger } from '../plugin/deck.js';
 
 /** A session or stream that hears of changes, but only of those that its caller can see. */
@@ -18,8 +18,16 @@ export interface Audience {
   close(): void;
 }
 
+/** What other replicas need to hear of, besides the resources that they subscribe to. */
+export interface Relay {
+  entriesChanged(entries: readonly EntryInfo[]): void;
+  subscriptionsChanged(): void;
+}
+
 interface Member {
   caller: Caller;
+  /** It stands for another replica's subscribers. */
+  remote: boolean;
   send(event: ServerEvent): void;
 }
 
@@ -37,6 +45,7 @@ const LIST_EVENTS = [
 
 /** Who hears of what. A resource is watched once, and only while it has a subscriber. */
 export class Audiences {
+  relay?: Relay;
   readonly #members = new Set<Member>();
   readonly #watches = new Map<string, Watch>();
 
@@ -46,8 +55,8 @@ export class Audiences {
     private readonly log: Logger,
   ) {}
 
-  join(caller: Caller, send: Member['send']): Audience {
-    const member = { caller, send };
+  join(caller: Caller, send: Member['send'], remote = false): Audience {
+    const member = { caller, send, remote };
     const uris = new Set<string>();
     this.#members.add(member);
     return {
@@ -75,13 +84,8 @@ export class Audiences {
       ...before.entries.filter((entry) => !current.has(entry)),
       ...now.entries.filter((entry) => !old.has(entry)),
     ];
-    for (const member of this.#members) {
-      for (const [kind, event] of LIST_EVENTS) {
-        const seen = (entry: Entry) =>
-          entry.kind === kind && mayUse(member.caller, entry, entry.name);
-        if (changed.some(seen)) member.send({ kind: event });
-      }
-    }
+    this.entriesChanged(changed);
+    this.relay?.entriesChanged(changed);
     for (const [uri, watch] of this.#watches) {
       if (now.find('resource', uri)?.entry === watch.entry) continue;
       this.#stop(uri, watch);
@@ -90,10 +94,27 @@ export class Audiences {
     }
   }
 
-  /** Tells a resource's subscribers that it changed. */
-  resourceChanged(uri: string): void {
+  /** Tells each member which of its lists hold any of these. */
+  entriesChanged(changed: readonly EntryInfo[]): void {
+    for (const member of this.#members) {
+      const { sees = () => true } = member.caller;
+      for (const [kind, event] of LIST_EVENTS) {
+        if (changed.some((one) => one.kind === kind && sees(one))) member.send({ kind: event });
+      }
+    }
+  }
+
+  /** The resources that this server's own clients subscribe to. */
+  subscriptions(): string[] {
+    const ours = ({ members }: Watch) => [...members].some(({ remote }) => !remote);
+    return [...this.#watches].filter(([, watch]) => ours(watch)).map(([uri]) => uri);
+  }
+
+  /** Tells a resource's subscribers that it changed. What another replica told is not sent back. */
+  resourceChanged(uri: string, relayed = false): void {
     const watch = this.#watches.get(uri);
     for (const member of watch?.members ?? []) {
+      if (relayed && member.remote) continue;
       if (watch?.entry && !mayUse(member.caller, watch.entry, uri)) continue;
       member.send({ kind: 'resource_updated', uri });
     }
@@ -116,6 +137,7 @@ export class Audiences {
       this.#watches.set(uri, watch);
     }
     watch.members.add(member);
+    if (!member.remote) this.relay?.subscriptionsChanged();
   }
 
   #unsubscribe(member: Member, uri: string) {

@@ -15,14 +15,27 @@ export interface LogOptions {
 // A client that never reads our stderr must not make us hoard it.
 const UNREAD_BYTES = 8 * 1024 * 1024;
 
-function writeToStderr(line: string) {
-  if (process.stderr.writableLength < UNREAD_BYTES) process.stderr.write(line);
+let dropped = 0;
+
+/** Writes whole lines to stderr. Those that nobody reads are dropped, and their number told later. */
+export function writeLog(lines: string): void {
+  if (process.stderr.writableLength >= UNREAD_BYTES) {
+    dropped += lines.split('\n').length - 1;
+    return;
+  }
+  if (dropped > 0) {
+    const msg = 'Log lines were dropped, because stderr was not read';
+    const line = { time: new Date().toISOString(), level: 'warn', msg, dropped };
+    process.stderr.write(`${JSON.stringify(line)}\n`);
+    dropped = 0;
+  }
+  process.stderr.write(lines);
 }
 
 /** A logger of JSON lines, each with `context` in it. */
 export function createLogger(
   secrets: Secrets,
-  { level: least = 'info', write = writeToStderr }: LogOptions,
+  { level: least = 'info', write = writeLog }: LogOptions,
   context: Record<string, unknown> = {},
 ): Logger {
   const at =

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { isJsonContentType } from '@modelcontextprotocol/server';
 import type { Limits } from '../../kernel/limits.js';
-import { parseJson, tooLarge } from '../message.js';
+import { tooLarge } from '../message.js';
 import { HttpError } from './respond.js';
 
 /** One request header. */
@@ -10,13 +10,13 @@ export function header(request: IncomingMessage, name: string): string | undefin
   return Array.isArray(value) ? value.join(', ') : value;
 }
 
-/** A request's JSON body, within the limits on size and nesting. */
-export async function readBody(request: IncomingMessage, limits: Limits): Promise<unknown> {
+/** The bytes of a request's JSON body, within the limit on size. */
+export function readBody(request: IncomingMessage, limits: Limits): Promise<Buffer> {
   const type = request.headers['content-type'];
   if (type !== 'application/json' && !isJsonContentType(type ?? null)) {
     throw new HttpError(415, 'Content-Type must be application/json.');
   }
-  const bytes = await new Promise<Buffer>((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     // The rest is read and dropped: closing on a client that is still sending would lose the answer.
@@ -32,5 +32,4 @@ export async function readBody(request: IncomingMessage, limits: Limits): Promis
     request.on('data', keep).on('end', () => resolve(Buffer.concat(chunks)));
     request.on('error', () => reject(new HttpError(400, 'The request was cut short.')));
   });
-  return parseJson(bytes, limits);
 }

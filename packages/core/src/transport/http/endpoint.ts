@@ -4,6 +4,7 @@ import type { Caller } from '../../plugin/call.js';
 import type { Binding } from '../../protocol/binding.js';
 import { MODERN } from '../../protocol/revisions.js';
 import { isRecord } from '../../validation/json-schema.js';
+import { parseJson } from '../message.js';
 import { header, readBody } from './body.js';
 import { answerDirectly } from './direct.js';
 import { HttpError } from './respond.js';
@@ -11,8 +12,14 @@ import { Sessions } from './sessions.js';
 import type { HttpOptions } from './settings.js';
 import { type Posted, Stateless } from './stateless.js';
 
-const methodNotAllowed = (allow: string) =>
-  new HttpError(405, `This path takes only ${allow}.`, { allow });
+const METHODS: Record<string, string[]> = {
+  '/mcp': ['GET', 'POST', 'DELETE'],
+  '/sse': ['GET'],
+  '/message': ['POST'],
+};
+
+/** The MCP paths of one server. */
+export type Endpoint = Awaited<ReturnType<typeof createEndpoint>>;
 
 /** The MCP paths, behind authentication: it sends each request to the transport of its revision. */
 export async function createEndpoint(binding: Binding, options: HttpOptions) {
@@ -21,30 +28,38 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
   const stateless = new Stateless(binding);
   const sse = options.sse ? (await import('./sse.js')).createSse(binding) : undefined;
   const direct = options.direct !== false && !kernel.debug && !kernel.traced;
-  /** POSTs that wait for their answers. */
-  let unanswered = 0;
+  /** The POSTs that wait for an answer, and whether another replica is to give it. */
+  const unanswered = new Map<ServerResponse, { relayed: boolean }>();
   let draining = false;
-  const answered = () => unanswered--;
 
   // While draining, answers and cancellations still pass, since running calls wait on them.
-  function refuseWhileDraining(starts: boolean) {
-    if (!draining || !starts) return;
+  const startsWork = (method?: string, body?: unknown) =>
+    method === 'GET' ||
+    [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one);
+
+  /** Reads a request. Gives `undefined` if another replica has answered it. */
+  async function receive(request: IncomingMessage, response: ServerResponse) {
+    const bytes = request.method === 'POST' ? await readBody(request, kernel.limits) : undefined;
+    const body = bytes && parseJson(bytes, kernel.limits);
+    const waiting = { relayed: true };
+    if (bytes) kernel.trace('received', body);
+    if (
+      bytes &&
+      !response.destroyed &&
+      !(isRecord(body) && body.method === 'subscriptions/listen')
+    ) {
+      unanswered.set(response, waiting);
+      response.on('close', () => unanswered.delete(response));
+    }
+    const late = draining && startsWork(request.method, body);
+    const routing = options.replicas?.route({ request, response, body, bytes, late });
+    const routed = routing && (await routing);
+    if (routed === 'relayed') return undefined;
+    waiting.relayed = false;
+    if (!late || routed === 'ours') return { body };
     throw new HttpError(503, 'The server is shutting down; nothing was run. Try again.', {
       'retry-after': '1',
     });
-  }
-
-  async function receive(request: IncomingMessage, response: ServerResponse) {
-    const body = await readBody(request, kernel.limits);
-    kernel.trace('received', body);
-    refuseWhileDraining(
-      [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one),
-    );
-    if (!response.destroyed && !(isRecord(body) && body.method === 'subscriptions/listen')) {
-      unanswered++;
-      response.on('close', answered);
-    }
-    return body;
   }
 
   function post(posted: Posted) {
@@ -71,27 +86,32 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
     serves: (path: string) => path === '/mcp' || (sse && (path === '/sse' || path === '/message')),
 
     async handle(path: string, request: IncomingMessage, response: ServerResponse, caller: Caller) {
-      const { method } = request;
-      refuseWhileDraining(method === 'GET');
-      if (sse && path === '/sse') {
-        if (method !== 'GET') throw methodNotAllowed('GET');
-        return sse.open(response, caller);
+      const { method = '' } = request;
+      const allowed = METHODS[path] ?? [];
+      if (!allowed.includes(method)) {
+        const allow = allowed.join(', ');
+        throw new HttpError(405, `This path takes only ${allow}.`, { allow });
       }
-      if (sse && path === '/message') {
-        if (method !== 'POST') throw methodNotAllowed('POST');
-        return sse.post(request, response, caller, await receive(request, response));
-      }
+      const received = await receive(request, response);
+      if (!received) return undefined;
+      if (path === '/sse') return sse?.open(response, caller);
+      if (path === '/message') return sse?.post(request, response, caller, received.body);
       if (method === 'GET') return sessions.get(request, response, caller);
       if (method === 'DELETE') return sessions.delete(request, response, caller);
-      if (method !== 'POST') throw methodNotAllowed('GET, POST, DELETE');
-      return post({ request, response, caller, body: await receive(request, response) });
+      return post({ request, response, caller, body: received.body });
     },
 
-    /** Takes no new requests. Returns a test for whether the running ones have finished. */
+    /** Whether a response will carry the answer to a request, rather than being a lasting stream. */
+    answers: (response: ServerResponse) => unanswered.has(response),
+
+    /** Takes no new requests. */
     drain() {
       draining = true;
-      return () => unanswered === 0 && kernel.running.size === 0;
     },
+
+    /** Whether the calls that run here have finished, and with `relayed` those passed on too. */
+    isIdle: ({ relayed = false } = {}) =>
+      kernel.running.size === 0 && [...unanswered.values()].every((one) => one.relayed && !relayed),
 
     async close() {
       sessions.close();

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { setTimeout as delay } from 'node:timers/promises';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { ANONYMOUS } from '../../kernel/kernel.js';
 import { StartupError } from '../../kernel/startup-error.js';
@@ -13,13 +12,18 @@ import { createEndpoint } from './endpoint.js';
 import { createGuard } from './guard.js';
 import { HttpError, sendJson } from './respond.js';
 import type { HttpOptions } from './settings.js';
+import { Shutdown } from './shutdown.js';
 
 /** A server that is listening. */
 export interface HttpServing {
   /** The address of `/mcp`. */
   url: string;
+  /** How many 2025 sessions are open. */
+  sessions(): number;
   /** Ends the sessions, streams and calls of the callers that `which` picks. */
   disconnect(which: (caller: Caller) => boolean): void;
+  /** Ends only their lasting streams. A client opens those again, with the credentials it has then. */
+  endStreams(which: (caller: Caller) => boolean): void;
   /** Lets running calls finish, for at most `limits.shutdownSeconds`, then stops. */
   close(): Promise<void>;
 }
@@ -34,11 +38,13 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
   const guard = createGuard({ ...options, host });
   const endpoint = await createEndpoint(binding, options);
   const open = new Map<ServerResponse, Caller>();
-  let ready = true;
+  // Outlives a proxy's idle connections (commonly 60 s), or it would reuse one as we close it.
+  const server = createServer({ keepAliveTimeout: 75_000, requestTimeout: 60_000 });
+  const shutdown = new Shutdown(kernel, server, endpoint, options.replicas);
 
   async function handle(request: IncomingMessage, response: ServerResponse) {
     const path = (request.url ?? '').replace(/(?<=.)\/?(?:\?.*)?$/, '');
-    if (!ready) response.setHeader('connection', 'close');
+    const { ready } = shutdown;
     // Probes come by any address, with no token, and learn nothing else.
     if (path === '/health') return sendJson(response, 200, { status: 'ok' });
     if (path === '/ready') {
@@ -60,12 +66,13 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
       : endpoint.handle(path, request, response, caller);
   }
 
-  function fail(response: ServerResponse, error: unknown) {
+  function fail(request: IncomingMessage, response: ServerResponse, error: unknown) {
     const known = error instanceof HttpError || error instanceof BadMessage;
     if (!known) kernel.log.error('An HTTP request failed', { error });
     if (response.headersSent) return void response.destroy();
     if (error instanceof BadMessage) return sendJson(response, 400, errorResponse(error));
     if (error instanceof HttpError) {
+      options.onRefusal?.(request, error, open.get(response));
       const body = errorResponse({ code: SERVER_ERROR, message: error.message });
       return sendJson(response, error.status, body, error.headers);
     }
@@ -73,13 +80,9 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     sendJson(response, 500, errorResponse({ code, message: 'Internal error.' }));
   }
 
-  // Outlives a proxy's idle connections (commonly 60 s), or it would reuse one as we close it.
-  const server = createServer(
-    { keepAliveTimeout: 75_000, requestTimeout: 60_000 },
-    (request, response) => {
-      handle(request, response).catch((error: unknown) => fail(response, error));
-    },
-  );
+  server.on('request', (request, response) => {
+    handle(request, response).catch((error: unknown) => fail(request, response, error));
+  });
   const bound = await listen(server, host, port).catch(async (error: unknown) => {
     await endpoint.close();
     throw error;
@@ -87,24 +90,18 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
 
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`,
+    sessions: () => endpoint.sessions.size,
     disconnect(which) {
       endpoint.sessions.end(({ caller }) => which(caller));
       for (const [response, caller] of open) if (which(caller)) response.destroy();
     },
-    async close() {
-      ready = false;
-      const finished = endpoint.drain();
-      const deadline = performance.now() + kernel.limits.shutdownSeconds * 1000;
-      do await delay(20);
-      while (!finished() && performance.now() < deadline);
-      server.close();
-      for (const call of kernel.running) call.cancel();
-      await delay(0);
-      await endpoint.close();
-      // Lets the last answers reach their sockets.
-      await delay(20);
-      server.closeAllConnections();
+    endStreams(which) {
+      for (const [response, caller] of open) {
+        if (response.headersSent && which(caller) && !endpoint.answers(response))
+          response.destroy();
+      }
     },
+    close: () => shutdown.run(),
   };
 }
 

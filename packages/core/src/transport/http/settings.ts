@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
 import type { Caller } from '../../plugin/call.js';
+import type { HttpError } from './respond.js';
 
 const origin = z.string().refine((value) => URL.canParse(value) && new URL(value).host !== '', {
   error: 'expected an origin, such as https://app.example.com',
@@ -29,6 +30,28 @@ export interface Route {
   handle(request: IncomingMessage, response: ServerResponse, caller: Caller): unknown;
 }
 
+/** An authenticated request to an MCP path, before it is served. */
+export interface Arrival {
+  request: IncomingMessage;
+  response: ServerResponse;
+  /** A POST's JSON, parsed and as it came. */
+  body?: unknown;
+  bytes?: Buffer;
+  /** Whether it would start something here, although this server is shutting down. */
+  late: boolean;
+}
+
+/** The other processes that serve the same endpoint. */
+export interface Replicas {
+  /**
+   * `relayed`: another has answered the request. `ours`: only this process can, so it does even
+   * when `late`. Otherwise the request is served, or refused, as it would be without replicas.
+   */
+  route(arrival: Arrival): Promise<'relayed' | 'ours' | undefined> | undefined;
+  /** Hears that this server takes no new work, and later that it has stopped listening. */
+  enter(stage: 'draining' | 'gone'): void;
+}
+
 /** How to serve HTTP. */
 export interface HttpOptions extends z.output<typeof httpSchema> {
   /** Also serve the HTTP+SSE transport of 2024-11-05. */
@@ -39,6 +62,9 @@ export interface HttpOptions extends z.output<typeof httpSchema> {
   /** Serve other machines and proxies without authentication. */
   noAuth?: boolean;
   routes?: readonly Route[];
+  replicas?: Replicas;
+  /** Hears of each request that gets an HTTP error. `caller` is there once it is known. */
+  onRefusal?: (request: IncomingMessage, error: HttpError, caller?: Caller) => void;
   /** False sends every request through the SDK. */
   direct?: boolean;
 }

@@ -1,0 +1,24 @@
+import { isRecord } from '@plugdeck/core/host';
+import type { Grant } from './settings.js';
+
+type Claims = Record<string, unknown>;
+
+/** A claim by its whole name, which may be a URL, or else by a dotted path. */
+function claimAt(claims: Claims, name: string): unknown {
+  if (Object.hasOwn(claims, name)) return claims[name];
+  const step = (at: unknown, key: string) =>
+    isRecord(at) && Object.hasOwn(at, key) ? at[key] : undefined;
+  return name.split('.').reduce(step, claims);
+}
+
+/** The first grant that a token's claims satisfy. */
+export function grantFor(claims: Claims, grants: readonly Grant[]): Grant | undefined {
+  // Entra ID and Okta call it `scp`, and Okta makes it a list.
+  const listed = claims.scope ?? claims.scp;
+  const scopes: unknown[] = typeof listed === 'string' ? listed.split(' ') : [listed].flat();
+  return grants.find(
+    ({ scope, claim, value }) =>
+      (scope === undefined || scopes.includes(scope)) &&
+      (claim === undefined || [claimAt(claims, claim)].flat().includes(value)),
+  );
+}

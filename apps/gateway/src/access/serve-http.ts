@@ -1,0 +1,55 @@
+import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
+import type { Gateway } from '../gateway.js';
+import type { Audit } from '../observe/audit.js';
+import { metricsRoute } from '../observe/metrics-route.js';
+import { Tally } from '../observe/tally.js';
+import { Refusal } from './challenge.js';
+import { startAccess } from './start.js';
+
+/** Serves a gateway over HTTP with its keys, metrics and, if `redis` is set, its replicas. */
+export async function serveHttp(
+  gateway: Gateway,
+  options: HttpOptions,
+  profile?: string,
+  audit?: Audit,
+): Promise<Serving> {
+  const { kernel, config } = gateway;
+  const cluster = config.redis
+    ? await (
+        await import('../cluster/cluster.js')
+      ).joinCluster(kernel, config.redis, config.cluster)
+    : undefined;
+  const { access, enforce } = startAccess(gateway, profile, cluster?.count);
+  const tally = new Tally();
+  kernel.callListeners.add(tally.call);
+  const gauges = {
+    plugdeck_calls_running: { help: 'Calls in progress.', read: () => kernel.running.size },
+    plugdeck_sessions: { help: 'Open 2025 sessions.', read: () => serving.http?.sessions() ?? 0 },
+    ...cluster?.gauges,
+  };
+
+  const serving: Serving = await serve(new Binding(kernel, cluster?.stateKey), {
+    ...options,
+    authenticate: (request) => access.authenticate(request),
+    guarded: () => access.on,
+    replicas: cluster?.replicas,
+    routes: [
+      access.challenges.route,
+      metricsRoute(tally, gauges, (request) => access.challenges.notAdmin(request)),
+      ...(options.routes ?? []),
+    ],
+    onRefusal(request, error, caller) {
+      tally.refusal(error.status);
+      audit?.refusal(
+        request,
+        error,
+        caller ?? (error instanceof Refusal ? error.caller : undefined),
+      );
+    },
+  });
+  if (serving.http) {
+    void serving.closed.then(enforce(serving.http)).then(() => cluster?.close());
+    await cluster?.register(serving.http.url);
+  }
+  return serving;
+}

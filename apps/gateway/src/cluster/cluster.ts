@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto';
+import { isIPv6 } from 'node:net';
+import type { Kernel, Replicas } from '@plugdeck/core/host';
+import { shareChanges } from './changes.js';
+import { Link } from './link.js';
+import { type Message, type Presence, derive, seal, unseal } from './messages.js';
+import { ALIVE_MS, Roster } from './roster.js';
+import { createRouter } from './router.js';
+import type { ClusterSettings } from './settings.js';
+
+const HEARTBEAT_MS = 2000;
+
+/** The URL at which others reach a server, given its address on the way to Redis. */
+export function reachableAt(listening: string, localAddress?: string): string | undefined {
+  const { hostname, port, origin } = new URL(listening);
+  if (hostname !== '0.0.0.0' && hostname !== '[::]') return origin;
+  if (!localAddress) return undefined;
+  return `http://${isIPv6(localAddress) ? `[${localAddress}]` : localAddress}:${port || 80}`;
+}
+
+/** Makes this process one of the replicas that share a Redis. It works on while Redis is down. */
+export async function joinCluster(kernel: Kernel, redis: string, settings: ClusterSettings) {
+  const self = kernel.handles.owner;
+  const link = new Link(redis, settings.name, kernel.log);
+  const roster = new Roster();
+  let secret = settings.secret ?? randomBytes(32).toString('hex');
+  let stage: Presence['stage'] = 'ready';
+  let listening: string | undefined;
+  let soon: NodeJS.Immediate | undefined;
+  let warned = false;
+
+  async function announce() {
+    soon = undefined;
+    if (!link.up) return;
+    if (!settings.secret) secret = (await link.agreeOn(secret)) ?? secret;
+    const address = listening && (settings.address ?? reachableAt(listening, link.localAddress));
+    if (!address) return;
+    const here = { address, stage, subscriptions: kernel.audiences.subscriptions() };
+    const text = seal(secret, { owner: self, here });
+    await Promise.all([link.register(self, text, ALIVE_MS), link.publish(text)]);
+  }
+  const announceSoon = () => void (soon ??= setImmediate(() => void announce()));
+  const publish = (change: Partial<Message>) =>
+    void link.publish(seal(secret, { owner: self, ...change }));
+  const changes = shareChanges(kernel, publish, announceSoon);
+
+  function hear(text: string | undefined) {
+    if (text === undefined) return;
+    const message = unseal(secret, text);
+    if (!message && !warned && listening) {
+      warned = true;
+      kernel.log.warn('Ignoring a replica with another cluster.secret. Give all the same one.');
+    }
+    if (!message || message.owner === self) return;
+    changes.hear(message);
+    if (!message.here) return;
+    if (roster.note(message.owner, message.here)) announceSoon();
+    changes.watchForOthers(roster.subscriptions());
+  }
+
+  const heartbeat = setInterval(() => {
+    roster.sweep(link.up);
+    changes.watchForOthers(roster.subscriptions());
+    announceSoon();
+  }, HEARTBEAT_MS).unref();
+  link.onMessage = hear;
+  link.onUp = announceSoon;
+  await link.settled();
+  await announce();
+
+  const replicas: Replicas = {
+    route: createRouter({
+      self,
+      ready: () => roster.ready(),
+      async find(owner) {
+        if (!roster.get(owner)) hear(await link.lookUp(owner));
+        return roster.get(owner);
+      },
+    }),
+    enter(next) {
+      stage = next;
+      // Unloading its plugins changes nothing for the others' clients.
+      if (next === 'gone') changes.close();
+      announceSoon();
+    },
+  };
+
+  return {
+    replicas,
+    count: (id: string, ms: number) => link.count(id, ms),
+    stateKey: () => derive(secret, 'request state'),
+    gauges: {
+      plugdeck_redis_up: { help: 'Whether Redis is connected.', read: () => Number(link.up) },
+      plugdeck_peers: { help: 'Other replicas that take work.', read: () => roster.ready().length },
+    },
+    /** Tells the others where this replica listens. */
+    register(url: string) {
+      listening = url;
+      return announce();
+    },
+    close() {
+      clearInterval(heartbeat);
+      link.close();
+    },
+  };
+}

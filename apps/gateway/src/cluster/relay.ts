@@ -1,0 +1,64 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { pipeline } from 'node:stream';
+import { type Arrival, HttpError } from '@plugdeck/core/host';
+
+/** Marks a request that a replica passed on, so that it is not passed on again. */
+export const RELAYED = 'plugdeck-relayed';
+
+const CONNECT_MS = 2000;
+// Idle connections are dropped before the other side's 75 s, so that none closes under a request.
+const POOL = { keepAlive: true, timeout: 60_000 };
+const agents = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
+
+function endToEnd(headers: http.IncomingHttpHeaders) {
+  const {
+    connection: _a,
+    'keep-alive': _b,
+    'transfer-encoding': _c,
+    expect: _d,
+    ...rest
+  } = headers;
+  return rest;
+}
+
+/**
+ * Sends a request to another replica with the caller's own credentials, which it checks again, and
+ * streams the answer back. Gives false if it could not connect: only then has nothing run.
+ */
+export function relay(address: string, { request, response, bytes }: Arrival): Promise<boolean> {
+  const secure = address.startsWith('https:');
+  return new Promise((resolve, reject) => {
+    let connected = false;
+    const outgoing = (secure ? https : http).request(address, {
+      agent: secure ? agents.https : agents.http,
+      // Without it the certificate would be checked against the public name in Host.
+      servername: new URL(address).hostname.replace(/^[\d.]+$|^\[.*/, ''),
+      method: request.method,
+      path: request.url,
+      headers: { ...endToEnd(request.headers), 'content-length': bytes?.length ?? 0, [RELAYED]: 1 },
+    });
+    outgoing.once('socket', (socket) => {
+      if ((connected = outgoing.reusedSocket)) return;
+      const timer = setTimeout(() => outgoing.destroy(), CONNECT_MS);
+      socket.once('close', () => clearTimeout(timer));
+      socket.once(secure ? 'secureConnect' : 'connect', () => {
+        connected = true;
+        clearTimeout(timer);
+      });
+    });
+    outgoing.on('error', () => {
+      if (!connected || response.destroyed) return resolve(response.destroyed);
+      reject(new HttpError(502, 'The replica that had this request was lost. It may have run.'));
+    });
+    outgoing.once('response', (answer) => {
+      response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers));
+      if (!answer.headers['content-length']) response.flushHeaders();
+      pipeline(answer, response, () => resolve(true));
+    });
+    // In 2026-07-28 a client cancels by leaving.
+    response.once('close', () => response.writableFinished || outgoing.destroy());
+    if (response.destroyed) outgoing.destroy();
+    else outgoing.end(bytes);
+  });
+}

@@ -1,0 +1,42 @@
+import type { Presence } from './messages.js';
+
+/** How long a replica counts as alive after its last word. */
+export const ALIVE_MS = 10_000;
+
+const MOST = 1000;
+
+/** The other replicas, by the name that they put in session ids and handles. */
+export class Roster {
+  readonly #peers = new Map<string, Presence & { seen: number }>();
+
+  /** Notes a replica's word, and says whether it is new here. */
+  note(owner: string, presence: Presence): boolean {
+    const known = this.#peers.has(owner);
+    if (!known && this.#peers.size >= MOST) return false;
+    this.#peers.set(owner, { ...presence, seen: performance.now() });
+    return !known;
+  }
+
+  get(owner: string): Presence | undefined {
+    return this.#peers.get(owner);
+  }
+
+  /** Those that take new work. */
+  ready(): Presence[] {
+    return [...this.#peers.values()].filter(({ stage }) => stage === 'ready');
+  }
+
+  /** The resources that the clients of any of them subscribe to. */
+  subscriptions(): Set<string> {
+    return new Set([...this.#peers.values()].flatMap((peer) => peer.subscriptions));
+  }
+
+  /** Forgets the silent ones. While Redis is down nobody can be heard, so all are kept. */
+  sweep(audible: boolean): void {
+    const now = performance.now();
+    for (const [owner, peer] of this.#peers) {
+      if (!audible) peer.seen = now;
+      else if (now - peer.seen > ALIVE_MS) this.#peers.delete(owner);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { type Arrival, type Replicas, noSession } from '@plugdeck/core/host';
+import type { Presence } from './messages.js';
+import { handleOwner, sessionOwner } from './owner.js';
+import { RELAYED, relay } from './relay.js';
+
+/** What the router knows of the replicas. */
+export interface Directory {
+  readonly self: string;
+  find(owner: string): Promise<Presence | undefined>;
+  ready(): Presence[];
+}
+
+/**
+ * Sends a request to the replica that it names. If that one is lost, the request is served here,
+ * where its session is not found (404) and its handle has expired.
+ */
+export function createRouter(directory: Directory): Replicas['route'] {
+  async function toOthers(arrival: Arrival, owner: string | undefined) {
+    const named = owner === undefined ? undefined : await directory.find(owner);
+    const others = arrival.late ? directory.ready().filter((peer) => peer !== named) : [];
+    const first = Math.floor(Math.random() * others.length);
+    for (const peer of [named, ...others.slice(first), ...others.slice(0, first)]) {
+      if (!peer || peer.stage === 'gone') continue;
+      if (await relay(peer.address, arrival)) return 'relayed' as const;
+    }
+    return undefined;
+  }
+
+  return (arrival) => {
+    const session = sessionOwner(arrival);
+    const owner = session ?? handleOwner(arrival);
+    if (owner === directory.self) {
+      if (!arrival.late) return undefined;
+      // The session is about to end, and the sooner its client starts another, the less it loses.
+      if (session) throw noSession();
+      return Promise.resolve('ours');
+    }
+    // It was sent before the other replica heard that this one drains, and must not be lost.
+    if (RELAYED in arrival.request.headers)
+      return arrival.late ? Promise.resolve('ours') : undefined;
+    return owner || arrival.late ? toOthers(arrival, owner) : undefined;
+  };
+}

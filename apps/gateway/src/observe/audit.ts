@@ -1,0 +1,82 @@
+import type { IncomingMessage } from 'node:http';
+import type { CallRecord, Caller } from '@plugdeck/core';
+import { type HttpError, type Secrets, writeLog } from '@plugdeck/core/host';
+import { profileOf } from '../access/callers.js';
+
+// A system call for each line would cost a good part of a small call, so lines go out together.
+const FLUSH_MS = 100;
+const FLUSH_LENGTH = 32 * 1024;
+const LONGEST_NAME = 500;
+const LONGEST_ARGUMENTS = 4000;
+
+const quote = JSON.stringify;
+const cut = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+function who(caller: Caller | undefined) {
+  const profile = caller && profileOf(caller);
+  return (
+    (caller ? `"caller":${quote(caller.id)},` : '') +
+    (profile ? `"profile":${quote(profile.name)},` : '')
+  );
+}
+
+/** One JSON line on stderr for every call and every refused request. */
+export class Audit {
+  #lines = '';
+  #timer?: NodeJS.Timeout;
+  #stamp = { at: 0, text: '' };
+
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly withArguments: boolean,
+    private readonly write = writeLog,
+  ) {}
+
+  readonly call = ({ kind, target, args, entry, caller, outcome, ms }: CallRecord): void => {
+    // A name that is not the catalog's is the caller's own text, and may hold a secret.
+    const name = entry?.name === target ? target : this.#safe(target);
+    const plugin = entry ? `"plugin":${quote(entry.plugin)},` : '';
+    const shown = this.withArguments ? `,"arguments":${this.#arguments(args)}` : '';
+    this.#add(
+      `"level":"info","msg":"call",${who(caller)}"kind":"${kind}","name":${quote(name)},${plugin}` +
+        `"outcome":"${outcome}","ms":${Math.round(ms * 100) / 100}${shown}`,
+    );
+  };
+
+  refusal(request: IncomingMessage, { status, message }: HttpError, caller?: Caller): void {
+    const { method, url = '', socket, headers } = request;
+    const fields = {
+      method,
+      path: this.#safe(url.replace(/\?.*/s, '')),
+      status,
+      reason: message,
+      address: socket.remoteAddress,
+      forwardedFor: headers['x-forwarded-for'] && this.#safe(String(headers['x-forwarded-for'])),
+    };
+    this.#add(`"level":"warn","msg":"refused",${who(caller)}${quote(fields).slice(1, -1)}`);
+  }
+
+  readonly flush = (): void => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#lines) this.write(this.#lines);
+    this.#lines = '';
+  };
+
+  #add(fields: string) {
+    const at = Date.now();
+    if (at !== this.#stamp.at) this.#stamp = { at, text: new Date(at).toISOString() };
+    this.#lines += `{"time":"${this.#stamp.text}",${fields}}\n`;
+    if (this.#lines.length >= FLUSH_LENGTH) this.flush();
+    else this.#timer ??= setTimeout(this.flush, FLUSH_MS).unref();
+  }
+
+  #safe(text: string) {
+    return cut(this.secrets.redact(text), LONGEST_NAME);
+  }
+
+  #arguments(args: object) {
+    const json = JSON.stringify(args, this.secrets.replacer);
+    return json.length > LONGEST_ARGUMENTS ? quote(cut(json, LONGEST_ARGUMENTS)) : json;
+  }
+}

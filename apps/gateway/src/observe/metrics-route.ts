@@ -1,0 +1,32 @@
+import type { IncomingMessage } from 'node:http';
+import { HttpError, type Route } from '@plugdeck/core/host';
+import type { Registry } from 'prom-client';
+import { isAdmin } from '../access/callers.js';
+import type { Gauges } from './metrics.js';
+import type { Tally } from './tally.js';
+
+/** `/metrics`. It is for administrators, since its labels name what other profiles cannot see. */
+export function metricsRoute(
+  tally: Tally,
+  gauges: Gauges,
+  notAdmin: (request: IncomingMessage) => HttpError,
+): Route {
+  let loading: Promise<Registry> | undefined;
+  return {
+    matches: (path) => path === '/metrics',
+    async handle(request, response, caller) {
+      if (!isAdmin(caller)) throw notAdmin(request);
+      if (request.method !== 'GET' && request.method !== 'HEAD') {
+        throw new HttpError(405, 'This path takes only GET.', { allow: 'GET, HEAD' });
+      }
+      loading ??= import('./metrics.js').then((one) => one.createRegistry(tally, gauges));
+      const registry = await loading;
+      const text = await registry.metrics();
+      response.writeHead(200, {
+        'content-type': registry.contentType,
+        'cache-control': 'no-store',
+      });
+      response.end(text);
+    },
+  };
+}

@@ -1,0 +1,26 @@
+import type { Kernel } from '@plugdeck/core/host';
+import type { Config } from '../config.js';
+import { Audit } from './audit.js';
+
+/** Whether OpenTelemetry's own variables name a collector for traces. */
+export const wantsTraces = (env: Kernel['env']): boolean =>
+  Boolean(env.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT || env.OTEL_EXPORTER_OTLP_ENDPOINT) &&
+  env.OTEL_SDK_DISABLED?.toLowerCase() !== 'true' &&
+  env.OTEL_TRACES_EXPORTER?.toLowerCase() !== 'none';
+
+/** Starts the audit log and traces. `stop` writes out what they still hold. */
+export async function startObserving(kernel: Kernel, settings: Config['log']) {
+  const audit = settings.audit ? new Audit(kernel.secrets, settings.arguments) : undefined;
+  if (audit) {
+    kernel.callListeners.add(audit.call);
+    process.on('exit', audit.flush);
+  }
+  const stopTraces = kernel.traced ? (await import('./traces.js')).startTraces(kernel) : undefined;
+  return {
+    audit,
+    async stop() {
+      audit?.flush();
+      await stopTraces?.();
+    },
+  };
+}

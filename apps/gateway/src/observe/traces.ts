@@ -1,0 +1,50 @@
+import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
+import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import {
+  BatchSpanProcessor,
+  NodeTracerProvider,
+  type ReadableSpan,
+} from '@opentelemetry/sdk-trace-node';
+import { messageOf } from '@plugdeck/core';
+import type { Kernel, Secrets } from '@plugdeck/core/host';
+
+// URIs and error messages may hold secrets, and a collector is one more log.
+function redact({ attributes, status, events }: ReadableSpan, secrets: Secrets) {
+  for (const fields of [attributes, status, ...events.map((one) => one.attributes ?? {})]) {
+    for (const [key, value] of Object.entries(fields)) {
+      if (typeof value === 'string') Reflect.set(fields, key, secrets.redact(value));
+    }
+  }
+}
+
+/** Registers an OpenTelemetry SDK that exports over OTLP/HTTP. Returns how to flush and stop it. */
+export function startTraces(kernel: Kernel): () => Promise<void> {
+  const { env, info, log, secrets } = kernel;
+  // Often set for a whole cluster, so it must not stop the gateway.
+  if ((env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || env.OTEL_EXPORTER_OTLP_PROTOCOL) === 'grpc') {
+    log.warn("Traces go out as OTLP over HTTP, not gRPC. Use the collector's HTTP port (4318).");
+  }
+  const resource = resourceFromAttributes({
+    'service.name': info.name,
+    'service.version': info.version,
+    'service.instance.id': kernel.handles.owner,
+  }).merge(detectResources({ detectors: [envDetector] }));
+  const nothing = async () => {};
+  const provider = new NodeTracerProvider({
+    resource,
+    spanProcessors: [
+      {
+        onStart() {},
+        onEnd: (span) => redact(span, secrets),
+        forceFlush: nothing,
+        shutdown: nothing,
+      },
+      new BatchSpanProcessor(new OTLPTraceExporter({ timeoutMillis: 3000 })),
+    ],
+  });
+  provider.register();
+  return () =>
+    provider
+      .shutdown()
+      .catch((error: unknown) => log.warn(`Traces were lost. ${messageOf(error)}`));
+}
