@@ -4,6 +4,7 @@ import type { Plugin } from '@plugdeck/core';
 export const builtIns: Record<string, () => Promise<{ default: Plugin }>> = {
   calculator: () => import('@plugdeck/tool-calculator'),
   db: () => import('@plugdeck/tool-db'),
+  search: () => import('@plugdeck/tool-search'),
   system: () => import('@plugdeck/tool-system'),
   prompts: () => import('@plugdeck/prompts'),
 };

@@ -55,7 +55,14 @@ test('names the words that nothing holds', () => {
 });
 
 test('no query is a syntax error', () => {
-  const sign = fc.constantFrom(...'"\'()*^:-+{}, \0', ' OR ', 'NEAR', '\u0301', 'ー', 'redis');
+  const sign = fc.constantFrom(
+    ...'"\'()*^:-+{}, \0'.split(''),
+    ' OR ',
+    'NEAR',
+    '\u0301',
+    'ー',
+    'redis',
+  );
   const query = fc.oneof(fc.string({ unit: sign }), fc.string({ unit: 'binary' }));
   const answers = (text) => Array.isArray(find(text));
   fc.assert(fc.property(query, answers), { seed: 1, numRuns: 500 });

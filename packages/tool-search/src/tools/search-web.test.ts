@@ -187,7 +187,7 @@ describe('several providers', () => {
     };
     const { settings } = await providerServer('brave', { reply });
     const deck = await open({ providers: [{ ...settings, requestsPerSecond: undefined }] });
-    const searches = [...'abcde'].map((query) => deck.call('search_web', { query }));
+    const searches = ['a', 'b', 'c', 'd', 'e'].map((query) => deck.call('search_web', { query }));
     expect((await Promise.all(searches)).map(({ data }) => data?.results.length)).toEqual([
       2, 2, 2, 2, 2,
     ]);
