@@ -1,0 +1,68 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Font, type Glyph, openSync } from 'fontkit';
+
+/** Where and how to write. `align` is the share of the text that lies left of `x`. */
+export interface Pen {
+  x: number;
+  y: number;
+  size: number;
+  colour: string;
+  align?: number;
+  /** Wider text is made smaller. */
+  maxWidth?: number;
+}
+
+// Latin first, as the commonest. Of the Chinese slices, the highest numbers are the commonest.
+const ORDER = [/-latin-400/, /noto-sans-(?!sc|kr)/, /-kr-/, /-sc-/];
+const precedence = (file: string) => ORDER.findIndex((pattern) => pattern.test(file));
+
+/**
+ * Writes text as SVG outlines, each character from the first font that has it. The renderer cannot
+ * do that itself: it takes one font per run, and draws boxes for the rest.
+ */
+export class Lettering {
+  readonly #fonts: { path: string; font?: Font }[];
+
+  constructor(folder: string) {
+    this.#fonts = readdirSync(folder)
+      .filter((file) => file.endsWith('.woff2'))
+      .sort((a, b) => precedence(a) - precedence(b) || b.localeCompare(a, 'en', { numeric: true }))
+      .map((file) => ({ path: join(folder, file) }));
+  }
+
+  /** Whether the fonts have every character. */
+  covers(text: string): boolean {
+    return this.#glyphs(text).every((glyph) => glyph !== undefined);
+  }
+
+  write(text: string, { x, y, size, colour, align = 0, maxWidth = Infinity }: Pen): string {
+    let width = 0;
+    let paths = '';
+    for (const glyph of this.#glyphs(text)) {
+      if (!glyph) continue;
+      paths += `<path transform="translate(${width})" d="${glyph.path.toSVG()}"/>`;
+      width += glyph.advanceWidth;
+    }
+    // Every Noto font has 1,000 units to the em.
+    const scale = Math.min(size / 1000, maxWidth / width);
+    const place = `translate(${x - width * scale * align} ${y}) scale(${scale} ${-scale})`;
+    return `<g fill="${colour}" transform="${place}">${paths}</g>`;
+  }
+
+  #glyphs(text: string) {
+    return Array.from(text.normalize('NFC'), (character) =>
+      this.#glyph(character.codePointAt(0) ?? 0),
+    );
+  }
+
+  #glyph(codePoint: number): Glyph | undefined {
+    for (const entry of this.#fonts) {
+      const font = entry.font ?? openSync(entry.path);
+      if ('fonts' in font) continue;
+      entry.font = font;
+      if (font.hasGlyphForCodePoint(codePoint)) return font.glyphForCodePoint(codePoint);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Logger } from '@plugdeck/core';
+import { HttpClient, LoadingCache } from '@plugdeck/core/outbound';
+import { LRUCache } from 'lru-cache';
+import type * as z from 'zod';
+import type { Settings } from '../config.js';
+import type { Place } from '../model.js';
+import { HOUR } from '../zone.js';
+import { readCurrent, readForecast, stepsSchema } from './met-norway-weather.js';
+
+interface Copy {
+  steps: z.output<typeof stepsSchema>;
+  lastModified?: string;
+  ttlMs: number;
+}
+
+/** MET Norway's Locationforecast, on its terms: identified, paced, and not asked before `Expires`. */
+export class MetNorway {
+  readonly #http;
+  readonly #fresh = new LoadingCache<Copy>({ max: 100, ttlMs: (copy) => copy.ttlMs });
+  /** Kept past their time, for `If-Modified-Since`. */
+  readonly #copies = new LRUCache<string, Copy>({ max: 100 });
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: Logger,
+  ) {
+    const contact = settings.contact || 'https://www.npmjs.com/package/@plugdeck/tool-weather';
+    this.#http = new HttpClient({
+      service: 'MET Norway',
+      env: settings.env,
+      userAgent: `Plugdeck/0.1 (${contact})`,
+      minIntervalMs: 50,
+      timeoutMs: 8000,
+      retries: 1,
+    });
+  }
+
+  async current(place: Place, signal: AbortSignal) {
+    return readCurrent(await this.#steps(place, signal), place);
+  }
+
+  async forecast(place: Place, signal: AbortSignal) {
+    return readForecast(await this.#steps(place, signal), place);
+  }
+
+  close() {
+    return this.#http.close();
+  }
+
+  async #steps({ latitude: lat, longitude: lon }: Place, signal: AbortSignal) {
+    const key = `${lat},${lon}`;
+    const load = async (shared: AbortSignal) => {
+      const before = this.#copies.get(key);
+      const reply = await this.#http.request(this.settings.endpoints.metNorway, {
+        query: { lat, lon },
+        headers: { 'if-modified-since': before?.lastModified },
+        accept: (status) => status === 200 || status === 203 || (status === 304 && !!before),
+        signal: shared,
+      });
+      if (reply.status === 203) this.log.warn('MET Norway has deprecated this version of its API.');
+      const expiresIn = Date.parse(reply.headers.get('expires') ?? '') - Date.now();
+      const copy = {
+        steps: reply.status === 304 && before ? before.steps : reply.json(stepsSchema),
+        lastModified: reply.headers.get('last-modified') ?? before?.lastModified,
+        ttlMs: Math.min(expiresIn || HOUR / 2, 2 * HOUR),
+      };
+      this.#copies.set(key, copy);
+      return copy;
+    };
+    return (await this.#fresh.get(key, load, signal)).steps;
+  }
+}

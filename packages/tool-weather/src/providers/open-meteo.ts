@@ -1,0 +1,88 @@
+import type { RequestOptions } from '@plugdeck/core/outbound';
+import * as z from 'zod';
+import type { Settings } from '../config.js';
+import type { Place } from '../model.js';
+import { batching } from './batching.js';
+import { unusable } from './freshness.js';
+import { Answer, answerSchema } from './open-meteo-answer.js';
+import { openMeteoClient } from './open-meteo-client.js';
+import {
+  VARIABLES,
+  readAir,
+  readArchive,
+  readCurrent,
+  readForecast,
+} from './open-meteo-weather.js';
+
+// Several places give an array, and one place an object.
+const answers = z.preprocess(
+  (body) => (Array.isArray(body) ? body : [body]),
+  z.array(answerSchema),
+);
+
+/** Open-Meteo's forecast, archive and air-quality hosts. */
+export class OpenMeteo {
+  readonly #client;
+  readonly #currentOf = batching(50, (places: Place[], signal) =>
+    this.#ask('forecast', places, { current: VARIABLES.current }, { signal }),
+  );
+
+  constructor(private readonly settings: Settings) {
+    // The free hosts serve one request at a time, and refuse when about five wait.
+    this.#client = openMeteoClient('Open-Meteo', 1, settings);
+  }
+
+  /** Places asked for together share one request. */
+  async current(place: Place, signal: AbortSignal) {
+    return readCurrent(required(await this.#currentOf(place, signal)));
+  }
+
+  /** Sixteen days, and the current weather that came with them. */
+  async forecast(place: Place, signal: AbortSignal) {
+    const { current, hourly, daily } = VARIABLES;
+    const query = { current, hourly, daily, forecast_days: 16 };
+    const answer = required((await this.#ask('forecast', [place], query, { signal }))[0]);
+    return {
+      ...readForecast(answer),
+      current: answer.has('current') ? readCurrent(answer) : undefined,
+    };
+  }
+
+  async archive(place: Place, start_date: string, end_date: string, signal: AbortSignal) {
+    const query = { daily: VARIABLES.archive, start_date, end_date };
+    const [answer] = await this.#ask('archive', [place], query, { signal, timeoutMs: 8500 });
+    return readArchive(required(answer));
+  }
+
+  async air(place: Place, signal: AbortSignal) {
+    const options = { signal, timeoutMs: 8000 };
+    const [answer] = await this.#ask('airQuality', [place], { current: VARIABLES.air }, options);
+    return readAir(required(answer));
+  }
+
+  close() {
+    return this.#client.close();
+  }
+
+  async #ask(
+    host: keyof Settings['endpoints'],
+    places: Place[],
+    query: RequestOptions['query'],
+    options: RequestOptions,
+  ) {
+    const latitude = places.map((place) => place.latitude).join();
+    const longitude = places.map((place) => place.longitude).join();
+    const bodies = await this.#client.get(this.settings.endpoints[host], answers, {
+      ...options,
+      query: { latitude, longitude, timezone: 'auto', ...query },
+      headers: { 'x-api-key': this.settings.apiKey },
+    });
+    // Only their order ties answers to places, so with one too few or many none can be trusted.
+    return bodies.length === places.length ? bodies.map((body) => new Answer(body)) : [];
+  }
+}
+
+function required(answer: Answer | undefined): Answer {
+  if (!answer) throw unusable('Open-Meteo', 'answers for another number of places than asked');
+  return answer;
+}

@@ -1,0 +1,81 @@
+import { ToolError } from '@plugdeck/core';
+import type { Plot } from '../drawing/plot.js';
+import { type Forecast, type Hour, groupBy, highest, lowest } from '../model.js';
+import { type Units, round } from '../units.js';
+import type { Located, Style } from '../weather.js';
+import { addDays } from '../zone.js';
+import { firstDays } from './forecast.js';
+import { frame, table } from './frame.js';
+
+const KINDS = {
+  temperature: ({ names, temperature }: Units) => ({
+    name: 'Temperature',
+    unit: names.temperature,
+    colour: '#d9480f',
+    read: (hour: Hour) => temperature(hour.temperature),
+    axisIncludes: [],
+  }),
+  humidity: () => ({
+    name: 'Relative humidity',
+    unit: '%',
+    colour: '#1971c2',
+    read: (hour: Hour) => round(hour.humidity),
+    axisIncludes: [0, 100],
+  }),
+  wind: ({ names, wind }: Units) => ({
+    name: 'Wind speed',
+    unit: names.wind,
+    colour: '#087f5b',
+    read: (hour: Hour) => wind(hour.windSpeed),
+    axisIncludes: [0],
+  }),
+};
+
+/** What to draw, and the same in words. */
+export function chartReport(
+  located: Located<Forecast>,
+  style: Style,
+  kind: keyof typeof KINDS,
+  count: number,
+) {
+  const { place, data: forecast } = located;
+  const { zone, source } = forecast;
+  const { name, unit, colour, read, axisIncludes } = KINDS[kind](style.units);
+  const { days, hours, notes } = firstDays(forecast, count);
+  const points = hours.map((hour) => ({ at: hour.at, time: hour.time, value: read(hour) }));
+  if (points.every(({ value }) => value === null)) {
+    throw new ToolError(
+      `The forecast for ${place.name} has no hourly ${kind}. Try get_weather_forecast.`,
+    );
+  }
+  const span = days.length === 1 ? days[0]?.date : `${days[0]?.date} to ${days.at(-1)?.date}`;
+  const coordinates = `${place.latitude}, ${place.longitude}`;
+  const plot: Plot = {
+    titles: [place.name, [coordinates, place.country_code].filter(Boolean).join(' · ')],
+    subtitle: `${name} forecast, ${span}, local time (${zone.name})`,
+    credit: source,
+    unit,
+    colour,
+    axisIncludes,
+    days: days.map(({ date }) => ({
+      date,
+      from: zone.startOf(date),
+      to: zone.startOf(addDays(date, 1)),
+    })),
+    points,
+  };
+  const daily = groupBy(points, ({ time }) => time.slice(0, 10)).map(([date, group]) => {
+    const values = group.map(({ value }) => value);
+    return { date, low: lowest(values), high: highest(values) };
+  });
+  const ranges = table(daily, [
+    ['date', 'Date'],
+    ['low', `Low ${unit}`],
+    ['high', `High ${unit}`],
+  ]);
+  const body = {
+    text: `${name} forecast, ${span}.\n\n${ranges}`,
+    data: { chart_type: kind, unit, daily },
+  };
+  return { plot, ...frame(located, body, notes) };
+}

@@ -1,0 +1,22 @@
+import type { Deck } from '@plugdeck/core';
+import * as z from 'zod';
+import { citiesReport } from '../reports/cities.js';
+import { asResult } from '../reports/frame.js';
+import type { Weather } from '../weather.js';
+import { city, place, unit } from './arguments.js';
+
+export function addCompareWeather(deck: Deck, weather: Weather) {
+  deck.addTool({
+    name: 'compare_weather',
+    title: 'Compare weather',
+    description: 'Compare the weather right now in two places, as a table.',
+    effect: 'read',
+    parameters: z.object({ city1: city, city2: place.describe('The other place'), unit }),
+    async execute({ city1, city2, unit }, call) {
+      const outcomes = await Promise.all(
+        [city1, city2].map(async (city) => ({ city, located: await weather.current(city, call) })),
+      );
+      return asResult(citiesReport(outcomes, weather.style(city1, unit)));
+    },
+  });
+}

@@ -1,0 +1,19 @@
+import type { Deck } from '@plugdeck/core';
+import * as z from 'zod';
+import { currentReport } from '../reports/current.js';
+import { asResult } from '../reports/frame.js';
+import type { Weather } from '../weather.js';
+import { city, unit } from './arguments.js';
+
+export function addGetCurrentWeather(deck: Deck, weather: Weather) {
+  deck.addTool({
+    name: 'get_current_weather',
+    title: 'Current weather',
+    description:
+      'Get the weather right now in one place: condition, temperature, wind and humidity.',
+    effect: 'read',
+    parameters: z.object({ city, unit }),
+    execute: async ({ city, unit }, call) =>
+      asResult(currentReport(await weather.current(city, call), weather.style(city, unit))),
+  });
+}

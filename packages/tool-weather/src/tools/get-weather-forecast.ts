@@ -1,0 +1,28 @@
+import type { Deck } from '@plugdeck/core';
+import * as z from 'zod';
+import { forecastReport } from '../reports/forecast.js';
+import { asResult } from '../reports/frame.js';
+import type { Weather } from '../weather.js';
+import { city, days, unit } from './arguments.js';
+
+export function addGetWeatherForecast(deck: Deck, weather: Weather) {
+  deck.addTool({
+    name: 'get_weather_forecast',
+    title: 'Weather forecast',
+    description:
+      'Get the forecast for today and coming days: highs, lows, precipitation, wind, UV, sunrise and sunset.',
+    effect: 'read',
+    parameters: z.object({
+      city,
+      days,
+      unit,
+      hourly: z.boolean().default(false).describe('Add hourly rows, default false'),
+    }),
+    async execute({ city, days, unit, hourly }, call) {
+      const forecast = await weather.forecast(city, call);
+      return asResult(
+        forecastReport(forecast, weather.style(city, unit), days, hourly ? Infinity : 0),
+      );
+    },
+  });
+}

@@ -1,0 +1,29 @@
+import type { Deck } from '@plugdeck/core';
+import * as z from 'zod';
+import { readDate } from '../history.js';
+import { asResult } from '../reports/frame.js';
+import { historyReport } from '../reports/history.js';
+import type { Weather } from '../weather.js';
+import { city, unit } from './arguments.js';
+
+export function addSearchWeather(deck: Deck, weather: Weather) {
+  deck.addTool({
+    name: 'search_weather',
+    title: 'Past weather',
+    description:
+      'Look up past weather, from 1940 to yesterday, with totals and extremes. Long ranges come by month or year.',
+    effect: 'read',
+    parameters: z.object({
+      city,
+      start_date: z.string().max(40).describe('YYYY-MM-DD'),
+      end_date: z.string().max(40).optional().describe('YYYY-MM-DD, inclusive, default start_date'),
+      unit,
+    }),
+    async execute({ city, start_date, end_date, unit }, call) {
+      const start = readDate('start_date', start_date);
+      const end = end_date ? readDate('end_date', end_date) : start;
+      const history = await weather.history(city, call, [start, end]);
+      return asResult(historyReport(history, weather.style(city, unit)));
+    },
+  });
+}

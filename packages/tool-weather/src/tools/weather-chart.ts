@@ -1,0 +1,32 @@
+import { type Deck, image, structured, text } from '@plugdeck/core';
+import * as z from 'zod';
+import { createPainter } from '../painter.js';
+import { chartReport } from '../reports/chart.js';
+import type { Weather } from '../weather.js';
+import { city, days, unit } from './arguments.js';
+
+export function addWeatherChart(deck: Deck, weather: Weather) {
+  const painter = createPainter();
+  deck.onClose(() => painter.close());
+  deck.addTool({
+    name: 'weather_chart',
+    title: 'Weather chart',
+    description: 'Draw the hourly forecast as a PNG line chart, with daily lows and highs as text.',
+    effect: 'read',
+    parameters: z.object({
+      city,
+      chart_type: z
+        .enum(['temperature', 'humidity', 'wind'])
+        .default('temperature')
+        .describe('Default temperature'),
+      days,
+      unit,
+    }),
+    async execute({ city, chart_type, days, unit }, call) {
+      const forecast = await weather.forecast(city, call);
+      const report = chartReport(forecast, weather.style(city, unit), chart_type, days);
+      const png = await painter.run(report.plot, { signal: call.signal, timeoutMs: 20_000 });
+      return structured([text(report.text), image(png, 'image/png')], report.data);
+    },
+  });
+}

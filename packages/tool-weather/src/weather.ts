@@ -1,0 +1,105 @@
+import { type Logger, ToolError } from '@plugdeck/core';
+import { deadline } from '@plugdeck/core/outbound';
+import type { Language } from './conditions.js';
+import type { Settings } from './config.js';
+import { recordedRange } from './history.js';
+import type { Place } from './model.js';
+import { type Found, PlaceFinder } from './places/finder.js';
+import { languageOfScript } from './places/spelling.js';
+import { Geocoder } from './providers/geocoder.js';
+import { Sources } from './sources.js';
+import { UNITS, type Unit, type Units } from './units.js';
+import { Zone, addDays } from './zone.js';
+
+const LIMIT_SECONDS = 9;
+
+/** Data, and the place that it is for. */
+export type Located<Data> = Found & { data: Data };
+
+/** How an answer is worded. */
+export interface Style {
+  units: Units;
+  language: Language;
+}
+
+/** Holds `work`, whichever services it needs, to one time limit. */
+export async function inTime<Value>(
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+) {
+  const message = `The weather services did not answer within ${LIMIT_SECONDS} s. Check the network, and try again.`;
+  const { signal, end } = deadline(LIMIT_SECONDS * 1000, () => new ToolError(message), parent);
+  try {
+    return await work(signal);
+  } finally {
+    end();
+  }
+}
+
+/** Weather by the name of a place. */
+export class Weather {
+  readonly geocoder;
+  readonly places;
+  readonly sources;
+
+  constructor(
+    readonly settings: Settings,
+    log: Logger,
+  ) {
+    this.geocoder = new Geocoder(settings);
+    this.places = new PlaceFinder(this.geocoder);
+    this.sources = new Sources(settings, log);
+  }
+
+  /** The wording for an answer about `city`. */
+  style(city: string, unit: Unit = this.settings.unit): Style {
+    const { language } = this.settings;
+    if (language !== 'auto') return { units: UNITS[unit], language };
+    return { units: UNITS[unit], language: languageOfScript(city) === 'zh' ? 'zh' : 'en' };
+  }
+
+  async current(city: string, call: { signal: AbortSignal }) {
+    // The commonest call needs no timer and no signal when it is cached.
+    const found = this.places.peek(city);
+    const data = found && this.sources.peekCurrent(found.place);
+    if (data) return { ...found, data };
+    return this.#at(city, call, (place, signal) => this.sources.current(place, signal));
+  }
+
+  forecast(city: string, call: { signal: AbortSignal }) {
+    return this.#at(city, call, (place, signal) => this.sources.forecast(place, signal));
+  }
+
+  air(city: string, call: { signal: AbortSignal }) {
+    return this.#at(city, call, (place, signal) => this.sources.air(place, signal));
+  }
+
+  /** Records between two dates, or of the last 30 days. */
+  history(city: string, call: { signal: AbortSignal }, dates?: [start: string, end: string]) {
+    return this.#at(city, call, async (place, signal) => {
+      // Without a zone, the longitude gives the date to within an hour or two.
+      const today = Zone.named(
+        place.timezone ?? 'unknown',
+        Math.round(place.longitude / 15) * 3_600_000,
+      ).today();
+      const [from, to] = dates ?? [addDays(today, -30), addDays(today, -1)];
+      const { start, end, notes } = recordedRange(from, to, today);
+      return { ...(await this.sources.history(place, start, end, signal)), notes };
+    });
+  }
+
+  async close() {
+    await Promise.all([this.geocoder.close(), this.sources.close()]);
+  }
+
+  #at<Data>(
+    city: string,
+    call: { signal: AbortSignal },
+    load: (place: Place, signal: AbortSignal) => Promise<Data>,
+  ): Promise<Located<Data>> {
+    return inTime(call.signal, async (signal) => {
+      const found = await this.places.find(city, signal);
+      return { ...found, data: await load(found.place, signal) };
+    });
+  }
+}
