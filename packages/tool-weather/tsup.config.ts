@@ -8,6 +8,8 @@ const { resolve } = createRequire(import.meta.url);
 const assets = 'dist/assets/weather';
 
 cpSync(resolve('@resvg/resvg-wasm/index_bg.wasm'), join(assets, 'resvg.wasm'));
+// fontkit reads this table from beside the bundle that it is in.
+cpSync(resolve('unicode-properties/data.trie'), 'dist/workers/data.trie');
 
 // The regular weight, in slices by script, so that a chart opens only what its text needs.
 const slices = {

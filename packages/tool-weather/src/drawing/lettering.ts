@@ -1,6 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Font, type Glyph, openSync } from 'fontkit';
+import { type Font, type Glyph, create, registerFormat } from 'fontkit/core';
+import { WOFF2Font } from 'fontkit/formats/WOFF2Font';
+
+registerFormat(WOFF2Font);
 
 /** Where and how to write. `align` is the share of the text that lies left of `x`. */
 export interface Pen {
@@ -58,7 +61,7 @@ export class Lettering {
 
   #glyph(codePoint: number): Glyph | undefined {
     for (const entry of this.#fonts) {
-      const font = entry.font ?? openSync(entry.path);
+      const font = entry.font ?? create(readFileSync(entry.path));
       if ('fonts' in font) continue;
       entry.font = font;
       if (font.hasGlyphForCodePoint(codePoint)) return font.glyphForCodePoint(codePoint);

@@ -57,7 +57,11 @@ function readQuery(text: string): Query {
     .map((part) => part.trim())
     .filter(Boolean);
   const [, region, rest] = CHINESE_REGION.exec(name) ?? [];
-  if (!region || !rest) return { name, within };
+  if (!region || !rest || regionsNamed(rest).length > 0) {
+    // Chinese names have no spaces, so one separates as a comma does.
+    const [first = '', ...after] = languageOfScript(name) === 'zh' ? name.split(' ') : [name];
+    return { name: first, within: [...after, ...within] };
+  }
   const inner = readQuery(rest);
   return { name: inner.name, within: [...inner.within, region, ...within] };
 }
@@ -86,7 +90,7 @@ export function* searchesFor(text: string): Generator<Search> {
   const countries = new Set(within.flatMap(regionsNamed).map(({ country }) => country));
   const [country] = countries.size === 1 && language === 'en' ? countries : [];
   const local = country ? languageOfCountry(country) : languageOfLetters(name);
-  if (split && (language === 'zh' || regionsNamed(split.within[0] ?? '').length > 0 || !local)) {
+  if (split && (regionsNamed(split.within[0] ?? '').length > 0 || !local)) {
     yield { ...split, send: split.name, language: languageOfLetters(split.name) ?? language };
   } else if (language === 'zh') {
     // Two characters match only exactly, and the capital is filed as 北京市.

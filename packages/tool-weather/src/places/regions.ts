@@ -60,14 +60,14 @@ function buildIndex() {
     for (const name of list.split(',')) add(name, { country });
   }
   const letters = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ'.split('');
-  const namers = ['en', 'zh'].map(
+  const namers = ['en', 'zh', 'de', 'es', 'fr', 'it', 'pt'].map(
     (language) => new Intl.DisplayNames(language, { type: 'region', fallback: 'none' }),
   );
   for (const country of letters.flatMap((first) => letters.map((second) => first + second))) {
-    const names = namers.flatMap((namer) => namer.of(country)?.replace('&', 'and') ?? []);
     // Intl also names withdrawn codes, such as DD for Germany.
-    if (names.length === 0 || new Intl.Locale('und', { region: country }).region !== country)
+    if (!namers[0]?.of(country) || new Intl.Locale('und', { region: country }).region !== country)
       continue;
+    const names = namers.flatMap((namer) => namer.of(country)?.replace('&', 'and') ?? []);
     for (const name of [country, ...names]) add(name, { country });
   }
   return regions;
