@@ -5,6 +5,8 @@ export const builtIns: Record<string, () => Promise<{ default: Plugin }>> = {
   calculator: () => import('@plugdeck/tool-calculator'),
   db: () => import('@plugdeck/tool-db'),
   search: () => import('@plugdeck/tool-search'),
+  weather: () => import('@plugdeck/tool-weather'),
   system: () => import('@plugdeck/tool-system'),
   prompts: () => import('@plugdeck/prompts'),
+  dify: () => import('@plugdeck/tool-dify'),
 };

@@ -12,7 +12,7 @@ const first = (row) => expect.arrayContaining([expect.objectContaining(row)]);
 const anywhere = { city: '1,1' };
 
 // The recording, when it was made, the call, and what must come of it.
-const REPLAYS = [
+const REPLAYS: [string, ...unknown[]][] = [
   [
     'geocoding-boston',
     undefined,

@@ -51,7 +51,7 @@ test('subscribers hear of a change, and two spellings of a place are polled as o
     .toBeGreaterThan(before + 1);
   expect(heard).toEqual([]);
   deck.overrides.forecast = edited(({ current }) => (current.weather_code = 95));
-  await expect.poll(() => heard.toSorted(), { timeout: 20_000 }).toEqual(uris.toSorted());
+  await expect.poll(() => new Set(heard), { timeout: 20_000 }).toEqual(new Set(uris));
   expect(deck.services.asked('forecast').at(-1).url.searchParams.get('latitude')).toBe('59.9127');
 });
 

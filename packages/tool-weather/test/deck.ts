@@ -7,7 +7,7 @@ import { startWeatherServices } from './services.js';
 export async function openWeather({
   now = '2026-06-10T10:20Z',
   config = {},
-  apiKey = undefined,
+  apiKey = '',
   ...options
 } = {}) {
   vi.setSystemTime(now);

@@ -85,7 +85,10 @@ test.each([
 
 test('any text gives at most two searches', () => {
   const text = fc.string({
-    unit: fc.oneof(fc.constantFrom(...' ,.北京市NY'), fc.string({ unit: 'binary', maxLength: 1 })),
+    unit: fc.oneof(
+      fc.constantFrom(...' ,.北京市NY'.split('')),
+      fc.string({ unit: 'binary', maxLength: 1 }),
+    ),
   });
   fc.assert(
     fc.property(text, (city) => [...searchesFor(tidy(city))].length <= 2),

@@ -17,12 +17,12 @@ export const show = (value: string | number | null, unit = '') =>
 
 /** A table of some fields of `rows`, under the given headings. */
 export function table<Key extends string>(
-  rows: Record<NoInfer<Key>, string | number | null>[],
+  rows: Partial<Record<NoInfer<Key>, string | number | null>>[],
   columns: (readonly [key: Key, heading: string])[],
 ) {
   return markdownTable(
     columns.map(([, heading]) => heading),
-    rows.map((row) => columns.map(([key]) => show(row[key]))),
+    rows.map((row) => columns.map(([key]) => show(row[key] ?? null))),
   );
 }
 

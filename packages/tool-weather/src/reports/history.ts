@@ -34,7 +34,7 @@ export function historyReport(located: Located<History & Sourced>, style: Style)
   const extremes = extremesIn(style, located.data);
   const rows = periods.map((each) => ({
     period: each.period,
-    condition: each.condition?.[style.language] ?? null,
+    ...(by === 'day' && { condition: each.condition?.[style.language] ?? null }),
     ...totalsIn(style, each),
   }));
   const on = (day: History['hottest'], unit: string) =>
@@ -68,7 +68,7 @@ export function historyReport(located: Located<History & Sourced>, style: Style)
     totals,
     extremes,
     grouped_by: by,
-    records: by === 'day' ? rows : rows.map(({ condition: _, ...row }) => row),
+    records: rows,
     units: style.units.names,
   };
   return frame(located, { text: `${summary}\n\n${records}`, data }, notes);

@@ -1,0 +1,37 @@
+import { type Call, type Handles, ToolError } from '@plugdeck/core';
+
+/** An answer is sent as text and as data, and both must fit one result. */
+const PAGE = 12_000;
+
+/** Hands out long answers in parts, so that none has to be asked for twice. */
+export class Pages {
+  constructor(private readonly handles: Handles<string>) {}
+
+  first(call: Call, answer: string) {
+    if (answer.length <= PAGE) return { answer };
+    return pageOf(answer, this.handles.put(call, answer, answer.length * 2), 0);
+  }
+
+  next(call: Call, cursor: string) {
+    const [, handle = '', offset] = /^([\w-]+)\.(\d+)$/.exec(cursor) ?? [];
+    const answer = this.handles.get(call, handle);
+    if (answer === undefined || Number(offset) >= answer.length) {
+      throw new ToolError(
+        'That cursor is unknown or has expired. The answer is still in its Dify conversation.',
+      );
+    }
+    return pageOf(answer, handle, Number(offset));
+  }
+}
+
+function pageOf(whole: string, handle: string, start: number): { answer: string; more?: string } {
+  // Never between the halves of a surrogate pair.
+  const end = start + PAGE + ((whole.codePointAt(start + PAGE - 1) ?? 0) > 0xffff ? 1 : 0);
+  const answer = whole.slice(start, end);
+  if (end >= whole.length) return { answer };
+  const left = whole.length - end;
+  return {
+    answer,
+    more: `${left} more characters: call read_dify_answer with cursor "${handle}.${end}".`,
+  };
+}
