@@ -1,7 +1,8 @@
 import { execSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Options } from 'tsup';
+import { noticesPlugin } from './notices.js';
 
 interface Preset {
   /** Library entry points by output name. They import the package's `dependencies`. */
@@ -41,9 +42,13 @@ const banner = {
  */
 export function preset({ library = { index: 'src/index.ts' }, native = [] }: Preset = {}) {
   rmSync('dist', { recursive: true, force: true });
-  copyFiles();
+  mkdirSync('dist');
+  const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  copyFiles(workspacesIn(devDependencies));
+  const esbuildPlugins = [noticesPlugin(workspacesIn({ ...dependencies, ...devDependencies }))];
   const bundled = {
     ...base,
+    esbuildPlugins,
     banner,
     // Names stay, so that a logged stack trace can be read.
     minifyWhitespace: true,
@@ -58,7 +63,7 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
   const builds: Options[] = [];
   if (Object.keys(library).length > 0) {
     execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
-    builds.push({ ...base, banner, entry: library });
+    builds.push({ ...base, banner, esbuildPlugins, entry: library });
   }
   if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
@@ -69,14 +74,15 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
   return builds;
 }
 
-function copyFiles() {
+const workspacesIn = (dependencies: object = {}) =>
+  Object.keys(dependencies).filter((name) => name.startsWith('@plugdeck/'));
+
+function copyFiles(workspaces: string[]) {
   const copy = (from: string, to: string) => {
     if (existsSync(from)) cpSync(from, to, { recursive: true });
   };
   copy('assets', 'dist/assets');
-  const manifest: { devDependencies?: object } = JSON.parse(readFileSync('package.json', 'utf8'));
-  for (const name of Object.keys(manifest.devDependencies ?? {})) {
-    if (!name.startsWith('@plugdeck/')) continue;
+  for (const name of workspaces) {
     for (const folder of ['dist/workers', 'dist/assets']) {
       copy(join('../../node_modules', name, folder), folder);
     }

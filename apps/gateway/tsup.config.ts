@@ -1,10 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { editorSchema } from '../../scripts/config-schema.js';
 import { starterTemplate } from '../../scripts/starter-template.js';
 import { preset } from '../../scripts/tsup-preset.js';
 import manifest from './package.json' with { type: 'json' };
 
-// Everything is bundled but `dependencies`, which are the plugins' native packages.
-export default preset({ library: {}, native: Object.keys(manifest.dependencies) });
-
-mkdirSync('dist', { recursive: true });
-writeFileSync('dist/starter.json', JSON.stringify(starterTemplate()));
+export default async () => {
+  // Everything is bundled but `dependencies`, which are the plugins' native packages.
+  const builds = preset({ library: {}, native: Object.keys(manifest.dependencies) });
+  writeFileSync('dist/starter.json', JSON.stringify(starterTemplate()));
+  writeFileSync('dist/config.schema.json', JSON.stringify(await editorSchema(), null, 2));
+  return builds;
+};
