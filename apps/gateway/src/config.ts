@@ -10,10 +10,12 @@ import * as z from 'zod';
 import { accessShape } from './access/settings.js';
 import { clusterShape } from './cluster/settings.js';
 import { logSchema } from './observe/settings.js';
+import { upstreamShape, withoutIdleServers } from './upstream/settings.js';
 
 /** The gateway's config file. Each plugin checks its own settings. */
 export const configSchema = z.strictObject({
   ...configShape,
+  ...upstreamShape,
   ...accessShape,
   ...clusterShape,
   log: logSchema.prefault({}),
@@ -27,8 +29,9 @@ export type Config = z.output<typeof configSchema>;
 export async function loadConfig(
   flag: string | undefined,
   secrets: Secrets,
+  only?: string[],
 ): Promise<{ file: ConfigFile; config: Config }> {
   const file = readConfigFile(flag);
-  const expanded = expandVariables(file.data, process.env, secrets);
+  const expanded = expandVariables(withoutIdleServers(file.data, only), process.env, secrets);
   return { file, config: await checkConfig(configSchema, expanded, file) };
 }

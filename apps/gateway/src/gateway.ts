@@ -11,6 +11,7 @@ import { type Config, loadConfig } from './config.js';
 import { importPlugin } from './import-plugin.js';
 import { wantsTraces } from './observe/start.js';
 import { selectPlugins } from './selection.js';
+import { Upstreams } from './upstream/index.js';
 
 /** The flags that choose what the gateway holds. */
 export interface GatewayFlags {
@@ -25,11 +26,17 @@ export interface Gateway {
   file: ConfigFile;
   /** Why a default built-in is not there, by its key. */
   failures: Map<string, string>;
+  /** The servers of `mcpServers`. They may still be starting. */
+  upstreams: Upstreams;
 }
 
-/** Reads the config and loads its plugins. */
-export async function openGateway(flags: GatewayFlags, secrets: Secrets): Promise<Gateway> {
-  const { file, config } = await loadConfig(flags.config, secrets);
+/** Reads the config and loads its plugins. Then it starts the upstreams, without waiting for them. */
+export async function openGateway(
+  flags: GatewayFlags,
+  secrets: Secrets,
+  needsUpstreams = (_kernel: Kernel) => true,
+): Promise<Gateway> {
+  const { file, config } = await loadConfig(flags.config, secrets, flags.plugins);
   const { version } = manifest;
   const kernel = new Kernel({
     name: 'plugdeck',
@@ -56,5 +63,7 @@ export async function openGateway(flags: GatewayFlags, secrets: Secrets): Promis
       kernel.log.error(`${messageOf(error)} The other plugins are served.`);
     }
   }
-  return { kernel, config, file, failures };
+  const upstreams = new Upstreams(kernel, file);
+  if (needsUpstreams(kernel)) await upstreams.apply(config.mcpServers);
+  return { kernel, config, file, failures, upstreams };
 }

@@ -13,10 +13,15 @@ export interface Selected {
 }
 
 /** The plugins to load, in order: those that `--plugins` lists, else all that are not turned off. */
-export function selectPlugins({ plugins }: Config, folder: string, only?: string[]): Selected[] {
+export function selectPlugins(
+  { plugins, mcpServers }: Config,
+  folder: string,
+  only?: string[],
+): Selected[] {
   const configured = (key: string) => Object.hasOwn(plugins, key);
   const all = [...Object.keys(builtIns), ...Object.keys(plugins)];
-  return [...new Set(only ?? all.filter((key) => plugins[key] !== false))].map((key) => ({
+  const listed = only?.filter((key) => configured(key) || !Object.hasOwn(mcpServers, key));
+  return [...new Set(listed ?? all.filter((key) => plugins[key] !== false))].map((key) => ({
     key,
     entry: plugins[key],
     named: only !== undefined || configured(key),

@@ -33,6 +33,8 @@ export type {
   Completer,
   PromptAnswer,
   PromptDefinition,
+  RelayDefinition,
+  Relayed,
   ResourceAnswer,
   ResourceDefinition,
   ToolAnswer,

@@ -24,7 +24,7 @@ export function addCommands(program: Command, secrets: Secrets): void {
       .command(usage, { isDefault })
       .description(description)
       .addOption(configFlag())
-      .option('--plugins <a,b>', 'only these: built-ins, paths or packages', commaList);
+      .option('--plugins <a,b>', 'only these: built-ins, paths, packages or mcpServers', commaList);
   const request = (usage: string, description: string) =>
     command(usage, description).option('--json', 'print the MCP result');
 

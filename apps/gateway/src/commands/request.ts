@@ -26,19 +26,24 @@ export function requestCommand(
   secrets: Secrets,
 ): Promise<void> {
   const args = parseArguments(words);
-  return atTerminal(flags, secrets, async (kernel, exchange) => {
-    try {
-      const result = await invoke(kernel, { kind, target, args }, exchange);
-      if (result instanceof Unanswered) {
-        throw new StartupError(`${target} asks a question, which needs an MCP client to answer.`);
+  return atTerminal(
+    flags,
+    secrets,
+    async (kernel, exchange) => {
+      try {
+        const result = await invoke(kernel, { kind, target, args }, exchange);
+        if (result instanceof Unanswered) {
+          throw new StartupError(`${target} asks a question, which needs an MCP client to answer.`);
+        }
+        if (result.isError) process.exitCode = 1;
+        if (flags.json) print(JSON.stringify(result, null, 2));
+        else (result.isError ? tell : print)(readable(result));
+      } catch (error) {
+        process.exitCode = 1;
+        if (flags.json) print(JSON.stringify({ error: { message: messageOf(error) } }, null, 2));
+        else tell(messageOf(error));
       }
-      if (result.isError) process.exitCode = 1;
-      if (flags.json) print(JSON.stringify(result, null, 2));
-      else (result.isError ? tell : print)(readable(result));
-    } catch (error) {
-      process.exitCode = 1;
-      if (flags.json) print(JSON.stringify({ error: { message: messageOf(error) } }, null, 2));
-      else tell(messageOf(error));
-    }
-  });
+    },
+    { kind, target },
+  );
 }

@@ -7,6 +7,7 @@ import {
 } from '@plugdeck/core/host';
 import { serveGuarded } from '../access/serve.js';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
+import { FIRST_LIST_MS } from '../upstream/index.js';
 
 /** The flags of `plugdeck serve`. */
 export interface ServeFlags extends GatewayFlags, ServingFlags {
@@ -21,6 +22,7 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   if (http && config.console) {
     http.routes = (await import('../console/routes.js')).consoleRoutes(gateway);
   }
+  await gateway.upstreams.started(FIRST_LIST_MS);
   const serving = await serveGuarded(gateway, http, flags.profile);
   if (serving.http) announce(gateway, serving.http.url);
   else if (process.stdin.isTTY) {

@@ -3,6 +3,7 @@ import {
   ANONYMOUS,
   type Exchange,
   type Kernel,
+  type Request,
   type Secrets,
   reserveStdout,
 } from '@plugdeck/core/host';
@@ -29,14 +30,25 @@ export function tell(text: string): void {
 
 // Progress on a quick call is only noise.
 const QUIET_MS = 500;
+// Longer than serving waits, for here a late server gets no second chance.
+const UPSTREAM_MS = 15_000;
 
-/** Runs `work` on the configured plugins, as the person at the terminal. Ctrl+C cancels it. */
+/**
+ * Runs `work` on the configured plugins, as the person at the terminal. Ctrl+C cancels it.
+ * It waits for no more upstreams than it takes to find what is `wanted`.
+ */
 export async function atTerminal(
   flags: GatewayFlags,
   secrets: Secrets,
   work: (kernel: Kernel, exchange: Exchange) => Promise<void>,
+  wanted?: Pick<Request, 'kind' | 'target'>,
 ): Promise<void> {
-  const { kernel } = await openGateway(flags, secrets);
+  const has = ({ catalog }: Kernel) => Boolean(wanted && catalog.find(wanted.kind, wanted.target));
+  const { kernel, upstreams } = await openGateway(flags, secrets, (plugins) => !has(plugins));
+  await upstreams.started(UPSTREAM_MS, () => has(kernel));
+  for (const { name, state } of upstreams.status()) {
+    if (state === 'starting' && !has(kernel)) tell(`The server "${name}" has not answered yet.`);
+  }
   let lastShown = performance.now();
   try {
     await work(kernel, {

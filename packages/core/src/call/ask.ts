@@ -1,12 +1,16 @@
 import { type InputRequest, inputRequired, isSpecType } from '@modelcontextprotocol/server';
-import type { Question } from '../plugin/questions.js';
+import type { Question, Round } from '../plugin/questions.js';
 import { ToolError } from '../plugin/tool-error.js';
 import { Validator, describeIssues } from '../validation/validator.js';
 import type { Exchange } from './exchange.js';
 
 /** Ends a run that needs the client's answers. */
 export class Unanswered extends Error {
-  constructor(readonly requests: Record<string, InputRequest>) {
+  /** `round` is there when the handler keeps its own place. */
+  constructor(
+    readonly requests: Record<string, InputRequest>,
+    readonly round?: Round,
+  ) {
     super('The client has yet to answer.');
   }
 }

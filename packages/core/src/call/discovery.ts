@@ -31,9 +31,10 @@ export async function listMembers(kernel: Kernel, exchange: Exchange): Promise<R
 /** Suggests values for a prompt's argument or a template's variable. */
 export async function complete(
   kernel: Kernel,
-  { ref, argument, context }: CompleteRequestParams,
+  params: CompleteRequestParams,
   exchange: Exchange,
 ): Promise<CompleteResult> {
+  const { ref, argument, context } = params;
   const { prompts, templates, resources } = kernel.catalog.visibleTo(exchange.caller);
   const [kind, target, entry] =
     ref.type === 'ref/prompt'
@@ -47,8 +48,11 @@ export async function complete(
   const call = new RunningCall(exchange);
   try {
     const others = context?.arguments ?? {};
-    const all = await call.run(DEADLINE_MS, () => completer?.(argument.value, others, call) ?? []);
+    const relayed = await call.run(DEADLINE_MS, () => entry.relay?.complete?.(params, call));
+    const suggest = () => completer?.(argument.value, others, call) ?? [];
+    const all = relayed?.completion.values ?? (await call.run(DEADLINE_MS, suggest));
     const values = completable(exchange.caller, entry, argument.name, others, all);
+    if (relayed && values.length === all.length) return relayed;
     const total = values.length;
     return {
       completion: { values: values.slice(0, MOST_VALUES), total, hasMore: total > MOST_VALUES },

@@ -31,6 +31,7 @@ export async function invoke(
 ): Promise<Result | Unanswered> {
   const { caller } = exchange;
   const { limits, running } = kernel;
+  if (kernel.registry.swapping) await kernel.registry.swapping;
   const started = performance.now();
   const { entry, variables } = kernel.catalog.find(kind, target) ?? {};
   const record = (outcome: CallRecord['outcome']) =>
@@ -40,6 +41,9 @@ export async function invoke(
     record(entry ? 'denied' : 'unknown');
     throw notFound(kernel, caller, kind, target);
   }
+
+  const other = entry.kind === 'tool' ? entry.redirect?.(args, caller) : undefined;
+  if (other) return invoke(kernel, { kind, target: other.name, args: other.args }, exchange);
 
   const call = new RunningCall(exchange);
   const invocation: Invocation = { entry, target, args: variables ?? args, call };

@@ -1,5 +1,5 @@
 import type { Call } from '../plugin/call.js';
-import type { Answers, Question } from '../plugin/questions.js';
+import type { Answers, Question, Round } from '../plugin/questions.js';
 import { ToolError } from '../plugin/tool-error.js';
 import { Unanswered, answersTo } from './ask.js';
 import type { Exchange } from './exchange.js';
@@ -14,20 +14,22 @@ export class Stopped extends ToolError {
   }
 }
 
-/** The `call` that a handler gets. Its methods are bound, so that it can be destructured. */
+/** The `call` that a handler gets. Its everyday methods are bound, so that it can be destructured. */
 export class RunningCall implements Call {
   readonly caller: Call['caller'];
   readonly meta: Call['meta'];
   readonly can: Call['can'];
+  readonly resumed: Call['resumed'];
   readonly #exchange: Exchange;
   #controller?: AbortController;
   #stopped?: Error;
   #reject?: (reason: Error) => void;
+  #onStop?: (() => void)[];
   #done = -Infinity;
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
-    ({ caller: this.caller, meta: this.meta, can: this.can } = exchange);
+    ({ caller: this.caller, meta: this.meta, can: this.can, resumed: this.resumed } = exchange);
   }
 
   // Made on demand: a signal costs as much as the rest of a small call.
@@ -54,6 +56,22 @@ export class RunningCall implements Call {
     this.#stop(answers);
     throw answers;
   };
+
+  hears(kind: 'progress' | 'log'): boolean {
+    return this.#exchange[kind] !== undefined;
+  }
+
+  onStop(stop: () => void): void {
+    if (this.#stopped) stop();
+    else (this.#onStop ??= []).push(stop);
+  }
+
+  suspend(round: Round): Error {
+    for (const request of Object.values(round.requests)) this.#exchange.checkQuestion?.(request);
+    const unanswered = new Unanswered(round.requests, round);
+    this.#stop(unanswered);
+    return unanswered;
+  }
 
   cancel(): void {
     this.#stop(new Stopped('cancelled', 'The call was cancelled.'));
@@ -82,5 +100,6 @@ export class RunningCall implements Call {
     this.#stopped = reason;
     this.#reject(reason);
     this.#controller?.abort(reason);
+    for (const stop of this.#onStop ?? []) stop();
   }
 }

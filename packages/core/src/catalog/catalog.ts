@@ -7,6 +7,17 @@ export interface Match {
   variables?: Record<string, string>;
 }
 
+const isAuxiliary = (entry: Entry) => entry.kind === 'tool' && entry.auxiliary === true;
+
+/** Leaves out the auxiliary tools that would lead nowhere. */
+export function withUsefulAuxiliaries(entries: readonly Entry[]): Entry[] {
+  const tools = entries.filter((entry) => entry.kind === 'tool' && !entry.auxiliary);
+  const changes = tools.some(({ effect }) => effect !== 'read');
+  return entries.filter(
+    (entry) => !isAuxiliary(entry) || (entry.effect === 'read' ? tools.length > 0 : changes),
+  );
+}
+
 /** Entries at one moment. It never changes, so whatever is derived from it can be cached. */
 export class Catalog {
   readonly tools = new Map<string, ToolEntry>();
@@ -14,6 +25,7 @@ export class Catalog {
   readonly resources = new Map<string, ResourceEntry>();
   readonly templates = new Map<string, ResourceEntry>();
   readonly #views = new WeakMap<object, Catalog>();
+  readonly #listReplaced: boolean;
 
   constructor(readonly entries: readonly Entry[]) {
     for (const entry of entries) {
@@ -21,13 +33,26 @@ export class Catalog {
       else if (entry.kind === 'prompt') this.prompts.set(entry.name, entry);
       else (entry.match ? this.templates : this.resources).set(entry.name, entry);
     }
+    this.#listReplaced = entries.some((entry) => entry.kind === 'tool' && entry.replacesList);
+  }
+
+  /** Whether lists show an entry. One that they do not show can still be used. */
+  lists(entry: Entry): boolean {
+    if (entry.kind === 'tool') return !this.#listReplaced || isAuxiliary(entry);
+    return !(entry.relay && 'unlisted' in entry.relay);
   }
 
   /** The part that a caller may use. */
   visibleTo({ sees }: Caller): Catalog {
     if (!sees) return this;
     let view = this.#views.get(sees);
-    if (!view) this.#views.set(sees, (view = new Catalog(this.entries.filter((one) => sees(one)))));
+    if (!view)
+      this.#views.set(
+        sees,
+        (view = new Catalog(
+          withUsefulAuxiliaries(this.entries.filter((one) => isAuxiliary(one) || sees(one))),
+        )),
+      );
     return view;
   }
 
@@ -47,5 +72,6 @@ export class Catalog {
 
 /** Whether a caller may use an entry under this name. A template's member must pass by its URI too. */
 export function mayUse({ sees }: Caller, entry: Entry, target: string): boolean {
-  return !sees || (sees(entry) && (target === entry.name || sees({ ...entry, name: target })));
+  if (!sees || isAuxiliary(entry)) return true;
+  return sees(entry) && (target === entry.name || sees({ ...entry, name: target }));
 }

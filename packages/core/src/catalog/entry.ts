@@ -1,7 +1,13 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
 import type { Call, EntryInfo } from '../plugin/call.js';
 import type { Result } from '../plugin/deck.js';
-import type { Completer, ResourceDefinition, ResourceTemplate } from '../plugin/entries.js';
+import type {
+  Completer,
+  RelayDefinition,
+  ResourceDefinition,
+  ResourceTemplate,
+  ToolDefinition,
+} from '../plugin/entries.js';
 import { ToolError } from '../plugin/tool-error.js';
 import { type Validator, describeIssues } from '../validation/validator.js';
 
@@ -17,12 +23,15 @@ interface Runnable extends EntryInfo {
   readonly owner: Owner;
   readonly timeoutMs?: number;
   readonly complete?: Record<string, Completer>;
+  /** Only on another server's entry. */
+  readonly relay?: RelayDefinition;
   /** Validates the arguments, runs the plugin's handler and shapes its answer. */
   run(args: Record<string, unknown>, call: Call, target: string): Promise<Result>;
 }
 
 /** A compiled tool. */
-export interface ToolEntry extends Runnable {
+export interface ToolEntry
+  extends Runnable, Pick<ToolDefinition, 'auxiliary' | 'replacesList' | 'redirect'> {
   readonly kind: 'tool';
   readonly listed: Tool;
   /** Whether HTTP clients repeat some of its arguments in `Mcp-Param-*` headers. */

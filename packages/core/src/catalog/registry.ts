@@ -1,7 +1,13 @@
 import { StartupError } from '../kernel/startup-error.js';
 import type { Remove } from '../plugin/deck.js';
-import { Catalog } from './catalog.js';
+import { Catalog, withUsefulAuxiliaries } from './catalog.js';
 import type { Entry } from './entry.js';
+
+// Other servers answer in any order, and a list that changes order defeats a model's prompt cache.
+function byServer(a: Entry, b: Entry) {
+  const [first, second] = [a.relay ? a.plugin : '', b.relay ? b.plugin : ''];
+  return first < second ? -1 : first > second ? 1 : 0;
+}
 
 /** The entries that plugins have added. Each change leads to a new catalog. */
 export class Registry {
@@ -9,6 +15,8 @@ export class Registry {
   readonly #onChange: (before: Catalog) => void;
   #catalog?: Catalog;
   #announced?: Catalog;
+  /** Set while plugins are being replaced. Calls wait for it, so that none slips past a guard. */
+  swapping?: Promise<unknown>;
 
   /** `onChange` runs once for all the changes of one turn of the event loop. */
   constructor(onChange: (before: Catalog) => void) {
@@ -16,7 +24,9 @@ export class Registry {
   }
 
   get catalog(): Catalog {
-    return (this.#catalog ??= new Catalog([...this.#entries.values()]));
+    return (this.#catalog ??= new Catalog(
+      withUsefulAuxiliaries([...this.#entries.values()].sort(byServer)),
+    ));
   }
 
   add(entry: Entry): Remove {

@@ -28,7 +28,8 @@ function shape(answer: ResourceAnswer, uri: string, type?: string): ReadResource
   return answer;
 }
 
-function matcher(uriTemplate: string): ResourceEntry['match'] {
+/** A function that finds a template's variables in a URI. It throws on a broken template. */
+export function matcher(uriTemplate: string): NonNullable<ResourceEntry['match']> {
   const template = new UriTemplate(uriTemplate);
   return (uri) => {
     try {

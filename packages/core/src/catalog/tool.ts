@@ -13,6 +13,9 @@ const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
   destroy: { readOnlyHint: false, destructiveHint: true },
 };
 
+/** Whether a schema asks HTTP clients to repeat arguments in headers. */
+export const mirrorsHeaders = (schema: object) => JSON.stringify(schema).includes('"x-mcp-header"');
+
 /** Does, once, all the work that does not depend on a request. */
 export function compileTool(
   tool: ToolDefinition<Schema, Schema | undefined>,
@@ -42,7 +45,10 @@ export function compileTool(
     plugin: owner.plugin,
     effect,
     timeoutMs: tool.timeoutMs,
-    mirrorsHeaders: JSON.stringify(inputSchema).includes('"x-mcp-header"'),
+    auxiliary: tool.auxiliary,
+    replacesList: tool.replacesList,
+    redirect: tool.redirect?.bind(tool),
+    mirrorsHeaders: mirrorsHeaders(inputSchema),
     listed: {
       name,
       title,

@@ -1,4 +1,5 @@
 import type { Catalog } from '../catalog/catalog.js';
+import type { Entry } from '../catalog/entry.js';
 import { Registry } from '../catalog/registry.js';
 import type { Caller } from '../plugin/call.js';
 import type {
@@ -93,9 +94,10 @@ export class Kernel {
   }
 
   listing(caller: Caller): Listing {
-    const { tools, prompts, resources, templates } = this.catalog.visibleTo(caller);
-    const listed = <Item>(entries: Map<string, { listed: Item }>) =>
-      [...entries.values()].map((entry) => entry.listed);
+    const view = this.catalog.visibleTo(caller);
+    const { tools, prompts, resources, templates } = view;
+    const listed = <Item>(entries: Map<string, Entry & { listed: Item }>) =>
+      [...entries.values()].filter((entry) => view.lists(entry)).map((entry) => entry.listed);
     return {
       tools: listed(tools),
       prompts: listed(prompts),

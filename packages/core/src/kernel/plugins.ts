@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Owner } from '../catalog/entry.js';
 import { compilePrompt } from '../catalog/prompt.js';
+import { compileRelay } from '../catalog/relay.js';
 import { compileResource } from '../catalog/resource.js';
 import { compileTool } from '../catalog/tool.js';
 import type { Deck, Plugin, Remove } from '../plugin/deck.js';
@@ -64,6 +65,7 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
     addTool: (tool) => owned(kernel.registry.add(compileTool(tool, owner))),
     addResource: (resource) => owned(kernel.registry.add(compileResource(resource, owner))),
     addPrompt: (prompt) => owned(kernel.registry.add(compilePrompt(prompt, owner))),
+    addRelay: (relay) => owned(kernel.registry.add(compileRelay(relay, owner))),
     use: (middleware) => owned(enter(kernel.middleware, middleware)),
     onCall: (listener) => owned(enter(kernel.callListeners, listener)),
     onCheck: (check) => enter(checks, check),

@@ -1,5 +1,5 @@
 import type { LoggingLevel } from '@modelcontextprotocol/server';
-import type { Answers, Question, QuestionKind } from './questions.js';
+import type { Answers, Question, QuestionKind, Resumed, Round } from './questions.js';
 
 /** What running an entry may do. It sets the MCP annotations and drives read-only profiles. */
 export type Effect = 'read' | 'write' | 'destroy';
@@ -36,6 +36,10 @@ export interface Call {
   progress(done: number, total?: number, message?: string): void;
   /** Sends a log message to the client, if it asked for that level. */
   log(level: LoggingLevel, data: unknown, logger?: string): void;
+  /** Whether `progress` or `log` can reach the client, for when producing them has a cost. */
+  hears(kind: 'progress' | 'log'): boolean;
+  /** Runs `stop` when `signal` would abort, or now if it has. It costs far less than a signal. */
+  onStop(stop: () => void): void;
   /** Whether the client can answer this kind of question. */
   can(kind: QuestionKind): boolean;
   /**
@@ -45,4 +49,10 @@ export interface Call {
   ask<Questions extends Record<string, Question>>(
     questions: Questions,
   ): Promise<Answers<Questions>>;
+  /**
+   * Ends this run with a round of questions: `throw call.suspend(round)`. The next run finds that
+   * round alone in `resumed`. It throws a `ToolError`, and ends nothing, if the client cannot be asked.
+   */
+  suspend(round: Round): Error;
+  readonly resumed?: Resumed;
 }

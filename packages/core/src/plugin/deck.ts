@@ -9,7 +9,12 @@ import type {
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
 import type { Call, Caller, EntryInfo } from './call.js';
-import type { PromptDefinition, ResourceDefinition, ToolDefinition } from './entries.js';
+import type {
+  PromptDefinition,
+  RelayDefinition,
+  ResourceDefinition,
+  ToolDefinition,
+} from './entries.js';
 import type { Schema } from './schema.js';
 
 /** Undoes a registration. */
@@ -96,6 +101,7 @@ export interface Deck {
   ): Remove;
   addResource(resource: ResourceDefinition): Remove;
   addPrompt<Parameters extends Schema>(prompt: PromptDefinition<Parameters>): Remove;
+  addRelay(relay: RelayDefinition): Remove;
   use(middleware: Middleware): Remove;
   /** Hears how every request ended. */
   onCall(listener: (record: CallRecord) => void): Remove;

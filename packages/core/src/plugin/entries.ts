@@ -1,14 +1,18 @@
 import type {
   CallToolResult,
+  CompleteRequestParams,
+  CompleteResult,
   ContentBlock,
   GetPromptResult,
+  Prompt,
   PromptArgument,
   ReadResourceResult,
   Resource,
+  ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
-import type { Call, Effect } from './call.js';
+import type { Call, Caller, Effect } from './call.js';
 import type { Content } from './content.js';
 import type { Parsed, Schema } from './schema.js';
 
@@ -40,6 +44,21 @@ export interface ToolDefinition<
   parameters?: Parameters;
   /** The schema of `structuredContent`. An answer that breaks it is never sent. */
   output?: Output;
+  /**
+   * For a tool that only leads to what other tools give. Access rules do not name it: whoever has
+   * another tool has this one. Unless its effect is `read`, that other tool must change things.
+   */
+  auxiliary?: boolean;
+  /** While any tool says this, lists hold only auxiliary tools. The others can still be called. */
+  replacesList?: boolean;
+  /**
+   * Turns the call into one of another tool, which takes the whole pipeline in its place, as the same
+   * caller. `args` are not yet checked. On `undefined` this tool runs as usual.
+   */
+  redirect?(
+    args: Record<string, unknown>,
+    caller: Caller,
+  ): { name: string; args: Record<string, unknown> } | undefined;
   execute(args: Parsed<Parameters>, call: Call): Awaitable<Answer<Output>>;
 }
 
@@ -100,3 +119,28 @@ export interface PromptDefinition<Parameters extends Schema = Schema> extends De
   complete?: Record<string, Completer>;
   render(args: Parsed<Parameters>, call: Call): Awaitable<PromptAnswer>;
 }
+
+/** An entry as another server lists it. */
+export type Relayed =
+  | { tool: Tool; effect: Effect }
+  | { prompt: Prompt }
+  | { resource: Resource }
+  | { template: ResourceTemplateType }
+  /** Resources that no list shows. `name` is what access rules see, beside each URI. */
+  | { unlisted: { name: string; has(uri: string): boolean } };
+
+/**
+ * An entry of another server. It is listed as given, and its arguments and results pass without
+ * validation, repair or added annotations. Access rules, middleware and limits apply as to any other.
+ */
+export type RelayDefinition = Relayed & {
+  timeoutMs?: number;
+  /** `target` is the name or URI that was asked for. */
+  forward(
+    args: Record<string, unknown>,
+    call: Call,
+    target: string,
+  ): Promise<CallToolResult | ReadResourceResult | GetPromptResult>;
+  complete?: (params: CompleteRequestParams, call: Call) => Promise<CompleteResult>;
+  watch?: (uri: string, changed: () => void) => () => void;
+};

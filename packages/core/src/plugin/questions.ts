@@ -8,8 +8,29 @@ import type {
 import type * as z from 'zod';
 import type { Parsed } from './schema.js';
 
-/** What a client may offer to answer. */
-export type QuestionKind = 'elicitation' | 'sampling' | 'roots';
+/** What a client may offer to answer. Plain `elicitation` means forms. */
+export type QuestionKind =
+  'elicitation' | 'elicitation.url' | 'sampling' | 'sampling.tools' | 'sampling.context' | 'roots';
+
+/** Questions from a handler that keeps its own place between them, as a relay does. */
+export interface Round {
+  requests: Record<string, InputRequest>;
+  /** JSON that comes back in `call.resumed`. The client can read it, but not change it. */
+  state?: unknown;
+  /**
+   * Says that work waits in this process: the round can be resumed only here, and once. It runs if
+   * the client is seen to give up. A client may also just never return, so let that work expire.
+   */
+  abandon?: () => void;
+}
+
+/** The client's return from a `Round`. */
+export interface Resumed {
+  /** Absent when a client sends answers unasked, which only a `read` entry is given. */
+  readonly state?: unknown;
+  /** By the requests' keys. They are not checked, and some may be missing. */
+  readonly answers: Readonly<Record<string, unknown>>;
+}
 
 type Fields = z.ZodObject | ElicitRequestFormParams['requestedSchema'];
 

@@ -32,6 +32,9 @@ const CAPABILITIES = {
   logging: {},
 };
 
+// Rounds of questions in one call of a client before 2026-07-28. Later clients count their own.
+const ROUNDS = 100;
+
 // The pipeline alone validates, so the SDK needs no validator of its own.
 const ACCEPT_ALL: jsonSchemaValidator = {
   getValidator<Value>(): JsonSchemaValidator<Value> {
@@ -66,7 +69,7 @@ export class Binding {
       instructions: kernel.instructions,
       jsonSchemaValidator: ACCEPT_ALL,
       openTelemetry: kernel.traced,
-      inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000 },
+      inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000, maxRounds: ROUNDS },
     });
     // The SDK checks Mcp-Param-* headers only against a tool that is registered with it.
     const entry = tool ? kernel.catalog.visibleTo(caller).tools.get(tool) : undefined;
@@ -87,11 +90,14 @@ export class Binding {
       return { caller, revision: revision(), capabilities };
     };
     const run = async <Kind extends Result>(request: Request, context: ServerContext) => {
-      const answers = await this.#states.open(caller, request, context);
-      const exchange = exchangeOf(kernel, peerOf(context), context, answers);
+      const given = await this.#states.open(caller, request, context);
+      const exchange = exchangeOf(kernel, peerOf(context), context, given);
       const outcome = await (started ?? invoke(kernel, request, exchange));
-      if (outcome instanceof Unanswered) return this.#states.ask(caller, request, answers, outcome);
-      return resultFor(revision(), outcome) as Kind;
+      if (!(outcome instanceof Unanswered)) return resultFor(revision(), outcome) as Kind;
+      // Before 2026-07-28 the request stays open while the client is asked, and can be cancelled.
+      const abandon = outcome.round?.abandon;
+      if (abandon && revision() < MODERN) exchange.onCancel(abandon);
+      return this.#states.ask(caller, request, given.answers, outcome);
     };
 
     server.setRequestHandler('tools/call', async ({ params }, context) => {

@@ -1,4 +1,9 @@
-import type { ClientCapabilities, InputRequest, ServerContext } from '@modelcontextprotocol/server';
+import {
+  type ClientCapabilities,
+  type InputRequest,
+  LOG_LEVEL_META_KEY,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { Exchange } from '../call/exchange.js';
 import type { Kernel } from '../kernel/kernel.js';
 import type { Caller } from '../plugin/call.js';
@@ -13,7 +18,7 @@ export interface Peer {
   capabilities?: ClientCapabilities;
 }
 
-const KINDS: Record<InputRequest['method'], QuestionKind> = {
+const KINDS: Record<InputRequest['method'], QuestionKind & keyof ClientCapabilities> = {
   'elicitation/create': 'elicitation',
   'sampling/createMessage': 'sampling',
   'roots/list': 'roots',
@@ -21,8 +26,11 @@ const KINDS: Record<InputRequest['method'], QuestionKind> = {
 
 /** Whether a client answers this kind of question. Elicitation means forms. */
 export function offers({ capabilities, revision }: Peer, kind: QuestionKind): boolean {
-  if (kind !== 'elicitation') return capabilities?.[kind] !== undefined;
+  if (kind === 'sampling' || kind === 'roots') return capabilities?.[kind] !== undefined;
+  if (kind === 'sampling.tools') return capabilities?.sampling?.tools !== undefined;
+  if (kind === 'sampling.context') return capabilities?.sampling?.context !== undefined;
   const modes = revision >= SINCE.elicitation ? capabilities?.elicitation : undefined;
+  if (kind === 'elicitation.url') return modes?.url !== undefined;
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
 }
 
@@ -31,30 +39,38 @@ export function exchangeOf(
   kernel: Kernel,
   peer: Peer,
   { mcpReq }: ServerContext,
-  answers?: Exchange['answers'],
+  { answers, resumed }: Pick<Exchange, 'answers' | 'resumed'> = {},
 ): Exchange {
   const { progressToken, ...meta } = mcpReq._meta ?? {};
   const { caller, revision } = peer;
+  const hearsLogs = revision < MODERN || LOG_LEVEL_META_KEY in (mcpReq.envelope ?? {});
   const dropped = (error: unknown) => kernel.log.debug('A notification was dropped', { error });
   return {
     caller,
     meta,
     answers,
+    resumed,
     can: (kind) => offers(peer, kind),
     onCancel(cancel) {
       if (mcpReq.signal.aborted) cancel();
       else mcpReq.signal.addEventListener('abort', cancel, { once: true });
     },
-    progress(progress, total, message) {
-      if (progressToken === undefined) return;
-      const params = { progressToken, progress, total };
-      if (message && revision >= SINCE.progressMessage) Object.assign(params, { message });
-      mcpReq.notify({ method: 'notifications/progress', params }).catch(dropped);
-    },
-    log(level, data, logger) {
-      const redacted: unknown = JSON.parse(JSON.stringify(data ?? null, kernel.secrets.replacer));
-      mcpReq.log(level, redacted, logger).catch(dropped);
-    },
+    progress:
+      progressToken === undefined
+        ? undefined
+        : (progress, total, message) => {
+            const params = { progressToken, progress, total };
+            if (message && revision >= SINCE.progressMessage) Object.assign(params, { message });
+            mcpReq.notify({ method: 'notifications/progress', params }).catch(dropped);
+          },
+    log: !hearsLogs
+      ? undefined
+      : (level, data, logger) => {
+          const redacted: unknown = JSON.parse(
+            JSON.stringify(data ?? null, kernel.secrets.replacer),
+          );
+          mcpReq.log(level, redacted, logger).catch(dropped);
+        },
     checkQuestion(request) {
       // From this revision on, the SDK answers with the protocol's own error for it.
       if (revision >= MODERN) return;

@@ -10,6 +10,7 @@ import type { Unanswered } from '../call/ask.js';
 import type { Request } from '../call/pipeline.js';
 import type { Kernel } from '../kernel/kernel.js';
 import type { Caller } from '../plugin/call.js';
+import type { Resumed } from '../plugin/questions.js';
 import { isRecord } from '../validation/json-schema.js';
 
 type Answers = Record<string, unknown>;
@@ -20,7 +21,9 @@ interface State {
   answers: Answers;
   /** The keys of the questions that went out with this state. */
   asked: string[];
-  /** For an entry that changes things: a handle that works once. */
+  /** If those questions were a handler's own round, what it wants back. */
+  round?: { state?: unknown };
+  /** For an entry that changes things, or work that waits here: a handle that works once. */
   ticket?: string;
 }
 
@@ -54,11 +57,18 @@ export class RequestStates {
   }
 
   /** The answers that this request may be given. */
-  async open(caller: Caller, request: Request, context: ServerContext): Promise<Answers> {
-    const { inputResponses = {} } = context.mcpReq;
+  async open(
+    caller: Caller,
+    request: Request,
+    context: ServerContext,
+  ): Promise<{ answers: Answers; resumed?: Resumed }> {
+    const { inputResponses } = context.mcpReq;
     const token = context.mcpReq.requestState();
-    // An answer to a question that was never put would let a model confirm its own write.
-    if (typeof token !== 'string') return this.#onlyReads(request) ? inputResponses : {};
+    if (typeof token !== 'string') {
+      // An answer to a question that was never put would let a model confirm its own write.
+      if (!inputResponses || !this.#onlyReads(request)) return { answers: {} };
+      return { answers: inputResponses, resumed: { answers: inputResponses } };
+    }
 
     const signed = token.slice(token.indexOf('~') + 1);
     const state = await this.#codec.verify(signed, context).catch(() => undefined);
@@ -72,18 +82,23 @@ export class RequestStates {
         { reason: 'invalid_request_state' },
       );
     }
-    const fresh = Object.entries(inputResponses).filter(([key]) => state.asked.includes(key));
-    return { ...state.answers, ...Object.fromEntries(fresh) };
+    const fresh = Object.fromEntries(
+      Object.entries(inputResponses ?? {}).filter(([key]) => state.asked.includes(key)),
+    );
+    if (state.round) return { answers: state.answers, resumed: { ...state.round, answers: fresh } };
+    return { answers: { ...state.answers, ...fresh } };
   }
 
   /** The result that puts the open questions to the client. */
-  async ask(caller: Caller, request: Request, answers: Answers, { requests }: Unanswered) {
-    const ticket = this.#onlyReads(request) ? undefined : this.#tickets.put({ caller }, true, 1);
+  async ask(caller: Caller, request: Request, answers: Answers, { requests, round }: Unanswered) {
+    const repeatable = this.#onlyReads(request) && !round?.abandon;
+    const ticket = repeatable ? undefined : this.#tickets.put({ caller }, true, 1);
     const binding = bindingOf(caller, request);
     const signed = await this.#codec.mint({
       binding,
       answers,
       asked: Object.keys(requests),
+      round: round && { state: round.state },
       ticket,
     });
     // The ticket also leads in the clear, where a replica can read whose it is.

@@ -1,0 +1,164 @@
+import {
+  type CompleteRequestParams,
+  type CompleteResult,
+  type Prompt,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Resource,
+  ResourceNotFoundError,
+  type ResourceTemplateType,
+  type Tool,
+  isSpecType,
+} from '@modelcontextprotocol/server';
+import {
+  type Call,
+  type Effect,
+  type RelayDefinition,
+  type Result,
+  ToolError,
+} from '@plugdeck/core';
+import { type Kernel, assertJson, isRecord, mirrorsHeaders } from '@plugdeck/core/host';
+import { filterOf } from './filter.js';
+import { Links } from './links.js';
+import { type Errand, relay } from './relay.js';
+import type { Upstream } from './upstream.js';
+import { parameterHeaders } from './wire/headers.js';
+import type { Fields } from './wire/wire.js';
+
+const NO_VALUES: CompleteResult = { completion: { values: [] } };
+
+function effectOf({ annotations }: Tool, trusted = false): Effect {
+  if (trusted && annotations?.readOnlyHint) return 'read';
+  return trusted && annotations?.destructiveHint === false ? 'write' : 'destroy';
+}
+
+const isPlainText = (block: unknown) =>
+  isRecord(block) && block.type === 'text' && typeof block.text === 'string';
+
+/** Turns what one server lists into entries that lead back to it. */
+export class Entries {
+  readonly filter;
+  readonly #links: Links;
+  readonly #timeoutMs?: number;
+
+  constructor(
+    readonly upstream: Upstream,
+    private readonly kernel: Kernel,
+  ) {
+    const { name, settings } = upstream;
+    this.filter = filterOf(name, settings);
+    this.#links = new Links(name, kernel);
+    this.#timeoutMs = settings.timeoutSeconds && settings.timeoutSeconds * 1000;
+  }
+
+  tool(tool: Tool, name: string): RelayDefinition {
+    const mirrors = mirrorsHeaders(tool.inputSchema);
+    return {
+      tool: { ...tool, name },
+      effect: effectOf(tool, this.upstream.settings.trustAnnotations),
+      timeoutMs: this.#timeoutMs,
+      forward: async (args, call) => {
+        const params = { name: tool.name, arguments: args };
+        const headers = mirrors ? parameterHeaders(tool.inputSchema, args) : undefined;
+        const result = await this.#send({ method: 'tools/call', params, headers }, call);
+        const content = (result.content ??= []);
+        if (Array.isArray(content) && content.every(isPlainText))
+          return this.#checked(result, true);
+        const checked = this.#checked(result, isSpecType.CallToolResult(result));
+        this.#links.follow(content);
+        return checked;
+      },
+    };
+  }
+
+  prompt(prompt: Prompt, name: string): RelayDefinition {
+    return {
+      prompt: { ...prompt, name },
+      timeoutMs: this.#timeoutMs,
+      complete: this.#completer({ type: 'ref/prompt', name: prompt.name }),
+      forward: async (args, call) => {
+        const params = { name: prompt.name, arguments: args };
+        const result = await this.#send({ method: 'prompts/get', params }, call);
+        if (!isSpecType.GetPromptResult(result)) return this.#checked(result, false);
+        this.#links.follow(result.messages.map(({ content }) => content));
+        return this.#checked(result, true);
+      },
+    };
+  }
+
+  /** `prefix` goes before the server's own URI. */
+  resource(resource: Resource, prefix: string): RelayDefinition {
+    return { resource: { ...resource, uri: prefix + resource.uri }, ...this.#reader(() => prefix) };
+  }
+
+  template(template: ResourceTemplateType, prefix: string): RelayDefinition {
+    return {
+      template: { ...template, uriTemplate: prefix + template.uriTemplate },
+      complete: this.#completer({ type: 'ref/resource', uri: template.uriTemplate }),
+      ...this.#reader(() => prefix),
+    };
+  }
+
+  /** The resources that its results have pointed to, and that no list shows. */
+  linked(): RelayDefinition {
+    const links = this.#links;
+    const unlisted = { name: `${links.prefix}{link}`, has: (uri: string) => links.has(uri) };
+    return {
+      unlisted,
+      ...this.#reader((uri) => (uri.startsWith(links.prefix) ? links.prefix : '')),
+    };
+  }
+
+  #reader(prefixOf: (uri: string) => string) {
+    const own = (uri: string) => {
+      const theirs = uri.slice(prefixOf(uri).length);
+      if (!this.filter.hasUri(theirs)) throw new ResourceNotFoundError(uri);
+      return theirs;
+    };
+    return {
+      timeoutMs: this.#timeoutMs,
+      watch: (uri: string, changed: () => void) =>
+        this.upstream.subscriptions.watch(own(uri), changed),
+      forward: async (_variables: Fields, call: Call, uri: string) => {
+        const result = await this.#send(
+          { method: 'resources/read', params: { uri: own(uri) } },
+          call,
+        );
+        if (!isSpecType.ReadResourceResult(result)) return this.#checked(result, false);
+        const contents = result.contents.map((part) => ({
+          ...part,
+          uri: prefixOf(uri) + part.uri,
+        }));
+        return this.#checked({ ...result, contents, cacheScope: 'private' }, true);
+      },
+    };
+  }
+
+  #completer(ref: CompleteRequestParams['ref']) {
+    return async ({ argument, context }: CompleteRequestParams, call: Call) => {
+      try {
+        const params = { ref, argument, context };
+        const result = await this.#send({ method: 'completion/complete', params }, call);
+        return isSpecType.CompleteResult(result) ? (result as CompleteResult) : NO_VALUES;
+      } catch (error) {
+        // The gateway declares completions, whether or not this server does.
+        if (error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound)
+          return NO_VALUES;
+        throw error;
+      }
+    };
+  }
+
+  #send(errand: Errand, call: Call) {
+    return relay(this.upstream, errand, call, this.kernel.secrets);
+  }
+
+  #checked(result: object, valid: boolean): Result {
+    if (!valid)
+      throw new ToolError(
+        `The server "${this.upstream.name}" sent a result that is not valid MCP.`,
+      );
+    assertJson(result);
+    return result as Result;
+  }
+}

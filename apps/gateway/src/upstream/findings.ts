@@ -1,0 +1,38 @@
+import type { Finding } from '@plugdeck/core';
+import type { Shelf } from './shelf.js';
+import { WireError } from './wire/wire.js';
+
+const STDERR_LINES = 15;
+
+/** How a server is doing, for `plugdeck doctor` and the console. */
+export function findingsOf({ entries: { upstream, filter }, tools, notes }: Shelf): Finding[] {
+  const { state, link, lastError, lists } = upstream;
+  const tail = upstream.stderr.trimEnd().split(/\r?\n/).slice(-STDERR_LINES).join('\n');
+  const stderr = tail && `\nThe end of its stderr:\n${tail}`;
+  if (state === 'starting') return [{ ok: false, message: `It has not answered yet.${stderr}` }];
+  if (!link) {
+    const fix = lastError instanceof WireError ? lastError.details.fix : undefined;
+    const message = `It ${lastError?.message ?? 'was stopped'}.${stderr}`;
+    return [
+      { ok: false, message, fix: fix ?? `Check "mcpServers.${upstream.name}" in the config.` },
+    ];
+  }
+  const earlier = lastError ? ` Earlier, it ${lastError.message}.${stderr}` : '';
+  const { inventory } = lists;
+  const unmatched = filter.unmatched(
+    [...inventory.tools, ...inventory.prompts].map(({ name }) => name),
+  );
+  return [
+    {
+      ok: true,
+      message: `Ready, with ${tools.length} tools, on protocol ${link.revision}.${earlier}`,
+    },
+    ...lists.warnings.map((message) => ({ ok: false, message })),
+    ...unmatched.map((name) => ({
+      ok: false,
+      message: `It has no "${name}".`,
+      fix: 'Check its "include" and "exclude".',
+    })),
+    ...notes,
+  ];
+}

@@ -1,0 +1,131 @@
+import { hash } from 'node:crypto';
+import { unwatchFile, watchFile } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { type Deck, messageOf } from '@plugdeck/core';
+import {
+  type ConfigFile,
+  type Kernel,
+  type LoadedPlugin,
+  StartupError,
+  loadPlugin,
+} from '@plugdeck/core/host';
+import { Claims } from './claims.js';
+import { Entries } from './entries.js';
+import { findingsOf } from './findings.js';
+import { keyOf } from './links.js';
+import { type Lock, approves, lockPath, readLock } from './lock.js';
+import type { ServerSettings } from './settings.js';
+import { Shelf } from './shelf.js';
+import { Upstream } from './upstream.js';
+
+interface Member {
+  /** As the config has them. */
+  settings: ServerSettings;
+  shelf: Shelf;
+  plugin: LoadedPlugin;
+}
+
+// Under the kernel's own deadline for a check, so that the stderr of a hung server is shown.
+const CHECK_MS = 12_000;
+
+/** The running servers, each a plugin, and the one place that gives their entries names. */
+export class Fleet {
+  /** In the config's order, which settles who keeps a name. */
+  members = new Map<string, Member>();
+  readonly #lockPath: string;
+  readonly #lineage: string;
+  #lock?: Lock;
+  #held = false;
+
+  constructor(
+    private readonly kernel: Kernel,
+    file: ConfigFile,
+  ) {
+    // A block pasted from a client often names Plugdeck itself, which would start itself for ever.
+    const [above = '', own] = [kernel.env.PLUGDECK_PARENTS, hash('sha256', file.path).slice(0, 12)];
+    if (above.includes(own)) {
+      throw new StartupError(
+        `${file.path} starts Plugdeck with this same config. Remove that entry from "mcpServers".`,
+      );
+    }
+    this.#lineage = `${above} ${own}`.trim();
+    this.#lockPath = lockPath(file.folder);
+    this.#lock = readLock(this.#lockPath);
+  }
+
+  /** Starts, restarts and stops servers until they are as `servers` says. It waits for none of them. */
+  async apply(servers: Map<string, ServerSettings>): Promise<void> {
+    const old = this.members;
+    const stopping = new Map<string, Promise<void>>();
+    for (const [name, { settings, plugin }] of old) {
+      if (isDeepStrictEqual(settings, servers.get(name))) continue;
+      old.delete(name);
+      stopping.set(name, plugin.unload());
+    }
+    const members = new Map<string, Member>();
+    for (const [name, settings] of servers) {
+      members.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
+    }
+    this.members = members;
+    unwatchFile(this.#lockPath, this.#relock);
+    if (members.size > 0)
+      watchFile(this.#lockPath, { interval: 500, persistent: false }, this.#relock);
+    this.publish();
+  }
+
+  /** Brings the catalog in line with what the servers list. Plugins keep their names. */
+  publish(): void {
+    if (this.#held) return;
+    const claims = new Claims();
+    for (const entry of this.kernel.catalog.entries) {
+      const { kind, name, owner, uriTemplate } = entry;
+      if (owner.key === keyOf(entry.plugin)) continue;
+      if (kind !== 'resource') claims.name(kind, [name]);
+      else claims[uriTemplate ? 'template' : 'uri'](owner.key, name);
+    }
+    for (const [name, { shelf }] of this.members)
+      shelf.plan(claims, (tool) => approves(this.#lock, name, tool));
+    for (const { shelf } of this.members.values()) shelf.fill();
+  }
+
+  /** Keeps every name free while `work` loads plugins, which have the first claim. */
+  async aside(work: () => Promise<void>): Promise<void> {
+    this.#held = true;
+    for (const { shelf } of this.members.values()) shelf.clear();
+    try {
+      await work();
+    } finally {
+      this.#held = false;
+      this.publish();
+    }
+  }
+
+  readonly #relock = () => {
+    try {
+      this.#lock = readLock(this.#lockPath);
+    } catch (error) {
+      this.#lock ??= new Map();
+      this.kernel.log.error(`${messageOf(error)} Until then, no other tools are approved.`);
+    }
+    this.publish();
+  };
+
+  async #load(name: string, settings: ServerSettings, after?: Promise<void>): Promise<Member> {
+    const { kernel } = this;
+    let deck!: Deck;
+    const plugin = await loadPlugin(kernel, {
+      key: keyOf(name),
+      plugin: { name, register: (given) => void (deck = given) },
+    });
+    const marked = { ...settings, env: { ...settings.env, PLUGDECK_PARENTS: this.#lineage } };
+    const upstream = new Upstream(name, marked, deck, kernel, () => this.publish(), after);
+    const shelf = new Shelf(new Entries(upstream, kernel));
+    deck.onClose(() => upstream.close());
+    deck.onCheck(async (signal) => {
+      await Promise.race([upstream.started, delay(CHECK_MS, undefined, { signal })]);
+      return findingsOf(shelf);
+    });
+    return { settings, shelf, plugin };
+  }
+}

@@ -1,0 +1,114 @@
+import type { InputRequest } from '@modelcontextprotocol/server';
+import { type Call, type QuestionKind, ToolError, messageOf } from '@plugdeck/core';
+import type { Link, Waiter } from './link.js';
+import type { Fields } from './wire/wire.js';
+
+type QuestionId = string | number;
+
+/** What a flight needs from the server's other calls. */
+export interface Traffic {
+  /** Keeps a flight whose caller has gone off to answer, and returns the key to come back with. */
+  park(flight: Flight): number;
+  cancelled(flight: Flight): void;
+}
+
+function kindOf(request: InputRequest): QuestionKind {
+  if (request.method === 'sampling/createMessage')
+    return request.params.tools ? 'sampling.tools' : 'sampling';
+  if (request.method === 'roots/list') return 'roots';
+  return request.params.mode === 'url' ? 'elicitation.url' : 'elicitation';
+}
+
+/**
+ * One caller's request, under way at a server. When a 2025 server asks something, the caller's run
+ * ends with that question and a later run takes its place here: the server sees one unbroken call.
+ */
+export class Flight implements Waiter {
+  readonly id: number;
+  readonly caller: string;
+  /** The run that waits for the answer. There is none while the flight is parked. */
+  call?: Call;
+  #waiter?: Waiter;
+  #outcome?: Fields | Error;
+  #questions?: Map<QuestionId, InputRequest>;
+
+  constructor(
+    readonly link: Link,
+    call: Call,
+    private readonly traffic: Traffic,
+  ) {
+    this.id = link.nextId;
+    this.caller = call.caller.id;
+  }
+
+  /** Whether the server waits for an answer to a question of this flight's. */
+  get asking(): boolean {
+    return Boolean(this.#questions?.size);
+  }
+
+  /** Gives the server the answers that a run brings, and waits for its result or next question. */
+  join(call: Call): Promise<Fields> {
+    return new Promise((resolve, reject) => {
+      this.call = call;
+      this.#waiter = { resolve, reject };
+      for (const id of this.#questions?.keys() ?? []) {
+        const answer = call.resumed?.answers[`question_${id}`];
+        if (answer !== undefined && this.withdraw(id)) this.link.respond(id, answer);
+      }
+      call.onStop(() => this.call === call && this.cancel('The call was cancelled.'));
+      this.#advance();
+    });
+  }
+
+  resolve(result: Fields | Error): void {
+    this.#outcome ??= result;
+    this.#questions = undefined;
+    this.#advance();
+  }
+
+  reject(error: Error): void {
+    this.resolve(error);
+  }
+
+  ask(id: QuestionId, request: InputRequest): void {
+    (this.#questions ??= new Map()).set(id, request);
+    this.#advance();
+  }
+
+  /** Forgets a question, and says whether it was open. */
+  withdraw(id: QuestionId): boolean {
+    return this.#questions?.delete(id) ?? false;
+  }
+
+  cancel(why: string): void {
+    for (const id of this.#questions?.keys() ?? []) this.link.refuse(id, why);
+    if (this.link.cancel(this.id)) this.traffic.cancelled(this);
+    this.reject(new ToolError(why));
+  }
+
+  #advance() {
+    const [call, waiter, outcome] = [this.call, this.#waiter, this.#outcome];
+    if (!call || !waiter || !(outcome || this.asking)) return;
+    this.call = undefined;
+    if (outcome) return outcome instanceof Error ? waiter.reject(outcome) : waiter.resolve(outcome);
+    const questions = [...(this.#questions ?? [])];
+    try {
+      const lacking = questions
+        .map(([, request]) => kindOf(request))
+        .find((kind) => !call.can(kind));
+      if (lacking)
+        throw new Error(`This needs a client that offers ${lacking}, and this one does not.`);
+      const requests = Object.fromEntries(
+        questions.map(([id, request]) => [`question_${id}`, request]),
+      );
+      const state = { parked: this.traffic.park(this) };
+      waiter.reject(
+        call.suspend({ requests, state, abandon: () => this.cancel('The call was cancelled.') }),
+      );
+    } catch (error) {
+      // The server may well carry on without the answer, as it would for this client directly.
+      this.call = call;
+      for (const [id] of questions) if (this.withdraw(id)) this.link.refuse(id, messageOf(error));
+    }
+  }
+}

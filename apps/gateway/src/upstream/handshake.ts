@@ -1,0 +1,67 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { LATEST_PROTOCOL_VERSION, ProtocolError } from '@modelcontextprotocol/server';
+import { MODERN } from '@plugdeck/core/host';
+import type { Link } from './link.js';
+import { CLIENT, request } from './requests.js';
+import { WireError } from './wire/wire.js';
+
+// One session serves every client, so it cannot offer one client's roots.
+const SHARED_CAPABILITIES = { elicitation: { form: {}, url: {} }, sampling: { tools: {} } };
+
+const NUDGE_MS = 1000;
+const OVERTAKEN_MS = 250;
+
+/**
+ * Some servers say nothing to a method that they do not know, which looks like a slow start. Every
+ * server answers `tools/list` somehow, so this settles when one has plainly skipped what came before.
+ */
+async function skipped(link: Link, signal: AbortSignal) {
+  await delay(NUDGE_MS, undefined, { signal });
+  await request(link, 'tools/list').catch(() => {});
+  await delay(OVERTAKEN_MS, undefined, { signal });
+}
+
+/** Asks whether the server speaks 2026-07-28. On `modern` the link is ready; on `lost`, useless. */
+export async function discover(link: Link, overStdio: boolean) {
+  const done = new AbortController();
+  const id = link.nextId;
+  const answer = request(link, 'server/discover');
+  if (overStdio)
+    skipped(link, done.signal).then(
+      () => link.forget(id)?.resolve({}),
+      () => {},
+    );
+  try {
+    const { supportedVersions, capabilities } = await answer;
+    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN)) return 'older';
+    link.agree(MODERN, capabilities);
+    return 'modern';
+  } catch (error) {
+    if (!(error instanceof WireError)) return 'older';
+    if (error.details.unsent) throw error;
+    return 'lost';
+  } finally {
+    done.abort();
+  }
+}
+
+/** Opens a session in a revision before 2026-07-28. */
+export async function initialize(link: Link): Promise<void> {
+  const { protocolVersion, capabilities } = await request(link, 'initialize', {
+    protocolVersion: LATEST_PROTOCOL_VERSION,
+    capabilities: SHARED_CAPABILITIES,
+    clientInfo: CLIENT,
+  }).catch((error: unknown) => {
+    throw error instanceof ProtocolError
+      ? new WireError(`refused to initialize: ${error.message}`)
+      : error;
+  });
+  if (typeof protocolVersion !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(protocolVersion)) {
+    throw new WireError('answered initialize without a protocol version');
+  }
+  // Whatever it claims, a server that took `initialize` keeps a session's rules.
+  link.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, capabilities);
+  await link.notify('notifications/initialized');
+  // Each client's own level is applied on the way out.
+  if (link.offers('logging')) request(link, 'logging/setLevel', { level: 'debug' }).catch(() => {});
+}

@@ -1,0 +1,71 @@
+import type { ConfigFile, Kernel } from '@plugdeck/core/host';
+import type { Fleet } from './fleet.js';
+import { type ServerSettings, isDisabled } from './settings.js';
+
+/** How one server of `mcpServers` is doing. */
+export interface UpstreamStatus {
+  name: string;
+  state: 'starting' | 'ready' | 'down' | 'disabled';
+  /** The last thing that went wrong, without secrets. It stays after a recovery. */
+  lastError?: string;
+  transport?: 'stdio' | 'http';
+  /** The protocol revision in use. */
+  revision?: string;
+  tools: number;
+}
+
+/** How long serving waits for servers to start. Later ones announce their tools when they are up. */
+export const FIRST_LIST_MS = 5000;
+
+/** The servers of `mcpServers`. Their code loads with the first of them. */
+export class Upstreams {
+  /** Absent until a server is configured. */
+  fleet?: Fleet;
+  #names: string[] = [];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly file: ConfigFile,
+  ) {}
+
+  /** Starts, restarts and stops servers until they match the config. It waits for none of them. */
+  async apply(servers: Record<string, ServerSettings>): Promise<void> {
+    const enabled = new Map(Object.entries(servers).filter(([, one]) => !isDisabled(one)));
+    if (enabled.size > 0)
+      this.fleet ??= new (await import('./fleet.js')).Fleet(this.kernel, this.file);
+    await this.fleet?.apply(enabled);
+    this.#names = Object.keys(servers);
+  }
+
+  /** Waits until every server has started or failed to, or `enough` holds, or `ms` have passed. */
+  started(ms: number, enough = () => false): Promise<void> {
+    const starts = [...(this.fleet?.members.values() ?? [])].map(
+      ({ shelf }) => shelf.entries.upstream.started,
+    );
+    if (starts.length === 0) return Promise.resolve();
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, ms);
+      const done = () => resolve(clearTimeout(timer));
+      void Promise.all(starts.map((start) => start.then(() => enough() && done()))).then(done);
+    });
+  }
+
+  /** Every configured server as it is now. It asks none of them anything. */
+  status(): UpstreamStatus[] {
+    return this.#names.map((name) => {
+      const shelf = this.fleet?.members.get(name)?.shelf;
+      if (!shelf) return { name, state: 'disabled', tools: 0 };
+      const { state, link, settings, lastError: error } = shelf.entries.upstream;
+      const lastError = error && this.kernel.secrets.redact(`It ${error.message}.`);
+      const transport = settings.command ? 'stdio' : 'http';
+      return {
+        name,
+        state,
+        lastError,
+        transport,
+        revision: link?.revision,
+        tools: shelf.tools.length,
+      };
+    });
+  }
+}

@@ -1,0 +1,172 @@
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { MODERN, isRecord } from '@plugdeck/core/host';
+import { type Fields, type Wire, WireError, type WireEvents } from './wire/wire.js';
+
+/** Whoever waits for the answer to a request. */
+export interface Waiter {
+  resolve(result: Fields): void;
+  reject(error: Error): void;
+}
+
+/** A request or notification from the server. */
+export interface Incoming {
+  id?: string | number;
+  method: string;
+  params: Fields;
+  /** The request on whose own stream it came. */
+  during?: number;
+}
+
+/** What a link tells its owner. */
+export interface LinkEvents {
+  incoming(message: Incoming, link: Link): void;
+  missed(link: Link): void;
+  broken(error: Error, link: Link): void;
+}
+
+/** Opens a wire. `onEnd` fails every request under way. */
+export type Dial = (events: WireEvents, onEnd: (error: Error) => void) => Wire;
+
+/**
+ * JSON-RPC with one process or session. The SDK's client would check every message against its
+ * schemas, at several times the cost of the call, and drop the fields that it does not know.
+ */
+export class Link {
+  /** Set by the handshake. */
+  revision = MODERN;
+  capabilities: Fields = {};
+  readonly waiters = new Map<number, Waiter>();
+  readonly #wire: Wire;
+  #lastId = 0;
+  #ended?: Error;
+  #onIdle?: () => void;
+  #closed?: Promise<void>;
+
+  constructor(
+    dial: Dial,
+    private readonly events: LinkEvents,
+  ) {
+    this.#wire = dial(
+      {
+        message: (message, during) => this.#receive(message, during),
+        failed: (id, error) => this.forget(id)?.reject(error),
+        missed: () => events.missed(this),
+        broken: (error) => events.broken(error, this),
+      },
+      (error) => {
+        events.broken(error, this);
+        this.#end(error);
+      },
+    );
+  }
+
+  get modern(): boolean {
+    return this.revision >= MODERN;
+  }
+
+  /** Whether it is gone, or on its way out. */
+  get closing(): boolean {
+    return Boolean(this.#ended ?? this.#closed);
+  }
+
+  /** The id that the next request will have. */
+  get nextId(): number {
+    return this.#lastId + 1;
+  }
+
+  agree(revision: string, capabilities: unknown): void {
+    this.revision = revision;
+    this.capabilities = isRecord(capabilities) ? capabilities : {};
+    this.#wire.agreed?.(revision);
+  }
+
+  /** Whether the server declared a capability, or a flag inside one. */
+  offers(capability: string, flag?: string): boolean {
+    const declared = this.capabilities[capability];
+    return isRecord(declared) && (flag === undefined || declared[flag] === true);
+  }
+
+  /** Sends a request, and returns its id. */
+  start(method: string, params: Fields, waiter: Waiter, headers?: Record<string, string>): number {
+    const id = ++this.#lastId;
+    if (this.#ended) waiter.reject(this.#ended);
+    else {
+      this.waiters.set(id, waiter);
+      void this.#wire.send({ jsonrpc: '2.0', id, method, params }, headers);
+    }
+    return id;
+  }
+
+  async notify(method: string, params?: Fields): Promise<void> {
+    if (!this.#ended) await this.#wire.send({ jsonrpc: '2.0', method, params });
+  }
+
+  /** Answers a request of the server's. */
+  respond(id: string | number, result: unknown): void {
+    if (!this.#ended) void this.#wire.send({ jsonrpc: '2.0', id, result });
+  }
+
+  refuse(
+    id: string | number,
+    message: string,
+    code: number = ProtocolErrorCode.InternalError,
+  ): void {
+    if (!this.#ended) void this.#wire.send({ jsonrpc: '2.0', id, error: { code, message } });
+  }
+
+  /** Stops waiting for a request, and tells the server. Returns whether it was still under way. */
+  cancel(id: number): boolean {
+    if (!this.waiters.has(id)) return false;
+    // Over HTTP in 2026-07-28, closing the stream is the whole message.
+    if (!(this.modern && this.#wire.drop))
+      void this.notify('notifications/cancelled', { requestId: id });
+    this.#wire.drop?.(id);
+    this.forget(id);
+    return true;
+  }
+
+  /** Gives the requests under way `graceMs` to end, then closes the wire. */
+  close(graceMs = 0): Promise<void> {
+    if (graceMs === 0) this.#onIdle?.();
+    return (this.#closed ??= new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, this.waiters.size > 0 ? graceMs : 0);
+      this.#onIdle = () => resolve(clearTimeout(timer));
+    }).then(() => {
+      this.#end(new WireError('was stopped'));
+      return this.#wire.close();
+    }));
+  }
+
+  #end(error: Error) {
+    this.#ended ??= error;
+    for (const id of this.waiters.keys()) this.forget(id)?.reject(error);
+  }
+
+  /** Stops waiting for a request, in silence. */
+  forget(id: number): Waiter | undefined {
+    const waiter = this.waiters.get(id);
+    if (this.waiters.delete(id) && this.waiters.size === 0) this.#onIdle?.();
+    return waiter;
+  }
+
+  #receive(message: unknown, during?: number) {
+    if (!isRecord(message) || this.#ended) return;
+    const { id, method, params, result, error } = message;
+    if (typeof method === 'string') {
+      const asked = typeof id === 'string' || typeof id === 'number' ? id : undefined;
+      this.events.incoming(
+        { id: asked, method, params: isRecord(params) ? params : {}, during },
+        this,
+      );
+      return;
+    }
+    const waiter = this.forget(Number(id));
+    if (isRecord(error)) {
+      const code = Number.isSafeInteger(error.code)
+        ? Number(error.code)
+        : ProtocolErrorCode.InternalError;
+      waiter?.reject(new ProtocolError(code, String(error.message), error.data));
+    } else if (isRecord(result)) waiter?.resolve(result);
+    else waiter?.reject(new WireError('answered with neither a result nor an error'));
+  }
+}

@@ -1,0 +1,35 @@
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  PROTOCOL_VERSION_META_KEY,
+} from '@modelcontextprotocol/server';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Link } from './link.js';
+import { type Fields, WireError } from './wire/wire.js';
+
+/** What the gateway calls itself to a server. */
+export const CLIENT = { name: 'plugdeck', version: manifest.version };
+
+/** How long a server gets for its handshake, and for each request of the gateway's own. */
+export const ANSWER_MS = 60_000;
+
+/** The `_meta` that 2026-07-28 wants on every request. */
+export const envelope = (link: Link, capabilities: Fields = {}): Fields => ({
+  [PROTOCOL_VERSION_META_KEY]: link.revision,
+  [CLIENT_INFO_META_KEY]: CLIENT,
+  [CLIENT_CAPABILITIES_META_KEY]: capabilities,
+});
+
+/** A request of the gateway's own, such as a list. It belongs to no caller. */
+export function request(link: Link, method: string, params: Fields = {}): Promise<Fields> {
+  let timer: NodeJS.Timeout;
+  return new Promise<Fields>((resolve, reject) => {
+    const all =
+      link.modern && method !== 'initialize' ? { ...params, _meta: envelope(link) } : params;
+    const id = link.start(method, all, { resolve, reject });
+    timer = setTimeout(() => {
+      link.cancel(id);
+      reject(new WireError(`did not answer ${method} within ${ANSWER_MS / 1000} s`));
+    }, ANSWER_MS);
+  }).finally(() => clearTimeout(timer));
+}

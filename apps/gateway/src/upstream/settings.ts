@@ -1,0 +1,130 @@
+import { isRecord } from '@plugdeck/core/host';
+import * as z from 'zod';
+
+const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
+const patterns = z.array(z.string().trim().min(1));
+const address = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' });
+const transport = z
+  .string()
+  .regex(/^(?:stdio|local|sse|http|streamable[-_]?http|remote)$/i, 'expected stdio, http or sse');
+
+// These steer a client's own interface. `timeout` is seconds in some clients and ms in others.
+const CLIENT_ONLY = [
+  'alwaysAllow',
+  'autoApprove',
+  'description',
+  'dev',
+  'gallery',
+  'icon',
+  'name',
+  'source',
+  'timeout',
+  'trust',
+  'version',
+  'watchPaths',
+];
+
+const keys = z.strictObject({
+  command: z.string().trim().min(1).optional().describe('The program of a stdio server.'),
+  args: z.array(z.union([z.string(), z.number()])).optional(),
+  env: texts.optional().describe('Its variables. It inherits only a few, such as PATH and HOME.'),
+  envFile: z.string().optional().describe('A file of more variables. env beats it.'),
+  cwd: z.string().optional().describe("Its working directory. Default: the config's folder."),
+  url: address.optional().describe('The address of an HTTP server.'),
+  headers: texts.optional().describe('Sent with every request to it.'),
+  type: transport.optional().describe('stdio, http or sse. Default: found out by trying.'),
+  oauth: z
+    .strictObject({
+      clientId: z.string().optional(),
+      clientSecret: z.string().optional(),
+      scope: z.string().optional(),
+      callbackPort: z.int().min(1).max(65_535).optional(),
+    })
+    .optional()
+    .describe('For plugdeck login, where the server does not register clients by itself.'),
+  disabled: z.boolean().optional().describe('Do not start it. Its variables need not be set.'),
+  prefix: z
+    .string()
+    .regex(/^[\w-]{0,32}$/, 'use at most 32 letters, digits, "_" or "-"')
+    .optional()
+    .describe('Goes before its tools and prompts. Default: its name. "" turns that off.'),
+  include: patterns.optional().describe('Serve only these tools. * stands for any text.'),
+  exclude: patterns.optional().describe('Do not serve these tools, prompts or resource URIs.'),
+  trustAnnotations: z.boolean().optional().describe('Believe its readOnlyHint in access rules.'),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(2_000_000)
+    .optional()
+    .describe('Running time of one call. Default: limits.callSeconds.'),
+
+  // Other clients' words for the same things.
+  httpUrl: address.optional(),
+  serverUrl: address.optional(),
+  transport: transport.optional(),
+  transportType: transport.optional(),
+  enabled: z.boolean().optional(),
+  tools: patterns.optional(),
+  includeTools: patterns.optional(),
+  excludeTools: patterns.optional(),
+  disabledTools: patterns.optional(),
+});
+
+/** One server, as it is written. */
+export type ServerSettings = z.output<typeof keys>;
+
+/** The address of a server that is reached over HTTP. */
+export const urlOf = (server: ServerSettings) => server.url ?? server.httpUrl ?? server.serverUrl;
+
+/** The transport that the settings name, in lower case. */
+export const typeOf = (server: ServerSettings) =>
+  (server.type ?? server.transport ?? server.transportType)?.toLowerCase();
+
+/** Whether a server's entry turns it off. */
+export const isDisabled = (entry: unknown) =>
+  isRecord(entry) && (entry.disabled === true || entry.enabled === false);
+
+/** Variables or headers, with numbers and booleans as text. */
+export const asTexts = (values: ServerSettings['env'] = {}) =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
+
+function mistakeIn(server: ServerSettings): string | undefined {
+  const local = server.command !== undefined;
+  if (local === (urlOf(server) !== undefined)) {
+    return local ? 'has both "command" and "url". Keep one' : 'needs "command" or "url"';
+  }
+  const type = typeOf(server);
+  if (type && local !== ['stdio', 'local'].includes(type)) {
+    return `type "${type}" needs "${local ? 'url' : 'command'}"`;
+  }
+  const allowLists = [server.include, server.includeTools, server.tools].filter(Boolean);
+  return allowLists.length > 1 ? 'has two lists of tools to include. Keep "include"' : undefined;
+}
+
+const server = keys
+  .extend(Object.fromEntries(CLIENT_ONLY.map((key) => [key, z.unknown().optional()])) as object)
+  .superRefine((settings, context) => {
+    const message = isDisabled(settings) ? undefined : mistakeIn(settings);
+    if (message) context.addIssue({ code: 'custom', message });
+  }) as z.ZodType<ServerSettings>;
+
+/** The `mcpServers` key of the config. */
+export const upstreamShape = {
+  mcpServers: z
+    .record(z.string().min(1), server)
+    .default({})
+    .describe('Other MCP servers to serve, by name, as clients write them.'),
+};
+
+/**
+ * Empties the entries of the servers that will not run, so that their variables need not be set.
+ * `only` is the list of `--plugins`, which beats the file.
+ */
+export function withoutIdleServers(data: Record<string, unknown>, only?: string[]) {
+  if (!isRecord(data.mcpServers)) return data;
+  const servers = Object.entries(data.mcpServers).map(([name, entry]) => {
+    if (only ? !only.includes(name) : isDisabled(entry)) return [name, { disabled: true }];
+    return [name, only && isRecord(entry) ? { ...entry, disabled: false, enabled: true } : entry];
+  });
+  return { ...data, mcpServers: Object.fromEntries(servers) };
+}

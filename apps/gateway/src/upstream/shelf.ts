@@ -1,0 +1,156 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Tool } from '@modelcontextprotocol/server';
+import { type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
+import type { Claims } from './claims.js';
+import type { Entries } from './entries.js';
+import { keyOf } from './links.js';
+import { namesFor, uriPrefix } from './names.js';
+
+interface Item {
+  /** As the server lists it. */
+  listed: unknown;
+  define(): RelayDefinition;
+  remove?: Remove;
+}
+
+// Of two items with one name, a server can only ever run one.
+const distinct = <Listed>(items: Listed[], key: (item: Listed) => string) => {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
+};
+
+/** The entries of one server that are in the catalog. Changing them takes `plan`, then `fill`. */
+export class Shelf {
+  /** What the user should know of its names and of the lock. */
+  notes: { ok: boolean; message: string; fix?: string }[] = [];
+  #items = new Map<string, Item>();
+
+  constructor(readonly entries: Entries) {}
+
+  /** Its tools that the config lets through, whatever the lock says. */
+  get tools(): Tool[] {
+    const { upstream, filter } = this.entries;
+    return distinct(upstream.lists.inventory.tools, ({ name }) => name).filter(({ name }) =>
+      filter.hasTool(name),
+    );
+  }
+
+  /** Claims a name for each item, and removes the entries that have changed or must give way. */
+  plan(claims: Claims, approved: (tool: Tool) => boolean): void {
+    const before = this.notes;
+    this.notes = [];
+    const wanted = new Map([...this.#named(claims, approved), ...this.#addressed(claims)]);
+    for (const [key, old] of this.#items) {
+      if (wanted.has(key) && isDeepStrictEqual(wanted.get(key)?.listed, old.listed))
+        wanted.set(key, old);
+      else old.remove?.();
+    }
+    this.#items = wanted;
+    for (const { message, fix = '' } of this.notes) {
+      if (before.every((note) => note.message !== message))
+        this.entries.upstream.deck.log.warn(`${message} ${fix}`.trim());
+    }
+  }
+
+  /** Adds what is planned and not yet there. */
+  fill(): void {
+    const { deck } = this.entries.upstream;
+    for (const item of this.#items.values()) {
+      try {
+        item.remove ??= deck.addRelay(item.define());
+      } catch (error) {
+        deck.log.warn(messageOf(error));
+      }
+    }
+  }
+
+  /** Removes every entry, until the next plan. */
+  clear(): void {
+    for (const item of this.#items.values()) item.remove?.();
+    this.#items.clear();
+  }
+
+  #note(ok: boolean, words: string, names: string[], fix?: string) {
+    const more = names.length > 10 ? ` and ${names.length - 10} more` : '';
+    if (names.length > 0)
+      this.notes.push({ ok, message: `${words}: ${names.slice(0, 10).join(', ')}${more}.`, fix });
+  }
+
+  #named(claims: Claims, approved: (tool: Tool) => boolean) {
+    const { entries, tools } = this;
+    const { name: server, settings, lists } = entries.upstream;
+    const items: [string, Item][] = [];
+    const moved: string[] = [];
+    const place = <Listed extends { name: string }>(
+      kind: string,
+      all: Listed[],
+      add: (listed: Listed, name: string) => void,
+    ) => {
+      // A name that is legal as it stands must not lose its place to one that had to be changed.
+      const plain = all.filter(({ name }) => /^[\w-]+$/.test(name));
+      const names = new Map<Listed, string | undefined>();
+      for (const listed of new Set([...plain, ...all])) {
+        const candidates = namesFor(server, settings.prefix, listed.name);
+        const name = claims.name(kind, candidates);
+        if (name !== candidates[0])
+          moved.push(`${listed.name} (${name ? `now ${name}` : 'left out'})`);
+        names.set(listed, name);
+      }
+      for (const listed of all) {
+        const name = names.get(listed);
+        if (name) add(listed, name);
+      }
+    };
+    const withheld: string[] = [];
+    // A withheld tool keeps its name, so that no other server's tool can stand in for it.
+    place('tool', tools, (listed, name) => {
+      if (!approved(listed)) withheld.push(listed.name);
+      else items.push([`tool ${name}`, { listed, define: () => entries.tool(listed, name) }]);
+    });
+    const prompts = distinct(lists.inventory.prompts, ({ name }) => name);
+    place(
+      'prompt',
+      prompts.filter(({ name }) => entries.filter.hasPrompt(name)),
+      (listed, name) =>
+        items.push([`prompt ${name}`, { listed, define: () => entries.prompt(listed, name) }]),
+    );
+    this.#note(true, 'Names that were taken', moved);
+    this.#note(
+      false,
+      'Withheld, as new or changed since the lock',
+      withheld,
+      'Read "plugdeck lock --check", then run "plugdeck lock".',
+    );
+    return items;
+  }
+
+  #addressed(claims: Claims) {
+    const { entries } = this;
+    const { name: server, lists } = entries.upstream;
+    const items: [string, Item][] = [['links', { listed: null, define: () => entries.linked() }]];
+    const moved: string[] = [];
+    const place = (
+      kind: 'uri' | 'template',
+      uri: string,
+      listed: unknown,
+      define: (prefix: string) => RelayDefinition,
+    ) => {
+      if (!entries.filter.hasUri(uri)) return;
+      const prefix = ['', uriPrefix(server)].find((one) => claims[kind](keyOf(server), one + uri));
+      if (prefix !== '') moved.push(prefix ? prefix + uri : `${uri} (left out)`);
+      if (prefix !== undefined)
+        items.push([`${kind} ${prefix}${uri}`, { listed, define: () => define(prefix) }]);
+    };
+    for (const one of distinct(lists.inventory.resources, ({ uri }) => uri)) {
+      place('uri', one.uri, one, (prefix) => entries.resource(one, prefix));
+    }
+    for (const one of distinct(
+      lists.inventory.resourceTemplates,
+      ({ uriTemplate }) => uriTemplate,
+    )) {
+      place('template', one.uriTemplate, one, (prefix) => entries.template(one, prefix));
+    }
+    this.#note(true, 'Resources that moved, because their URIs were taken', moved);
+    return items;
+  }
+}

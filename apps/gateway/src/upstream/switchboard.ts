@@ -1,0 +1,115 @@
+import { randomInt } from 'node:crypto';
+import { ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
+import { type Call, type Logger, ToolError } from '@plugdeck/core';
+import { Flight, type Traffic } from './flight.js';
+import type { Incoming, Link } from './link.js';
+import type { Fields } from './wire/wire.js';
+
+const MOST_PARKED = 1000;
+const MOST_CANCELLED = 1000;
+// A server need not obey a cancellation, so for this long it may still speak of that call.
+const CANCELLED_MS = 60_000;
+
+const UNCLEAR =
+  'Plugdeck cannot tell which call this question belongs to, so it asked nobody. ' +
+  'Call again when no other call of this server is running.';
+
+/** Takes what a server says during calls to the caller that it is meant for, and to no other. */
+export class Switchboard implements Traffic {
+  readonly #parked = new Map<number, { flight: Flight; timer: NodeJS.Timeout }>();
+  /** When each caller last cancelled a call, oldest first. */
+  readonly #cancelled = new Map<string, number>();
+
+  constructor(
+    private readonly log: Logger,
+    private readonly questionMs: number,
+  ) {}
+
+  park(flight: Flight): number {
+    if (this.#parked.size >= MOST_PARKED) throw new Error('Too many questions are open already.');
+    // A key must not name another flight after this server's settings are reloaded.
+    const key = randomInt(2 ** 48 - 1);
+    const expire = () => {
+      this.#parked.delete(key);
+      if (!flight.call && flight.asking) flight.cancel('The question was not answered in time.');
+    };
+    this.#parked.set(key, { flight, timer: setTimeout(expire, this.questionMs).unref() });
+    return key;
+  }
+
+  /** Continues a parked flight. It is never started again: it may have done half of its work. */
+  resume(key: number, call: Call): Promise<Fields> {
+    const { flight, timer } = this.#parked.get(key) ?? {};
+    clearTimeout(timer);
+    this.#parked.delete(key);
+    if (flight) return flight.join(call);
+    throw new ToolError('The call that asked this has expired. It was not run again.');
+  }
+
+  cancelled({ caller }: Flight): void {
+    this.#cancelled.delete(caller);
+    this.#cancelled.set(caller, performance.now());
+    if (this.#cancelled.size > MOST_CANCELLED)
+      this.#cancelled.delete([...this.#cancelled.keys()][0] ?? '');
+  }
+
+  /** Handles a question, progress or a log message. */
+  hear(message: Incoming, link: Link): void {
+    const { id, method, params } = message;
+    if (id !== undefined) return this.#question(id, message, link);
+    if (method === 'notifications/cancelled') {
+      const { requestId } = params;
+      if (typeof requestId !== 'string' && typeof requestId !== 'number') return;
+      for (const flight of flightsOn(link)) flight.withdraw(requestId);
+    } else if (isSpecType.ProgressNotification(message)) {
+      const { progressToken, progress, total, message: words } = message.params;
+      const flight = link.waiters.get(Number(progressToken));
+      if (flight instanceof Flight) flight.call?.progress(progress, total, words);
+    } else if (isSpecType.LoggingMessageNotification(message)) {
+      const { level, data, logger } = message.params;
+      const call = this.#sourceOf(message, link)?.call;
+      if (call) call.log(level, data, logger);
+      else
+        this.log[/^(?:debug|info|notice)$/.test(level) ? 'debug' : 'warn']('It logged', { data });
+    }
+  }
+
+  #question(id: string | number, message: Incoming, link: Link) {
+    const request = { method: message.method, params: message.params };
+    if (request.method === 'ping') return link.respond(id, {});
+    if (
+      link.modern ||
+      !(isSpecType.ElicitRequest(request) || isSpecType.CreateMessageRequest(request))
+    ) {
+      return link.refuse(
+        id,
+        `Plugdeck cannot pass on this ${request.method}.`,
+        ProtocolErrorCode.MethodNotFound,
+      );
+    }
+    const flight = this.#sourceOf(message, link);
+    if (flight) flight.ask(id, request);
+    else link.refuse(id, UNCLEAR);
+  }
+
+  /** The one flight that a message can come from. Only Streamable HTTP says which that is. */
+  #sourceOf({ during }: Incoming, link: Link): Flight | undefined {
+    if (during !== undefined) {
+      const flight = link.waiters.get(during);
+      return flight instanceof Flight ? flight : undefined;
+    }
+    const flights = flightsOn(link);
+    // One that waits for an answer is quiet. That is a guess, so it may only choose within a caller.
+    const [source, ...rivals] =
+      flights.length > 1 ? flights.filter(({ asking }) => !asking) : flights;
+    if (!source || rivals.length > 0 || flights.some(({ caller }) => caller !== source.caller))
+      return undefined;
+    const since = performance.now() - CANCELLED_MS;
+    const haunted = [...this.#cancelled].some(
+      ([caller, at]) => at > since && caller !== source.caller,
+    );
+    return haunted ? undefined : source;
+  }
+}
+
+const flightsOn = (link: Link) => [...link.waiters.values()].filter((one) => one instanceof Flight);

@@ -1,0 +1,137 @@
+import { messageOf } from '@plugdeck/core';
+import { type EventSourceMessage, createParser } from 'eventsource-parser';
+import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import type { Login } from '../oauth/login.js';
+import { type ServerSettings, asTexts, urlOf } from '../settings.js';
+import type { Surroundings } from './stdio.js';
+import { WireError, tooLarge } from './wire.js';
+
+/** An HTTP response whose body is still to be read. */
+export type Reply = Dispatcher.ResponseData;
+
+interface Ask {
+  method: 'GET' | 'POST' | 'DELETE';
+  headers: Record<string, string | undefined>;
+  body?: string;
+  signal?: AbortSignal;
+}
+
+const REDIRECTS = 3;
+const NEVER_CONNECTED =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$|CERT/;
+
+/** Any failure of an HTTP request, in words for a caller. They name no address. */
+export function asWireError(error: unknown): WireError {
+  if (error instanceof WireError) return error;
+  const code = error instanceof Error && 'code' in error ? String(error.code) : messageOf(error);
+  return NEVER_CONNECTED.test(code)
+    ? new WireError(`cannot be reached (${code})`, { unsent: true })
+    : new WireError(`broke the connection (${code})`);
+}
+
+/** Whether a response is an event stream. */
+export const isEventStream = ({ headers }: Reply) =>
+  /^text\/event-stream/i.test(String(headers['content-type']));
+
+/** A pool of connections, through the proxy that the environment names. */
+export function connections(env: Surroundings['env']): Dispatcher {
+  const bypass = env.no_proxy ?? env.NO_PROXY ?? '';
+  return new EnvHttpProxyAgent({
+    noProxy: bypass === '*' ? bypass : `${bypass},localhost,127.0.0.1,[::1]`,
+    proxyTunnel: false,
+    // Each call has its own deadline, and a stream may be quiet for days.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+}
+
+/** The connections to one HTTP server, with its configured headers and the user's login. */
+export class Remote {
+  readonly url: URL;
+  readonly #headers: Record<string, string>;
+  readonly #dispatcher: Dispatcher;
+
+  constructor(
+    server: ServerSettings,
+    private readonly login: Login,
+    private readonly longest: number,
+    env: Surroundings['env'],
+  ) {
+    const url = (this.url = new URL(urlOf(server) ?? ''));
+    const user = decodeURIComponent(`${url.username}:${url.password}`);
+    this.#headers = {
+      'user-agent': 'plugdeck',
+      ...(url.username && { authorization: `Basic ${Buffer.from(user).toString('base64')}` }),
+      ...Object.fromEntries(new Headers(asTexts(server.headers))),
+    };
+    this.#dispatcher = connections(env);
+  }
+
+  /** Sends a request. It is repeated only where the server says that it did not run. */
+  async send(ask: Ask, url = this.url): Promise<Reply> {
+    const ownKey = 'authorization' in this.#headers;
+    let token = ownKey ? undefined : this.login.token;
+    for (let redirects = 0, renewed = false; ;) {
+      const headers = { ...this.#headers, ...ask.headers };
+      if (token) headers.authorization = `Bearer ${token}`;
+      const reply = await request(url, { ...ask, headers, dispatcher: this.#dispatcher });
+      if (![307, 308, 401].includes(reply.statusCode)) return reply;
+      await reply.body.dump();
+      if (reply.statusCode === 401) {
+        token = ownKey || renewed ? undefined : await this.login.renew(token);
+        renewed = true;
+        if (!token)
+          throw this.login.refused(ownKey, String(reply.headers['www-authenticate'] ?? ''));
+        continue;
+      }
+      url = new URL(String(reply.headers.location), url);
+      // The headers hold credentials, which are for the configured origin alone.
+      if (url.origin !== this.url.origin || ++redirects > REDIRECTS) {
+        const fix = `If you trust ${url.origin}${url.pathname}, make it the "url".`;
+        throw new WireError('redirects to another address', { unsent: true, fix });
+      }
+    }
+  }
+
+  /** A whole body. */
+  async text({ body }: Reply): Promise<string> {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      if ((bytes += chunk.length) > this.longest) throw tooLarge(this.longest);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks).toString();
+  }
+
+  /** Reads an event stream to its end. */
+  async events(
+    { body }: Reply,
+    onEvent: (event: EventSourceMessage) => void,
+    onRetry?: (ms: number) => void,
+  ) {
+    const decoder = new TextDecoder();
+    let bytes = 0;
+    const ended = () => (bytes = 0);
+    const parser = createParser({ onEvent: (event) => (ended(), onEvent(event)), onRetry });
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      // A blank line ends an event. Without this, keep-alive comments would add up.
+      if (chunk.includes('\n\n') || chunk.includes('\r\n\r\n')) ended();
+      if ((bytes += chunk.length) > this.longest) throw tooLarge(this.longest);
+      parser.feed(decoder.decode(chunk, { stream: true }));
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+}
+
+/** The JSON in a body or an event, or `undefined`. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,169 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { MODERN, isRecord } from '@plugdeck/core/host';
+import { routingHeaders } from './headers.js';
+import { type Remote, type Reply, asWireError, isEventStream, jsonIn } from './remote.js';
+import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
+
+/** Where an event stream had got to. */
+interface Place {
+  lastEventId?: string;
+  retryMs: number;
+}
+
+const RETRY_MS = 1000;
+const GOODBYE_MS = 1000;
+
+/** Streamable HTTP, with a session or without. */
+export class StreamableWire implements Wire {
+  readonly #streams = new Map<number, AbortController>();
+  readonly #closed = new AbortController();
+  #revision = MODERN;
+  #session?: string;
+
+  constructor(
+    private readonly remote: Remote,
+    private readonly events: WireEvents,
+  ) {}
+
+  agreed(revision: string): void {
+    this.#revision = revision;
+  }
+
+  async send(message: Outgoing, more?: Record<string, string>): Promise<void> {
+    const id = message.method && typeof message.id === 'number' ? message.id : undefined;
+    const stream = new AbortController();
+    if (id !== undefined) this.#streams.set(id, stream);
+    const opens = message.method === 'initialize';
+    const headers = {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...(!opens && this.#standing()),
+      ...(!opens && this.#revision >= MODERN && { ...routingHeaders(message), ...more }),
+    };
+    try {
+      const body = JSON.stringify(message);
+      const reply = await this.remote.send({
+        method: 'POST',
+        headers,
+        body,
+        signal: stream.signal,
+      });
+      if (opens) this.#session = reply.headers['mcp-session-id']?.toString();
+      await this.#read(reply, id, stream.signal);
+      if (message.method === 'notifications/initialized') void this.#listen();
+      if (id !== undefined && this.#streams.has(id)) throw new WireError('gave no MCP answer');
+    } catch (error) {
+      if (stream.signal.aborted) return;
+      const failure = asWireError(error);
+      if (failure.details.unsent) this.events.broken(failure);
+      if (id !== undefined) this.events.failed(id, failure);
+    } finally {
+      if (id !== undefined) this.#streams.delete(id);
+    }
+  }
+
+  drop(id: number): void {
+    this.#streams.get(id)?.abort();
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    if (this.#session) {
+      const signal = AbortSignal.timeout(GOODBYE_MS);
+      await this.remote
+        .send({ method: 'DELETE', headers: this.#standing(), signal })
+        .catch(() => {});
+    }
+    await this.remote.close();
+  }
+
+  #standing() {
+    return { 'mcp-protocol-version': this.#revision, 'mcp-session-id': this.#session };
+  }
+
+  #deliver(message: unknown, during?: number) {
+    if (isRecord(message) && !('method' in message) && message.id === during) {
+      this.#streams.delete(Number(during));
+    }
+    this.events.message(message, during);
+  }
+
+  async #read(reply: Reply, id: number | undefined, signal: AbortSignal) {
+    if (reply.statusCode >= 300) return this.#refused(reply, id);
+    if (!isEventStream(reply)) {
+      for (const one of [jsonIn(await this.remote.text(reply))].flat()) this.#deliver(one, id);
+      return;
+    }
+    // A server may close the stream of a long call, and continue it when asked. That is no rerun.
+    const place: Place = { retryMs: RETRY_MS };
+    for (let stream = reply; ; stream = await this.#get(place, signal)) {
+      if (stream.statusCode !== 200) return void stream.body.dump();
+      await this.#follow(stream, place, id).catch((error: unknown) => {
+        if (error instanceof WireError || !place.lastEventId) throw error;
+      });
+      if (id === undefined || !this.#streams.has(id) || !place.lastEventId) return;
+      await delay(place.retryMs, undefined, { signal });
+    }
+  }
+
+  async #refused(reply: Reply, id?: number) {
+    const { statusCode: status } = reply;
+    const text = await this.remote.text(reply);
+    const body = jsonIn(text);
+    const answered = isRecord(body) && body.id === id && 'error' in body;
+    // The specification says 404, but the SDK's example, which many servers copy, says 400.
+    if (
+      this.#session &&
+      (status === 404 || (status === 400 && /session|not initialized/i.test(text)))
+    ) {
+      this.#session = undefined;
+      throw new WireError('ended our session', { unsent: true, expired: true });
+    }
+    if (answered) return this.#deliver(body, id);
+    throw new WireError(`answered with HTTP ${status}`, { status });
+  }
+
+  // It fails as a broken connection, never as `unsent`: the call that it continues has run.
+  #get({ lastEventId }: Place, signal: AbortSignal) {
+    const headers = {
+      ...this.#standing(),
+      accept: 'text/event-stream',
+      'last-event-id': lastEventId,
+    };
+    return this.remote.send({ method: 'GET', headers, signal }).catch((error: unknown) => {
+      throw new WireError(asWireError(error).message);
+    });
+  }
+
+  #follow(reply: Reply, place: Place, during?: number) {
+    return this.remote.events(
+      reply,
+      ({ id, event = 'message', data }) => {
+        place.lastEventId = id ?? place.lastEventId;
+        if (event === 'message' && data) this.#deliver(jsonIn(data), during);
+      },
+      (ms) => (place.retryMs = Math.min(Math.max(ms, 100), 30_000)),
+    );
+  }
+
+  /** Keeps open the stream on which a 2025 server says what belongs to no request. */
+  async #listen() {
+    const { signal } = this.#closed;
+    const place: Place = { retryMs: RETRY_MS };
+    try {
+      for (let again = false; ; again = true) {
+        const reply = await this.#get(place, signal);
+        if (reply.statusCode !== 200 || !isEventStream(reply)) {
+          await reply.body.dump();
+          if (again) throw new WireError('ended our session', { expired: true });
+          return;
+        }
+        if (again) this.events.missed();
+        await this.#follow(reply, place).catch(() => {});
+        await delay(place.retryMs, undefined, { signal });
+      }
+    } catch (error) {
+      if (!signal.aborted) this.events.broken(asWireError(error));
+    }
+  }
+}

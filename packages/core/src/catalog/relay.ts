@@ -1,0 +1,34 @@
+import type { RelayDefinition } from '../plugin/entries.js';
+import type { Entry, Owner } from './entry.js';
+import { matcher } from './resource.js';
+import { mirrorsHeaders } from './tool.js';
+
+/** Compiles another server's entry, which needs no validator and no shaping. */
+export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
+  const shared = {
+    owner,
+    relay,
+    plugin: owner.plugin,
+    effect: 'read',
+    timeoutMs: relay.timeoutMs,
+    run: relay.forward.bind(relay),
+  } as const;
+  if ('tool' in relay) {
+    const { tool: listed, effect } = relay;
+    const mirrors = mirrorsHeaders(listed.inputSchema);
+    return { ...shared, kind: 'tool', name: listed.name, listed, effect, mirrorsHeaders: mirrors };
+  }
+  if ('prompt' in relay) {
+    return { ...shared, kind: 'prompt', name: relay.prompt.name, listed: relay.prompt };
+  }
+  const resource = { ...shared, kind: 'resource', watch: relay.watch } as const;
+  if ('resource' in relay) return { ...resource, name: relay.resource.uri, listed: relay.resource };
+  if ('template' in relay) {
+    const { uriTemplate } = relay.template;
+    const match = matcher(uriTemplate);
+    return { ...resource, name: uriTemplate, uriTemplate, listed: relay.template, match };
+  }
+  const { name } = relay.unlisted;
+  const match = (uri: string) => (relay.unlisted.has(uri) ? {} : undefined);
+  return { ...resource, name, uriTemplate: name, listed: { name, uriTemplate: name }, match };
+}
