@@ -5,13 +5,14 @@ import { indexable, wordsOf } from './terms.js';
 const PASSAGES_PER_FILE = 2;
 
 // The database is private and disposable, so it has no journal and its one transaction never ends.
+// Small batches that are seldom merged index fastest, and cost a search little.
 const SCHEMA = `
   PRAGMA journal_mode = OFF;
   PRAGMA cache_size = -65536;
   CREATE TABLE passages (id INTEGER PRIMARY KEY, path, heading, line, offset, text);
   CREATE VIRTUAL TABLE terms USING fts5(path, heading, text, content = '', contentless_delete = 1,
     tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'");
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 8388608);
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 2097152), ('automerge', 32), ('crisismerge', 64);
   BEGIN;`;
 const RANKED = 'ORDER BY bm25(terms, 2, 3, 1) LIMIT 100';
 

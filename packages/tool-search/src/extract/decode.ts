@@ -8,15 +8,16 @@ const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 export const tidy = (text: string) => text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
 
 /** Bytes as tidy text. A byte order mark beats `charset`; without one, a `<meta>` tag is heard. */
-export function decode(bytes: Uint8Array, charset?: string): string {
+export function decode(bytes: Uint8Array, charset?: string, sniffedBytes = 16_384): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const options = { defaultEncoding: 'utf-8', transportLayerEncodingLabel: charset };
-  return tidy(decodeBuffer(buffer, { ...options, maxBytes: 16_384 }));
+  return tidy(decodeBuffer(buffer, { ...options, maxBytes: sniffedBytes }));
 }
 
 /** Like `decode`, for bytes that only claim to be text. */
 export function decodeText(bytes: Uint8Array, charset = 'utf-8'): string {
-  const text = decode(bytes, charset);
+  // Only a byte order mark can overrule the charset here.
+  const text = decode(bytes, charset, 3);
   const sample = text.slice(0, 4096);
   const lost = sample.length - sample.replaceAll('\uFFFD', '').length;
   if (lost > sample.length / 4) {
