@@ -12,6 +12,7 @@ export type Run =
   | { state: 'cancelled'; ms: number };
 
 const KEPT = 20;
+const REDRAW_MS = 50;
 // The gateway sets each call's deadline. This only lifts the SDK's own, of one minute.
 const TIMEOUT_MS = 2 ** 31 - 1;
 
@@ -33,9 +34,16 @@ export class Workbench {
     const started = performance.now();
     const show = (progress?: Progress) =>
       this.run.set({ state: 'running', progress, cancel: () => stop.abort() });
+    let latest: Progress | undefined;
+    let redraw: ReturnType<typeof setTimeout> | undefined;
     // The SDK reports each round of questions as progress, in words not meant for people.
-    const onprogress = (progress: Progress) =>
-      show(progress.message?.startsWith('Fulfilling input required') ? undefined : progress);
+    const onprogress = (progress: Progress) => {
+      latest = progress.message?.startsWith('Fulfilling input required') ? undefined : progress;
+      redraw ??= setTimeout(() => {
+        redraw = undefined;
+        show(latest);
+      }, REDRAW_MS);
+    };
     show();
     try {
       const answer = await entry.run(args, {
@@ -48,6 +56,8 @@ export class Workbench {
       const ms = performance.now() - started;
       if (stop.signal.aborted) this.run.set({ state: 'cancelled', ms });
       else this.run.set({ state: 'failed', ms, message: messageOf(error) });
+    } finally {
+      clearTimeout(redraw);
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import { Download, Link } from 'lucide-react';
 import { parseExactly } from '../json.js';
-import { MOST_CHARACTERS, PlainText } from '../ui/plain-text.js';
+import { PlainText } from '../ui/plain-text.js';
 import { DataView } from './data-view.js';
 import { Markdown, OutsideLink, looksLikeMarkdown } from './markdown.js';
 
@@ -14,7 +14,6 @@ function jsonIn(text: string) {
 }
 
 function Text({ text, mimeType }: { text: string; mimeType?: string }) {
-  if (text.length > MOST_CHARACTERS) return <PlainText text={text} />;
   const data = jsonIn(text);
   if (data) return <DataView value={data} />;
   const markdown = mimeType ? mimeType.startsWith('text/markdown') : looksLikeMarkdown(text);

@@ -50,8 +50,10 @@ function Rows({ rows, columns }: { rows: Record<string, unknown>[]; columns: str
 export function DataView({ value, depth = 0 }: { value: unknown; depth?: number }) {
   if (typeof value !== 'object' || value === null) return <PlainText text={cellText(value)} />;
   const records: unknown[] = Array.isArray(value) ? value : [value];
-  const columns = records.every(isRecord) ? [...new Set(records.flatMap(Object.keys))] : [];
-  if (columns.length === 0 || columns.length > MOST_COLUMNS || depth > DEEPEST) {
+  const keys = records.every(isRecord) ? records.flatMap(Object.keys) : [];
+  const columns = [...new Set(keys)];
+  const mostlyEmpty = keys.length * 4 < records.length * columns.length;
+  if (columns.length === 0 || mostlyEmpty || columns.length > MOST_COLUMNS || depth > DEEPEST) {
     const line = JSON.stringify(value);
     return <PlainText text={line.length < 80 ? line : pretty(value)} />;
   }

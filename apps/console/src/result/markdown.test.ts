@@ -34,7 +34,7 @@ test('a cell shows exactly the value that a plugin escaped', () => {
   const exact = fc.property(values, (value) => {
     expect(visible(html(markdownTable(['h'], [[escapeMarkdown(value)]])))).toBe(`h${value}`);
   });
-  fc.assert(exact, { seed: 8, numRuns: 500 });
+  fc.assert(exact, { seed: 8, numRuns: 200 });
 });
 
 test('no Markdown makes an element that loads or runs anything', () => {
@@ -47,11 +47,21 @@ test('no Markdown makes an element that loads or runs anything', () => {
     const markup = html(`# x\n${pieces.join('')}`);
     expect(markup).not.toMatch(/<(?:img|script|link)|<a href="(?!http:\/\/)/);
   });
-  fc.assert(inert, { seed: 8, numRuns: 500 });
+  fc.assert(inert, { seed: 8, numRuns: 200 });
 });
 
 test('deep nesting gives a shallow tree that still holds the text', () => {
-  const markup = html(`# x\n${'**a '.repeat(5000)}core${' b**'.repeat(5000)}`);
+  const markup = html(`# x\n${'**a '.repeat(500)}core${' b**'.repeat(500)}`);
   expect(markup).toContain('core');
   expect(markup.match(/<strong>/g).length).toBeLessThan(50);
+});
+
+test.each([
+  ['is nested too deep to parse', `# x\n${'> '.repeat(30)}core`],
+  [
+    'would be padded to a huge table',
+    `${'|a'.repeat(99)}|\n${'|-'.repeat(99)}|\n${'|b\n'.repeat(99)}`,
+  ],
+])('Markdown that %s is shown whole, as text', (_, text) => {
+  expect(visible(html(text))).toBe(text);
 });

@@ -1,8 +1,13 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { Fragment, type ReactNode, createElement } from 'react';
+import { PlainText } from '../ui/plain-text.js';
+
+const MOST_NESTING = 20;
+// About 25,000 table cells, which a browser lays out in a second.
+const MOST_TOKENS = 75_000;
 
 // Only the parser is used. Its tokens become React elements, so no text is ever read as HTML.
-const parser = MarkdownIt({ html: false, breaks: true, maxNesting: 20 });
+const parser = MarkdownIt({ html: false, breaks: true, maxNesting: MOST_NESTING });
 
 // A table cell has no other way to hold a line break.
 parser.inline.ruler.before('html_inline', 'br', (state, silent) => {
@@ -95,6 +100,10 @@ function render(tokens: Token[]): ReactNode {
 }
 
 /** Markdown from a source that is not trusted. */
-export const Markdown = ({ text }: { text: string }) => (
-  <div className="markdown">{render(parser.parse(text, {}))}</div>
-);
+export function Markdown({ text }: { text: string }) {
+  const tokens = parser.parse(text, {});
+  // The parser drops what is nested too deep, and pads a table's short rows to any width.
+  const cut = tokens.some(({ level }) => level >= MOST_NESTING - 1);
+  const huge = tokens.length > Math.min(MOST_TOKENS, 100 + 3 * text.length);
+  return cut || huge ? <PlainText text={text} /> : <div className="markdown">{render(tokens)}</div>;
+}

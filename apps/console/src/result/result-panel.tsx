@@ -7,7 +7,7 @@ import { pretty } from '../json.js';
 import { Badge } from '../ui/badge.js';
 import { CopyButton } from '../ui/copy-button.js';
 import { Empty } from '../ui/empty.js';
-import { PlainText } from '../ui/plain-text.js';
+import { MOST_CHARACTERS, PlainText } from '../ui/plain-text.js';
 import { Segments } from '../ui/segments.js';
 import { Block } from './block.js';
 import { DataView } from './data-view.js';
@@ -17,21 +17,26 @@ type View = (typeof VIEWS)[number];
 
 const MOST_PARTS = 200;
 
-const textOf = ({ parts }: Answer) =>
-  parts
-    .map(({ block }) => (block.type === 'resource' ? block.resource : block))
-    .flatMap((part) => ('text' in part ? part.text : []))
-    .join('\n\n');
+function textIn({ block }: Answer['parts'][number]) {
+  const holder = block.type === 'resource' ? block.resource : block;
+  return 'text' in holder ? holder.text : undefined;
+}
+
+const textOf = ({ parts }: Answer) => parts.flatMap((part) => textIn(part) ?? []).join('\n\n');
 
 const AnswerView = memo(({ answer, view }: { answer: Answer; view: View }) => {
-  const { parts, data, isError, raw } = answer;
+  const { data, isError, raw } = answer;
   if (view === 'JSON') return <PlainText text={pretty(raw)} />;
-  if (view === 'Text') return <PlainText text={textOf(answer)} />;
-  if (parts.length === 0) {
+  const text = textOf(answer);
+  if (view === 'Text') return <PlainText text={text} />;
+  if (answer.parts.length === 0) {
     return data == null ? <p className="help">The result is empty.</p> : <DataView value={data} />;
   }
+  const long = text.length > MOST_CHARACTERS;
+  const parts = answer.parts.filter((part) => !long || textIn(part) === undefined);
   return (
     <>
+      {long && <PlainText text={text} />}
       {parts.slice(0, MOST_PARTS).map(({ label, block }, at) => (
         <div key={at} className="part">
           {label && <Badge>{label}</Badge>}
