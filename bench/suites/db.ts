@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inRepository } from '../../scripts/launch.js';
 import type { Send } from '../harness/clients.js';
 import { type Row, median, overStdio, startUps, timed } from '../harness/measure.js';
-import { type Program, type Server, gateway, inPeers } from '../harness/server.js';
+import { type Program, gateway, inPeers } from '../harness/server.js';
 
 interface Postgres {
   url: string;
@@ -26,7 +26,16 @@ interface Contender extends Program {
   call(sql: string): { name: string; arguments: object };
 }
 
-async function contenders({ url, folder }: Postgres): Promise<Record<'ours' | 'peer', Contender>> {
+async function contenders({
+  url,
+  folder,
+}: Postgres): Promise<Record<'ours' | 'capped' | 'peer', Contender>> {
+  const json = join(folder, 'plugdeck.json');
+  await writeFile(
+    json,
+    JSON.stringify({ plugins: { db: { sources: { main: { url, maxRows: PAGE } } } } }),
+  );
+  const call = (query: string) => ({ name: 'query_database', arguments: { query, limit: PAGE } });
   const toml = join(folder, 'dbhub.toml');
   await writeFile(
     toml,
@@ -34,10 +43,8 @@ async function contenders({ url, folder }: Postgres): Promise<Record<'ours' | 'p
      [[tools]]\nname = "execute_sql"\nsource = "main"\nreadonly = true\nmax_rows = ${PAGE}\n`,
   );
   return {
-    ours: {
-      ...gateway(['--plugins', 'db'], { DATABASE_URL: url }),
-      call: (query) => ({ name: 'query_database', arguments: { query, limit: PAGE } }),
-    },
+    ours: { ...gateway(['--plugins', 'db'], { DATABASE_URL: url }), call },
+    capped: { ...gateway(['--plugins', 'db', '--config', json]), call },
     peer: {
       args: [inPeers('node_modules/@bytebase/dbhub/dist/index.js'), '--config', toml],
       call: (sql) => ({ name: 'execute_sql', arguments: { sql } }),
@@ -52,6 +59,8 @@ const asker = (contender: Contender, send: Send) => async (sql: string, rows: nu
   return text;
 };
 
+type Ask = ReturnType<typeof asker>;
+
 /** The same work for both servers, in turns, so that a busy moment slows both. */
 async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
   const samples = works.map((): number[] => []);
@@ -61,18 +70,21 @@ async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[
   return samples.map((times) => median(times.slice(runs / 2)));
 }
 
-/** A fresh server's first page: it loads its driver and connects, unless start-up did that. */
-const firstPage = (contender: Contender) =>
-  overStdio(contender, async (send, server: Server) => {
+/** From spawn, because DBHub loads its driver and connects at start-up, and we on first use. */
+function firstPage(contender: Contender) {
+  const spawned = performance.now();
+  return overStdio(contender, async (send, server) => {
     const before = await server.usage();
-    const ms = await timed(() => asker(contender, send)(LARGE, PAGE));
+    await asker(contender, send)(LARGE, PAGE);
+    const ms = performance.now() - spawned;
     return { ms, mb: ((await server.usage()).rss - before.rss) / 2 ** 20 };
   });
+}
 
 async function measure(postgres: Postgres): Promise<Row[]> {
   await postgres.sql(EVENTS);
   await postgres.sql('vacuum analyze events');
-  const { ours, peer } = await contenders(postgres);
+  const { ours, capped, peer } = await contenders(postgres);
   const row = (
     name: string,
     unit: string,
@@ -92,25 +104,28 @@ async function measure(postgres: Postgres): Promise<Row[]> {
   const coldMs = ([0, 1] as const).map((at) => median(cold.map((pair) => pair[at].ms)));
   const growth = median(cold.map(([mine]) => mine.mb));
 
-  const warm = await overStdio(ours, (toOurs) =>
-    overStdio(peer, async (toPeer) => {
-      const both = [asker(ours, toOurs), asker(peer, toPeer)];
-      const small = await inTurns(
-        2000,
-        both.map((ask) => (run) => ask(`${SMALL}${run + 1}`, 1)),
-      );
-      const large = await inTurns(
-        400,
-        both.map((ask) => () => ask(LARGE, PAGE)),
-      );
-      const texts = await Promise.all(both.map((ask) => ask(`${SMALL}1 or id <= ${PAGE}`, PAGE)));
-      return { small, large, chars: texts.map((text) => text.length) };
-    }),
-  );
+  const beside = <Value>(mine: Contender, work: (both: Ask[]) => Promise<Value>) =>
+    overStdio(mine, (toMine) =>
+      overStdio(peer, (toPeer) => work([asker(mine, toMine), asker(peer, toPeer)])),
+    );
+  const page = (both: Ask[]) =>
+    inTurns(
+      1000,
+      both.map((ask) => () => ask(LARGE, PAGE)),
+    );
+  const warm = await beside(ours, async (both) => {
+    const small = await inTurns(
+      2000,
+      both.map((ask) => (run) => ask(`${SMALL}${run + 1}`, 1)),
+    );
+    const texts = await Promise.all(both.map((ask) => ask(`${SMALL}1 or id <= ${PAGE}`, PAGE)));
+    return { small, large: await page(both), chars: texts.map((text) => text.length) };
+  });
   return [
     row('Start-up', 'ms', [started('ours', 'ms'), started('peer', 'ms')], 0.3),
-    row(`First ${PAGE} of 2 million rows`, 'ms', warm.large, 0.5),
-    row('The same as the first call after start-up', 'ms', coldMs),
+    row(`First ${PAGE} of 2 million rows, keeping 1,000 for paging`, 'ms', warm.large, 0.5),
+    row(`The same, keeping ${PAGE} as DBHub does`, 'ms', await beside(capped, page), 0.5),
+    row('From spawn to that first page', 'ms', coldMs),
     { measure: 'Memory growth for that call', unit: 'MB', ours: growth, atMost: 30 },
     row('One row by its key', 'ms', warm.small, 1),
     row(`Text for ${PAGE} rows`, 'characters', warm.chars, 0.5),

@@ -19,16 +19,24 @@ export interface Column {
   type: string;
 }
 
+/** The rows of a result: an array, or something that decodes them when asked. */
+export interface Rows {
+  readonly length: number;
+  slice(from?: number, to?: number): Cell[][];
+}
+
 /** What is kept of a statement's result after its transaction has ended. */
 export interface Snapshot {
   columns: Column[];
-  rows: Cell[][];
+  rows: Rows;
   /** How many rows were read from the database, kept or not. */
   returned: number;
   /** About how much memory the rows take. */
   bytes: number;
   /** Which cap left rows out, if any did. */
   capped?: 'rows' | 'bytes';
+  /** What the database warned of, such as a value that it shortened. */
+  warnings?: string[];
   /** Rows that a write inserted, updated or deleted. */
   changed?: number;
 }

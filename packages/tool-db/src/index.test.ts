@@ -1,4 +1,4 @@
-import { readdir, writeFile } from 'node:fs/promises';
+import { readdir, rename, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { connect } from '@plugdeck/core/testing';
@@ -81,6 +81,15 @@ describe('choosing a source', () => {
     expect(await ask(deck, 'select 1')).toContain('no SQLite file at');
     expect((await deck.call('execute_sql', { query: 'create table t (a)' })).isError).toBe(true);
     expect(await readdir(folder)).toEqual([]);
+  });
+
+  test('a SQLite file that was replaced is read anew', async () => {
+    const url = await emptyFile();
+    const deck = await open({ config: { sources: { a: { url, write: true } } } });
+    await deck.call('execute_sql', { query: 'create table t (a)' });
+    expect(await ask(deck, 'select * from t')).toContain('0 rows');
+    await rename((await emptyFile()).slice('sqlite:'.length), url.slice('sqlite:'.length));
+    expect(await ask(deck, 'select * from t')).toContain('no such table');
   });
 
   test('a bad URL stops start-up without repeating it', async () => {

@@ -11,7 +11,7 @@ import mysql, {
 import type { ServerAddress } from '../address.js';
 import type { Param } from '../engine.js';
 import { ConnectionLost } from '../errors.js';
-import type { Collector } from '../results/collector.js';
+import { type Collector, MAX_COLUMNS } from '../results/collector.js';
 import { CONNECT_MS, type Tls, readSetting } from '../server/connect.js';
 import { toCell, toColumn, toParameter } from './values.js';
 
@@ -109,7 +109,11 @@ export class Link {
           into.snapshot.changed = Number(row.affectedRows);
           this.inTransaction = (row.serverStatus & IN_TRANSACTION) !== 0;
         } else if (results === 1) {
-          into.add(row.map((value, at) => toCell(value, types[at], into.caps.cellChars)));
+          into.add(
+            row
+              .slice(0, MAX_COLUMNS)
+              .map((value, at) => toCell(value, types[at], into.caps.cellChars)),
+          );
         }
       });
       query.on('error', done).on('end', () => done(null));

@@ -8,6 +8,16 @@ import { type Link, ServerError } from './link.js';
 // MariaDB's and MySQL's errors for a statement that ran out of time.
 const TIMEOUTS: unknown[] = [1969, 3024];
 
+/** The server only warns when it shortens a GROUP_CONCAT, a recursion or a stored value. */
+async function warningsOf(link: Link) {
+  const rows = z.array(z.tuple([z.string(), z.unknown(), z.string()]));
+  return rows
+    .parse(await link.command('SHOW WARNINGS'))
+    .filter(([level]) => level !== 'Note')
+    .slice(0, 2)
+    .map(([, , message]) => message.slice(0, 250));
+}
+
 /** Logs in. `sqlMode` gives the mode that statements were checked under, once it is known. */
 export async function openSession(
   connect: () => Promise<Link>,
@@ -47,6 +57,7 @@ export async function openSession(
       // SLEEP and BENCHMARK end without an error when they are cut short. DDL has committed itself.
       const late = stopped() || performance.now() - started >= timeoutSeconds * 1000;
       if (late && (!writes || link.inTransaction)) throw new TimedOut(timeoutSeconds);
+      if (job.mode !== 'catalog') into.snapshot.warnings = await warningsOf(link);
       if (writes) await link.command('COMMIT');
     } catch (error) {
       const timedOut = error instanceof ServerError && TIMEOUTS.includes(error.errno);

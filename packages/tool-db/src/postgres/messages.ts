@@ -1,8 +1,3 @@
-import { type Cell, cutCell, floatCell, integerCell } from '../results/cells.js';
-
-/** The OIDs of the types that are not kept as text. */
-const TYPE = { bool: 16, bytea: 17, int8: 20, int2: 21, int4: 23, oid: 26, real: 700, double: 701 };
-
 /** The name and type OID of each column in a RowDescription. */
 export function parseFields(body: Buffer): { name: string; oid: number }[] {
   let at = 2;
@@ -12,25 +7,6 @@ export function parseFields(body: Buffer): { name: string; oid: number }[] {
     at = end + 19;
     return field;
   });
-}
-
-/** A value from the server's text, of which `size` bytes were sent. */
-export function toCell(text: string, oid: number | undefined, size: number, chars: number): Cell {
-  if (text.length > chars) return cutCell(text, chars, oid === TYPE.bytea ? size / 2 - 1 : size);
-  switch (oid) {
-    case TYPE.bool:
-      return text === 't';
-    case TYPE.int2:
-    case TYPE.int4:
-    case TYPE.int8:
-    case TYPE.oid:
-      return integerCell(text);
-    case TYPE.real:
-    case TYPE.double:
-      return floatCell(Number(text));
-    default:
-      return text;
-  }
 }
 
 /** The fields of an ErrorResponse, by their one-letter codes. */

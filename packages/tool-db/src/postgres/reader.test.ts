@@ -25,15 +25,16 @@ test('rows are read alike however the bytes are split, and long values are cut',
       const seen = [];
       const reader = new MessageReader({
         cellBytes: 8,
-        cell: (data, start, end, size) => seen.push([data.toString('utf8', start, end), size]),
-        endRow: () => seen.push('row'),
+        row: (data, start, end, skipped) => seen.push([data.toString('hex', start, end), skipped]),
         message: (type, body) => seen.push(`${type}${body.toString()}`),
       });
       const bytes = Buffer.concat([...sent.map(dataRow), message('Z', Buffer.from('I'))]);
       for (let at = 0; at < bytes.length; at += step) reader.push(bytes.subarray(at, at + step));
-      const expected = sent.flatMap((row) => [
-        ...row.map((cell) => [cell?.slice(0, 8) ?? '', cell?.length ?? -1]),
-        'row',
+      const expected = sent.map((row) => [
+        Buffer.concat(
+          row.flatMap((cell) => [int(cell?.length ?? -1, 4), Buffer.from(cell?.slice(0, 8) ?? '')]),
+        ).toString('hex'),
+        row.reduce((sum, cell) => sum + (cell?.slice(8).length ?? 0), 0),
       ]);
       expect(seen).toEqual([...expected, 'ZI']);
     }),

@@ -1,9 +1,10 @@
 import type { Duplex } from 'node:stream';
 import { ConnectionLost } from '../errors.js';
-import type { Cell } from '../results/cells.js';
-import type { Collector } from '../results/collector.js';
-import { type ServerError, parseError, parseFields, toCell } from './messages.js';
+
+import { type Collector, MAX_COLUMNS } from '../results/collector.js';
+import { type ServerError, parseError, parseFields } from './messages.js';
 import { MessageReader, type Receiver } from './reader.js';
+import { WireRows, bytesFor } from './rows.js';
 
 /** The server's answer to one batch of messages, up to its ReadyForQuery. */
 export interface Reply {
@@ -16,6 +17,7 @@ interface Exchange {
   batches: number;
   replies: Reply[];
   into?: Collector;
+  rows?: WireRows;
   resolve(replies: Reply[]): void;
   reject(error: Error): void;
 }
@@ -26,8 +28,6 @@ export class Wire implements Receiver {
   cellBytes = 0;
   #exchange?: Exchange;
   #reply: Reply = {};
-  #oids: number[] = [];
-  #row: Cell[] = [];
 
   constructor(readonly socket: Duplex) {
     const reader = new MessageReader(this);
@@ -48,8 +48,7 @@ export class Wire implements Receiver {
     return new Promise((resolve, reject) => {
       if (!this.alive) throw new ConnectionLost('closed by the server');
       this.#exchange = { batches: batches.length, replies: [], into, resolve, reject };
-      // Enough bytes for one character more than is kept, which shows that a value is cut.
-      this.cellBytes = into ? (into.caps.cellChars + 2) * 3 : 0;
+      this.cellBytes = bytesFor(into?.caps.cellChars ?? 0);
       this.socket.write(Buffer.concat(batches));
     });
   }
@@ -61,17 +60,9 @@ export class Wire implements Receiver {
     this.#exchange = undefined;
   }
 
-  cell(data: Buffer, start: number, end: number, size: number): void {
-    const into = this.#exchange?.into;
-    if (!into || into.snapshot.capped) return;
-    if (size < 0) return void this.#row.push(null);
-    const text = data.toString('utf8', start, end);
-    this.#row.push(toCell(text, this.#oids[this.#row.length], size, into.caps.cellChars));
-  }
-
-  endRow(): void {
-    this.#exchange?.into?.add(this.#row);
-    this.#row = [];
+  row(data: Buffer, start: number, end: number, skipped: number): void {
+    const exchange = this.#exchange;
+    if (exchange?.into?.admit(end - start, skipped)) exchange.rows?.push(data, start, end);
   }
 
   message(type: string, body: Buffer): void {
@@ -80,10 +71,14 @@ export class Wire implements Receiver {
     if (!exchange) return type === 'E' ? this.close('closed by the server') : undefined;
     if (type === 'E') this.#reply.error = parseError(body);
     else if (type === 'C') this.#reply.tag = body.toString('utf8', 0, body.length - 1);
-    else if (type === 'T') {
+    else if (type === 'T' && exchange.into) {
       const fields = parseFields(body);
-      this.#oids = fields.map(({ oid }) => oid);
-      exchange.into?.begin(fields.map(({ name, oid }) => ({ name, type: String(oid) })));
+      const columns = fields.map(({ name, oid }) => ({ name, type: String(oid) }));
+      exchange.rows = new WireRows(
+        fields.slice(0, MAX_COLUMNS).map(({ oid }) => oid),
+        exchange.into.caps.cellChars,
+      );
+      exchange.into.begin(columns, exchange.rows);
     } else if (type === 'Z') {
       exchange.replies.push(this.#reply);
       this.#reply = {};

@@ -1,4 +1,4 @@
-import type { Column, Snapshot } from '../engine.js';
+import type { Column, Rows, Snapshot } from '../engine.js';
 import { type Cell, isCut } from './cells.js';
 
 /** How much of a result is kept. */
@@ -8,13 +8,17 @@ export interface Caps {
   cellChars: number;
 }
 
+/** No answer shows more columns, so an engine need not keep their values. */
+export const MAX_COLUMNS = 250;
+
 // A cut value takes little room, but the database still has to send all of it.
 const CUT_BYTES = 64_000_000;
-const CELL_OVERHEAD = 16;
+const CELL_OVERHEAD = 32;
 
 /** Gathers rows into a snapshot until a cap is reached, and drops the rest. */
 export class Collector {
-  readonly snapshot: Snapshot = { columns: [], rows: [], returned: 0, bytes: 0 };
+  readonly #rows: Cell[][] = [];
+  readonly snapshot: Snapshot = { columns: [], rows: this.#rows, returned: 0, bytes: 0 };
   #cutBytes = 0;
 
   /** `onFull` is called once, for the first row that is dropped. */
@@ -23,30 +27,40 @@ export class Collector {
     readonly onFull?: () => void,
   ) {}
 
-  begin(columns: Column[]): void {
-    this.snapshot.columns = columns;
+  /** An engine that stores `rows` in its own way calls `admit` instead of `add`. */
+  begin(columns: Column[], rows: Rows = this.#rows): void {
+    Object.assign(this.snapshot, { columns, rows });
   }
 
-  /** Returns whether the row was kept. */
-  add(row: Cell[]): boolean {
+  /** Counts a row that takes `bytes` after `cutBytes` were cut, and says whether to keep it. */
+  admit(bytes: number, cutBytes: number): boolean {
     const { snapshot, caps } = this;
     snapshot.returned++;
     if (snapshot.capped) return false;
-    const tooMany = snapshot.rows.length >= caps.rows;
+    const tooMany = snapshot.returned > caps.rows;
     if (tooMany || snapshot.bytes >= caps.bytes || this.#cutBytes >= CUT_BYTES) {
       snapshot.capped = tooMany ? 'rows' : 'bytes';
       this.onFull?.();
       return false;
     }
-    snapshot.rows.push(row);
-    snapshot.bytes += row.length * CELL_OVERHEAD;
+    snapshot.bytes += bytes;
+    this.#cutBytes += cutBytes;
+    return true;
+  }
+
+  /** Returns whether the row was kept. */
+  add(row: Cell[]): boolean {
+    let bytes = row.length * CELL_OVERHEAD;
+    let cutBytes = 0;
     for (const cell of row) {
-      if (typeof cell === 'string') snapshot.bytes += cell.length;
+      if (typeof cell === 'string') bytes += cell.length;
       else if (isCut(cell)) {
-        snapshot.bytes += cell.cut.length;
-        this.#cutBytes += cell.bytes;
+        bytes += cell.cut.length;
+        cutBytes += cell.bytes;
       }
     }
-    return true;
+    const kept = this.admit(bytes, cutBytes);
+    if (kept) this.#rows.push(row);
+    return kept;
   }
 }

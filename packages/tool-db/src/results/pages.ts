@@ -18,7 +18,9 @@ const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 /** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
 export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
   const table = fitTable(snapshot.columns, snapshot.rows.slice(offset, offset + limit));
-  const notes: string[] = [];
+  const notes = (snapshot.warnings ?? []).map(
+    (warning) => `The database warned: ${warning.replace(/\.$/, '')}.`,
+  );
   const omitted = snapshot.columns.length - table.columns.length;
   if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
   if (table.rows.some((row) => row.some(isCut))) {

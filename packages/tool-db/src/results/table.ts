@@ -1,11 +1,12 @@
 import { escapeMarkdown, markdownTable } from '@plugdeck/core';
 import type { Column } from '../engine.js';
 import { type Cell, cutCell, isCut } from './cells.js';
+import { MAX_COLUMNS } from './collector.js';
 
 // These count the Markdown and the JSON together, as one answer carries both.
 const ANSWER_CHARS = 38_000;
 const HEADER_CHARS = 18_000;
-const MAX_COLUMNS = 250;
+const NAME_CHARS = 256;
 
 // Text that would read as something else in a table, or lose characters there.
 const AMBIGUOUS = /^$|^NULL$|^["\s]|\s$|[^\P{Cc}\n]|…\(cut, \d+ bytes in all\)$/u;
@@ -49,7 +50,12 @@ const addChars = (sum: number, cell: Cell) => sum + cellChars(cell);
 export function fitTable(allColumns: readonly Column[], allRows: readonly Cell[][]) {
   let room = ANSWER_CHARS;
   const columns: Column[] = [];
-  for (const column of allColumns.slice(0, MAX_COLUMNS)) {
+  for (const { name, type } of allColumns.slice(0, MAX_COLUMNS)) {
+    // SQLite names a column after its whole expression.
+    const column = {
+      name: name.length > NAME_CHARS ? `${cutCell(name, NAME_CHARS).cut}…` : name,
+      type,
+    };
     const chars = heading(column).length + JSON.stringify(column).length + 4;
     if (ANSWER_CHARS - room + chars > HEADER_CHARS) break;
     columns.push(column);

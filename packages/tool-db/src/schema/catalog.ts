@@ -6,7 +6,7 @@ import { isCut } from '../results/cells.js';
 /** Runs SQL of our own, and gives each row as an object that `row` has checked. */
 export type Select = <Row>(row: z.ZodType<Row>, sql: string, ...params: Param[]) => Promise<Row[]>;
 
-const CATALOG_CAPS = { rows: 200_000, bytes: 32_000_000, cellChars: 16_000 };
+const CATALOG_CAPS = { rows: 200_000, bytes: 64_000_000, cellChars: 16_000 };
 
 /** A `Select` on this engine. */
 export const selectFrom =
@@ -15,7 +15,7 @@ export const selectFrom =
     const job = { mode: 'catalog', sql, params, caps: CATALOG_CAPS } as const;
     const { columns, rows, capped } = await engine.run(job, signal);
     if (capped) throw new ToolError('The schema is too large to list. Query its catalog instead.');
-    return rows.map((cells) => {
+    return rows.slice().map((cells) => {
       const fields: Record<string, unknown> = {};
       columns.forEach(({ name }, at) => {
         const cell = cells[at] ?? null;

@@ -88,7 +88,7 @@ async function halt(session: Session, running: Promise<Outcome>) {
   for (const wait of INTERRUPT_WAITS_MS) {
     // If this fails, closing the connection and the server's own time limit are left.
     session.interrupt().catch(() => {});
-    outcome = await Promise.race([running, delay(wait, undefined, { ref: false })]);
+    outcome = await Promise.race([running, delay(wait, undefined)]);
     if (outcome) break;
   }
   // An interrupt that is still on its way would hit the next caller's statement.

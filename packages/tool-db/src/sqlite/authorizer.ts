@@ -48,4 +48,4 @@ export const objectToWrites: Objection = (action, first, second) => {
 
 /** Allows all but reaching other files. */
 export const objectToOtherFiles: Objection = (action) =>
-  action === constants.SQLITE_ATTACH ? 'a source is one file, so ATTACH is refused' : undefined;
+  action === constants.SQLITE_ATTACH ? 'A source is one file, so ATTACH is refused.' : undefined;

@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs';
-import { DatabaseSync, type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
+import { type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
 import { ToolError } from '@plugdeck/core/worker';
 import type { Job, Param, Snapshot } from '../engine.js';
 import { NotReadOnly } from '../errors.js';
 import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.js';
-import { Collector } from '../results/collector.js';
-import { objectToOtherFiles, objectToWrites } from './authorizer.js';
-import { SAMPLE_SHOP } from './sample.js';
+import { Collector, MAX_COLUMNS } from '../results/collector.js';
+import { type Objection, objectToOtherFiles, objectToWrites } from './authorizer.js';
+import { readerOf, writeTo } from './connections.js';
 
 /** What the worker is sent. */
 export interface SqliteJob extends Job {
@@ -17,21 +16,6 @@ export interface SqliteJob extends Job {
 }
 
 type Value = null | bigint | number | string | Uint8Array;
-
-const BUSY_MS = 5000;
-
-function open(path: string | undefined, writes: boolean) {
-  if (path === undefined) {
-    const sample = new DatabaseSync(':memory:');
-    sample.exec(`${SAMPLE_SHOP}; PRAGMA query_only = ON`);
-    return sample;
-  }
-  // SQLite would create the file.
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    throw new ToolError(`There is no SQLite file at ${path}. Check the source's url.`);
-  }
-  return new DatabaseSync(path, { readOnly: !writes, timeout: BUSY_MS, defensive: true });
-}
 
 // A JavaScript number would be bound as a float, and 5.0 is not 5 to LIMIT or to a text column.
 const toValue = (param: Param = null) =>
@@ -70,7 +54,7 @@ function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   const columns = statement.columns().map((column) => ({ ...column, seen: new Set<string>() }));
   const rows: Iterable<Value[]> = statement.iterate(...toArguments(job));
   for (const row of rows) {
-    const cells = row.map((value, at) => {
+    const cells = row.slice(0, MAX_COLUMNS).map((value, at) => {
       if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
       return toCell(value, job.caps.cellChars);
     });
@@ -85,30 +69,27 @@ function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   return collector.snapshot;
 }
 
-/** Runs one job on a connection of its own, so nothing passes from one call to the next. */
+/** Runs one job in this process. */
 export function runJob(job: SqliteJob): Snapshot {
-  const writes = job.mode === 'write';
-  let db: DatabaseSyncInstance | undefined;
+  const { mode, path } = job;
   let objection: string | undefined;
-  try {
-    db = open(job.path, writes);
-    if (writes) db.exec('BEGIN IMMEDIATE');
+  const guarded = (db: DatabaseSyncInstance, objectTo: Objection) => {
     db.setAuthorizer((action, first, second) => {
-      const found = (writes ? objectToOtherFiles : objectToWrites)(action, first ?? '', second);
+      const found = objectTo(action, first ?? '', second);
       objection ??= found;
       return found ? constants.SQLITE_DENY : constants.SQLITE_OK;
     });
-    const snapshot = collect(db, job);
-    if (writes) {
+    return collect(db, job);
+  };
+  try {
+    if (mode !== 'write' || !path) return guarded(readerOf(path), objectToWrites);
+    return writeTo(path, (db) => {
+      const snapshot = guarded(db, objectToOtherFiles);
       const { changed }: { changed: number } = db.prepare('SELECT changes() AS changed').get();
-      db.exec('COMMIT');
-      snapshot.changed = changed;
-    }
-    return snapshot;
+      return { ...snapshot, changed };
+    });
   } catch (error) {
-    if (objection) throw writes ? new ToolError(`${objection}.`) : new NotReadOnly(objection);
+    if (objection) throw mode === 'write' ? new ToolError(objection) : new NotReadOnly(objection);
     throw error instanceof Error ? new ToolError(error.message.slice(0, 2000)) : error;
-  } finally {
-    db?.close();
   }
 }

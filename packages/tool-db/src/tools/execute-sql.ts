@@ -16,12 +16,12 @@ async function confirm(call: Call, source: Source, sql: string, params: Param[])
 function report(snapshot: Snapshot) {
   const { changed, capped } = snapshot;
   const done = changed === undefined ? 'Committed.' : `Committed. Rows changed: ${changed}.`;
-  if (snapshot.columns.length === 0) return structured(done, { changed, note: done });
   const { columns, rows, markdown, notes } = pageOf(snapshot, 0, PAGE_ROWS);
   if (capped || rows.length < snapshot.rows.length) {
     notes.push(`Only the first ${rows.length} returned rows are shown.`);
   }
   const note = [done, ...notes].join(' ');
+  if (columns.length === 0) return structured(note, { changed, note });
   return structured(`${markdown}\n\n${note}`, { changed, columns, rows, note });
 }
 

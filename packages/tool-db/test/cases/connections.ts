@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { openForTest } from '../databases.js';
 
@@ -48,6 +49,22 @@ export function connectionCases(db) {
     const text = await deck.error('select 1');
     expect(text).toMatch(/password authentication failed|Access denied|needs TLS/);
     expect(text).not.toContain('Wr0ng');
+  });
+
+  test('the least-privilege login of the docs reads and describes, and no more', async () => {
+    const page = await readFile(new URL('../../../../docs/database.md', import.meta.url), 'utf8');
+    const [postgres, mysql] = Array.from(page.matchAll(/```sql\n(.*?)```/gs), ([, sql]) => sql);
+    const database = db.pick({ postgres: 'postgres', mysql: 'test' });
+    await db.server.sql(db.pick({ postgres, mysql }).replace('shop', database));
+    const url = `${db.server.url.replace(/admin:.*@/, 'model:change-me@')}?sslmode=no-verify`;
+    const deck = await openForTest({ url, write: true });
+    expect(await deck.rows('select count(*) from order_names')).toEqual([[3]]);
+    const { text } = await deck.call('describe_database', { table: 'orders' });
+    expect(text).toMatch(/PRIMARY KEY.*FOREIGN KEY/s);
+    expect((await deck.call('execute_sql', { query: 'delete from orders' })).text).toMatch(
+      /denied|read-only/,
+    );
+    expect((await deck.check())[0].message).not.toContain('administrator');
   });
 
   test('many calls at once share a bounded number of connections', async () => {

@@ -72,6 +72,14 @@ export function operationCases(db) {
     expect(await db.deck.error(`select ${fails} from digits`)).toMatch(/zero|range|malformed/);
   });
 
+  test('a query that failed or was capped leaves no lock', async () => {
+    await db.server.sql('create table locked as select n from thousand');
+    await db.deck.query('select 1 from locked a, locked b');
+    await db.deck.query('select abs(-9223372036854775807 - n) from locked');
+    await db.server.sql('drop table locked');
+    expect(await db.deck.error('select * from locked')).toMatch(/locked.*exist|no such table/);
+  });
+
   test('a value far larger than an answer does not fill the memory', async () => {
     const [sql, outcome] = db.pick({
       postgres: ["select repeat(repeat('x', 1000), 40000)", /cut, 40000000 bytes in all/],

@@ -45,6 +45,12 @@ export function pagingCases(db) {
     expect(data).toMatchObject({ more: false, note: '1000 rows.' });
   });
 
+  test('the row cap does not reach inside a query', async () => {
+    const inner = 'select 1 as n from thousand, digits union all select 1';
+    expect(await db.deck.rows(`select count(*) from (${inner}) t`)).toEqual([[10_001]]);
+    expect(await db.deck.rows(`with t as (${inner}) select count(*) from t`)).toEqual([[10_001]]);
+  });
+
   test('the byte cap ends a result of large rows', async () => {
     const deck = await openForTest({ url: db.server.url, maxBytes: 20_000 });
     const { data } = await deck.query(`select ${text(4000)} as v from thousand`);

@@ -141,6 +141,17 @@ export function valueCases(db) {
     expect(await db.deck.error('select 1', [1])).toContain('takes 0 parameter(s)');
   });
 
+  test.runIf(db.kind === 'mysql')(
+    'a value that the server shortened comes with its warning',
+    async () => {
+      const { text } = await db.deck.query(
+        "select length(group_concat(repeat('x', 2000))) from thousand",
+      );
+      expect(text).toMatch(/The database warned: Row \d+ was cut by GROUP_CONCAT/);
+      expect((await db.deck.query('select 1')).text).not.toContain('warned');
+    },
+  );
+
   if (db.kind !== 'sqlite') return;
 
   test('numbered and named placeholders bind by number and by first use', async () => {

@@ -41,6 +41,8 @@ export function writeCases(db) {
   ])('%s changes nothing', async ([sql, reason]) => {
     expect(await write(sql)).toMatchObject({ isError: true, text: expect.stringMatching(reason) });
     expect(await logged()).toBe(0);
+    // It leaves no lock behind either.
+    await db.server.sql('insert into log values (1)');
   });
 
   test('a body with semicolons is one statement', async () => {

@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs';
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { ToolError } from '@plugdeck/core/worker';
+import { SAMPLE_SHOP } from './sample.js';
+
+const OPTIONS = { timeout: 5000, defensive: true };
+
+/** Differs once the file was written to or replaced. */
+function versionOf(path: string) {
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (file?.isFile()) return [path, file.ino, file.size, file.mtimeMs].join();
+  // SQLite would create it.
+  throw new ToolError(`There is no SQLite file at ${path}. Check the source's url.`);
+}
+
+function openSample() {
+  const db = new DatabaseSync(':memory:');
+  db.exec(`${SAMPLE_SHOP}; PRAGMA query_only = ON`);
+  return db;
+}
+
+let reader: { version?: string; db: DatabaseSyncInstance } | undefined;
+
+/**
+ * A read-only connection to the file, or to the sample. It is kept, because a new one parses the
+ * whole schema again; its authorizer admits nothing that could leave state on it.
+ */
+export function readerOf(path: string | undefined): DatabaseSyncInstance {
+  const version = path && versionOf(path);
+  if (reader && reader.version === version) return reader.db;
+  reader?.db.close();
+  reader = undefined;
+  const db = path ? new DatabaseSync(path, { ...OPTIONS, readOnly: true }) : openSample();
+  reader = { version, db };
+  return db;
+}
+
+/** Runs `work` in a transaction on a connection of its own, and commits unless it throws. */
+export function writeTo<Value>(path: string, work: (db: DatabaseSyncInstance) => Value): Value {
+  versionOf(path);
+  const db = new DatabaseSync(path, OPTIONS);
+  try {
+    db.exec('BEGIN IMMEDIATE');
+    const value = work(db);
+    db.exec('COMMIT');
+    return value;
+  } finally {
+    // Closing is put off until its statements are garbage-collected, and would keep the lock.
+    if (db.isTransaction) db.exec('ROLLBACK');
+    db.close();
+  }
+}
