@@ -31,7 +31,7 @@ export function decodings(uri: string): string[] | undefined {
 }
 
 /** A URI with its `.`, `..`, `\` and doubled `/` resolved, as a file system or URL parser would. */
-export function resolved(uri: string): string {
+function resolved(uri: string): string {
   const [, scheme = '', path = ''] = /^([^:/]*:(?:\/\/)?)?(.*)$/s.exec(uri) ?? [];
   return scheme + (path && posix.normalize(path.replaceAll('\\', '/')));
 }

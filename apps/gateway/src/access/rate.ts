@@ -27,7 +27,11 @@ export class RateWindows {
     }
     const window = found;
     window.ends = Math.min(window.ends, now + ms);
-    const alone = () => (++window.count > calls ? Math.max(1, window.ends - now) : 0);
+    const alone = () => {
+      if (window.count >= calls) return Math.max(1, window.ends - now);
+      window.count++;
+      return 0;
+    };
     if (!this.shared || window.count >= calls) return alone();
     // The window mirrors the shared one, so an outage goes on from the count that was reached.
     return this.shared(id, ms).then((answer) => {

@@ -1,10 +1,13 @@
 import type { EntryInfo } from '@plugdeck/core';
-import { decodings, glob, readings, resolved } from './patterns.js';
+import { decodings, glob, readings } from './patterns.js';
 import type { ProfileSettings } from './settings.js';
 
 type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;
 
-const PLUGIN = 'plugin:';
+const PLUGIN = /^plugin: */i;
+const onNames = (patterns: string[]) => patterns.filter((one) => !PLUGIN.test(one));
+const onPlugins = (patterns: string[]) =>
+  patterns.filter((one) => PLUGIN.test(one)).map((one) => one.replace(PLUGIN, ''));
 
 // Many file systems and databases ignore letter case and how an accent is composed.
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
@@ -27,28 +30,22 @@ function overlaps(pattern: string, template: string) {
 
 /** Turns a profile's rules into the test of what its callers may see and use. */
 export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInfo) => boolean {
-  const byPlugin = (patterns: string[]) => patterns.filter((one) => one.startsWith(PLUGIN));
-  const [allows, allowsPlugin] = [anyOf(allow), anyOf(byPlugin(allow))];
-  const [denies, deniesPlugin] = [
-    anyOf(deny, fold),
-    anyOf(
-      deny.filter((one) => fold(one).startsWith(PLUGIN)),
-      fold,
-    ),
-  ];
+  const [allows, allowsPlugin] = [anyOf(onNames(allow)), anyOf(onPlugins(allow), fold)];
+  const [denies, deniesPlugin] = [anyOf(onNames(deny), fold), anyOf(onPlugins(deny), fold)];
   const allowsAll = allow.includes('*');
 
   return ({ kind, name, plugin, effect, uriTemplate }) => {
     if (readOnly && effect !== 'read') return false;
     if (allowsAll && deny.length === 0) return true;
-    if (deniesPlugin(PLUGIN + plugin) || denies(name)) return false;
-    const whole = allowsAll || allowsPlugin(PLUGIN + plugin);
+    if (deniesPlugin(plugin) || denies(name)) return false;
+    const whole = allowsAll || allowsPlugin(plugin);
     if (kind !== 'resource') return whole || allows(name);
     const forms = decodings(name);
     if (!forms) return false;
     // A template shows if any member may be allowed. Each member is then tested by its own URI.
     if (name === uriTemplate) {
-      const fits = (form: string) => allows(form) || allow.some((one) => overlaps(one, form));
+      const fits = (form: string) =>
+        allows(form) || onNames(allow).some((one) => overlaps(one, form));
       return !forms.some(denies) && (whole || forms.some(fits));
     }
     if (deny.length > 0 && readings(forms).some(denies)) return false;
@@ -57,6 +54,6 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
     const climbs = forms.some((form) =>
       /(?:^|[/\\])\.\.(?:[/\\?#]|$)/.test(form.replace(/[\t\r\n]/g, '')),
     );
-    return !climbs && (forms.some(allows) || allows(resolved(name)));
+    return !climbs && forms.some(allows);
   };
 }

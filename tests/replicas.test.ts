@@ -1,0 +1,208 @@
+import { SSEClientTransport, Client } from '@modelcontextprotocol/client';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { seal } from '../apps/gateway/src/cluster/messages.js';
+import { launchHttp } from '../scripts/launch.js';
+import { fixture, serveGateway, textOf, withConfig } from './support/gateway.js';
+import { localServer } from './support/local-server.js';
+import { redisServer, startRedis } from './support/redis.js';
+import { TEAM, bearer, eventually, follow, logged, said } from './support/team.js';
+import {
+  openSession,
+  post,
+  postStateless,
+  request,
+  stateless,
+  statelessHeaders,
+  toolCall,
+} from './support/wire.js';
+
+const ada = bearer('ada');
+const pidOf = ({ child }) => String(child.pid);
+const metric = async ({ url }, name) => {
+  const text = await (await fetch(new URL('/metrics', url), { headers: ada })).text();
+  return Number(RegExp(`^plugdeck_${name} (\\d+)`, 'm').exec(text)[1]);
+};
+
+describe.skipIf(!redisServer)('two replicas', () => {
+  let redis, a, b;
+  const args = [...TEAM, '--sse', '--config', fixture('replicas.json')];
+  const options = () => ({ env: { REDIS_URL: redis.url } });
+  beforeAll(async () => {
+    redis = await startRedis();
+    [a, b] = await Promise.all([launchHttp(args, options()), launchHttp(args, options())]);
+  });
+  afterAll(async () => {
+    await Promise.all([a.stop(), b.stop()]);
+    await redis.stop();
+  });
+
+  it('serve a session wherever its requests land, to its own caller only', async () => {
+    const session = await openSession(a.url, ada);
+    expect(await said(b.url, 'pid', {}, session)).toBe(pidOf(a));
+    expect(await said(b.url, 'pid', {}, { ...session, ...bearer('bob') })).toMatch(/not found/);
+    expect(await said(b.url, 'pid', {}, { ...session, ...bearer('wrong') })).toMatch(/wrong/);
+    const stream = follow(await fetch(b.url, { headers: session }));
+    await said(b.url, 'add', { name: 'fresh' }, session);
+    await eventually(() => stream.text).toContain('tools/list_changed');
+    expect((await fetch(b.url, { method: 'DELETE', headers: session })).status).toBe(200);
+    await eventually(() => stream.ended).toBe(true);
+    expect(await said(a.url, 'pid', {}, session)).toMatch(/not found/);
+  });
+
+  it('serve HTTP+SSE with its stream on one and its posts on the other', async () => {
+    const crossed = (url, init) =>
+      fetch(
+        init?.method === 'POST'
+          ? String(url).replace(new URL(a.url).host, new URL(b.url).host)
+          : url,
+        {
+          ...init,
+          headers: { ...Object.fromEntries(new Headers(init?.headers)), ...ada },
+        },
+      );
+    const client = new Client({ name: 'test', version: '1' });
+    onTestFinished(() => client.close());
+    await client.connect(new SSEClientTransport(new URL('/sse', a.url), { fetch: crossed }));
+    expect(textOf(await client.callTool({ name: 'pid' }))).toBe(pidOf(a));
+  });
+
+  it("bring a handle to its owner, and the client's leaving too", async () => {
+    const cursor = await said(a.url, 'keep', { value: 'kept' }, ada);
+    expect(await said(b.url, 'recall', { cursor }, ada)).toBe('kept');
+    expect(await said(b.url, 'recall', { cursor }, bearer('bob'))).toMatch(/expired/);
+    const leave = new AbortController();
+    postStateless(b.url, toolCall(1, 'wait', { ms: 50_000, cursor }), ada, leave.signal).catch(
+      () => {},
+    );
+    await eventually(() => logged(a, 'waiting')).toHaveLength(1);
+    leave.abort();
+    await eventually(() => logged(a, 'aborted')).toHaveLength(1);
+  });
+
+  it('take the answer to a question that the other put, and a confirmation only once', async () => {
+    const call = async ({ url }, name, more) => {
+      const message = stateless(toolCall(1, name, {}, more), { elicitation: {} });
+      const { result, error } = await (
+        await post(url, message, { ...statelessHeaders(message), ...ada })
+      ).json();
+      return (
+        result?.content?.[0].text ??
+        error?.message ?? {
+          requestState: result.requestState,
+          inputResponses: { name: { action: 'accept', content: { name: 'Ada' } } },
+        }
+      );
+    };
+    expect(await call(b, 'ask', await call(a, 'ask'))).toBe(`Ada at ${pidOf(b)}`);
+    const answer = await call(a, 'confirm');
+    expect(await call(b, 'confirm', answer)).toBe(`Ada at ${pidOf(a)}`);
+    expect(await call(b, 'confirm', answer)).toMatch(/Invalid requestState/);
+  });
+
+  it("tell each other's clients of the changes that those may see", async () => {
+    const uri = 'file:///public/notes';
+    const notifications = {
+      toolsListChanged: true,
+      promptsListChanged: true,
+      resourceSubscriptions: [uri],
+    };
+    const stream = follow(
+      await postStateless(
+        b.url,
+        request(1, 'subscriptions/listen', { notifications }),
+        bearer('bob'),
+      ),
+    );
+    await said(a.url, 'add', { name: 'secret_new' }, ada);
+    await said(a.url, 'add', { name: 'new', kind: 'prompt' }, ada);
+    await eventually(() => said(a.url, 'touch', { uri }, ada)).toBe('true');
+    await eventually(() => stream.text).toMatch(/prompts\/list_changed[^]*resources\/updated/);
+    expect(stream.text).not.toContain('tools/list_changed');
+  });
+
+  it('hold one rate limit exactly', async () => {
+    const calls = Array.from({ length: 40 }, (_, index) =>
+      said([a, b][index % 2].url, 'pid', {}, bearer('limited')),
+    );
+    expect((await Promise.all(calls)).filter((text) => /^\d+$/.test(text))).toHaveLength(10);
+  });
+
+  it('forward to no address but one that a replica signed', async () => {
+    const stranger = await localServer((_, response) => response.end('{"result":{}}'));
+    onTestFinished(stranger.close);
+    const here = { address: stranger.url, stage: 'ready', subscriptions: [] };
+    const forged = seal('not the secret', { owner: '0123abcd', here });
+    await redis.command('set', 'plugdeck:replica:0123abcd', forged);
+    await redis.command('publish', 'plugdeck:events', forged);
+    const session = { ...ada, 'mcp-session-id': `pd_0123abcd_${'x'.repeat(22)}` };
+    expect((await post(a.url, request(1, 'ping'), session)).status).toBe(404);
+    expect(stranger.requests).toEqual([]);
+  });
+
+  it('hand on new work while one drains, and finish what it has', async () => {
+    const c = await serveGateway(args, options());
+    await eventually(() => metric(c, 'peers')).toBe(2);
+    const session = await openSession(c.url, ada);
+    const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
+    const running = post(a.url, toolCall(7, 'wait', { ms: 50_000 }), session);
+    await eventually(() => logged(c, 'waiting')).toHaveLength(1);
+    const stopped = c.stop();
+    await eventually(async () => (await fetch(new URL('/ready', c.url))).status).toBe(503);
+    expect([pidOf(a), pidOf(b)]).toContain(await said(c.url, 'pid', {}, ada));
+    expect(await said(b.url, 'recall', { cursor }, ada)).toBe('kept');
+    expect((await post(b.url, request(8, 'ping'), session)).status).toBe(404);
+    const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 7 } };
+    expect((await post(b.url, cancel, session)).status).toBe(202);
+    expect([(await running).status, await stopped]).toEqual([200, 0]);
+  });
+
+  it('say that a call may have run when its owner dies, and give 404 after that', async () => {
+    const c = await serveGateway(args, options());
+    const session = await openSession(c.url, ada);
+    const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
+    const running = said(a.url, 'wait', { ms: 50_000 }, session);
+    await eventually(() => logged(c, 'waiting')).toHaveLength(1);
+    c.child.kill('SIGKILL');
+    expect(await running).toMatch(/may have run/);
+    expect((await post(a.url, request(1, 'ping'), session)).status).toBe(404);
+    expect(await said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
+  });
+
+  it('go on without Redis, as closed as before, and recover', async () => {
+    const session = await openSession(a.url, ada);
+    const call = (gateway) => said(gateway.url, 'pid', {}, bearer('outage'));
+    for (let made = 0; made < 9; made++) await call(b);
+    await redis.halt();
+    await eventually(() => metric(b, 'redis_up')).toBe(0);
+    expect([await call(b), await call(b)]).toEqual([pidOf(b), expect.stringMatching(/rate limit/)]);
+    expect(await said(b.url, 'pid', {}, session)).toBe(pidOf(a));
+    expect(await said(b.url, 'pid')).toMatch(/^Send/);
+    expect(await said(b.url, 'secret_tool', {}, bearer('bob'))).toMatch(/^Unknown/);
+    const late = await serveGateway(args, options());
+    expect(await said(late.url, 'pid', {}, ada)).toBe(pidOf(late));
+
+    await redis.resume();
+    await eventually(() => said(late.url, 'pid', {}, session)).toBe(pidOf(a));
+    await eventually(() => logged(b, 'Redis is back')).toHaveLength(1);
+  });
+
+  it('do not wait for a Redis that hangs', async () => {
+    await redis.command('client', 'pause', '100000');
+    expect(await said(a.url, 'pid', {}, bearer('outage'))).toBe(pidOf(a));
+    expect(await metric(a, 'redis_up')).toBe(0);
+  });
+});
+
+it('loads none of the heavy libraries until it needs them', async () => {
+  const config = await withConfig({
+    auth: { oauth: { issuer: 'http://127.0.0.1:1', audience: 'x' } },
+  });
+  const gateway = await serveGateway([...TEAM, ...config], {
+    env: { NODE_DEBUG: 'esm', PLUGDECK_TOKEN: 'the-token' },
+  });
+  const loaded = () =>
+    new Set(gateway.log().match(/(?<=dist\/)(?:cluster|metrics|tokens|traces)(?=-)/g));
+  expect(await said(gateway.url, 'pid', {}, bearer('the-token'))).toBe(pidOf(gateway));
+  await fetch(new URL('/metrics', gateway.url), { headers: bearer('the-token') });
+  await eventually(loaded).toEqual(new Set(['metrics']));
+});
