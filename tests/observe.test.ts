@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { CLI, cleanEnv, run, serveGateway, withConfig } from './support/gateway.js';
 import { localServer } from './support/local-server.js';
-import { TEAM, answerTo, bearer, keysFor, logged, said } from './support/team.js';
+import { TEAM, answerTo, bearer, eventually, keysFor, logged, said } from './support/team.js';
 import { asLines, initialize, messagesIn, openSession, request, toolCall } from './support/wire.js';
 
 it('audits and counts every call and refusal, with no argument, key or typed label', async () => {
@@ -84,22 +84,31 @@ it.each([
   expect([status, messagesIn(answers).length]).toEqual([0, 801]);
 });
 
-it("exports spans that continue the client's trace, without secrets", async () => {
+it("continues the client's trace to an upstream, and exports it without secrets", async () => {
   const collector = await localServer((_, response) => response.end());
   onTestFinished(collector.close);
   const env = { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url, OTEL_SERVICE_NAME: 'our-gateway' };
-  const gateway = await serveGateway(TEAM, { env });
-  // Ids that are readable in the export's protobuf.
+  const upstream = await serveGateway(TEAM);
+  const config = await withConfig({ mcpServers: { up: { url: upstream.url } } });
+  const gateway = await serveGateway(config, { env });
+  // Ids that can be read in the export's protobuf.
+  const [traceId, spanId] = ['the-clients-trac', 'its-span'];
   const hex = (text) => Buffer.from(text).toString('hex');
-  const _meta = { traceparent: `00-${hex('the-clients-trac')}-${hex('its-span')}-01` };
-  await answerTo(gateway.url, toolCall(1, 'pid', {}, { _meta }));
+  const _meta = { traceparent: `00-${hex(traceId)}-${hex(spanId)}-01` };
+  const call = () => answerTo(gateway.url, toolCall(1, 'up_meta', {}, { _meta }));
+  await eventually(call).toHaveProperty('content');
+  const [, passedTrace, passedSpan] = JSON.parse((await call()).content[0].text).traceparent.split(
+    '-',
+  );
+  expect([passedTrace, passedSpan === hex(spanId)]).toEqual([hex(traceId), false]);
   await answerTo(gateway.url, request(2, 'resources/read', { uri: 'file:///a?token=hunter2' }));
   await gateway.stop();
 
   expect(collector.requests[0].url.pathname).toBe('/v1/traces');
   const exported = collector.requests.map(({ body }) => body).join('');
-  expect(exported).toMatch(
-    /our-gateway[^]*the-clients-trac[^]{0,20}its-span[^]{0,4}tools\/call pid/,
-  );
+  expect(exported).toContain('our-gateway');
+  expect(exported).toMatch(RegExp(`${traceId}[^]{0,20}${spanId}[^]{0,4}tools/call up_meta`));
+  expect(exported).toMatch(RegExp(`${traceId}[^]{0,30}upstream up`));
   expect(exported).toContain('file:///a?token=[hidden]');
+  expect(exported).not.toContain('hunter2');
 });

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
 import { StartupError, parseJsonc, readTextFile } from '@plugdeck/core/host';
-import { applyEdits, modify } from 'jsonc-parser';
+import { setInJson } from '../clients/json-edit.js';
 
 /** Sets the value at a path of the config. `undefined` removes it. */
 export type Change = [path: string[], value: unknown];
@@ -41,12 +41,7 @@ export async function editConfig(
     const old = existsSync(path) ? await stat(path) : undefined;
     let text = old ? readTextFile(path) : '';
     const changes = await plan(parseJsonc(text, path));
-    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-    const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-    if (text.trim() === '') text = '{}\n';
-    for (const [at, value] of changes) {
-      text = applyEdits(text, modify(text, at, value, { formattingOptions }));
-    }
+    for (const [at, value] of changes) text = setInJson(text, at, value);
     parseJsonc(text, path);
     await next.writeFile(old && (await readFile(path, 'utf8')).startsWith(BOM) ? BOM + text : text);
     if (old) await next.chmod(old.mode);

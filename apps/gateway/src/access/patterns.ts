@@ -38,7 +38,9 @@ function resolved(uri: string): string {
 
 /** Everything that a server might take these forms of a URI to mean. */
 export function readings(forms: string[]): string[] {
-  const bare = forms.flatMap((form) => [form, form.replace(/[?#\0].*/s, '').trim()]);
+  // Where two servers have one URI, the second gets `name+` before it.
+  const own = forms.flatMap((form) => [form, form.replace(/^[a-z][\w.-]*\+/i, '')]);
+  const bare = own.flatMap((form) => [form, form.replace(/[?#\0].*/s, '').trim()]);
   const parsed = bare.flatMap((form) => [form, unescape(URL.parse(form)?.href ?? form)]);
   const paths = parsed.flatMap((form) => [form, resolved(form)]);
   return [...new Set(paths.flatMap((form) => [form, form.replace(/\/$/, '')]))];

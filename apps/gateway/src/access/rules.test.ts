@@ -63,6 +63,7 @@ describe('a deny rule on URIs', () => {
     'file:///%73ecret/%zz',
     'file:///%25252525252573ecret/a',
     'FILE:///SECRET/a',
+    'files+file:///%73ecret/a',
     'file:///public/../secret/a',
     'file:///public/%2e%2e/secret/a',
     'file:///public/..%2f..%2fsecret/a',

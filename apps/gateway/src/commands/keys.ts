@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { didYouMean } from '@plugdeck/core';
+import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError, isRecord, readConfigFile } from '@plugdeck/core/host';
 import { type Change, editConfig } from '../access/edit-config.js';
 import { readAccess } from '../access/follow.js';
@@ -33,9 +33,7 @@ function expiry(days: string) {
 /** Makes a key, stores its hash and prints it. */
 export async function addKey(name: string, flags: KeysFlags, secrets: Secrets): Promise<void> {
   if (!NAME.test(name)) {
-    throw new StartupError(
-      'A name is up to 64 letters, digits and _ . @ -, and starts with one of the first two.',
-    );
+    throw new StartupError('A name is a letter or digit, then up to 63 more or _ . @ -');
   }
   const { profile, days } = flags;
   const file = readConfigFile(flags.config);
@@ -90,17 +88,20 @@ export async function listKeys(flags: KeysFlags, secrets: Secrets): Promise<void
 /** Removes a key. `auth` stays, also when empty, so that the gateway stays closed. */
 export async function revokeKey(name: string, flags: KeysFlags, secrets: Secrets): Promise<void> {
   const file = readConfigFile(flags.config);
-  await editConfig(file.path, async (data) => {
+  await editConfig(file.path, (data) => {
     const keys = isRecord(data.auth) && isRecord(data.auth.keys) ? data.auth.keys : {};
     if (!Object.hasOwn(keys, name)) {
       throw new StartupError(
         `No key "${name}" in ${file.path}.${didYouMean(name, Object.keys(keys))}`,
       );
     }
-    // A gateway ignores a file with a mistake, so saying "revoked" then would be false.
-    delete keys[name];
-    await readAccess({ ...file, data }, secrets);
     return [[['auth', 'keys', name], undefined]];
+  });
+  // A gateway ignores a file with a mistake, so saying "revoked" then would be false.
+  await readAccess(readConfigFile(flags.config), secrets).catch((error: unknown) => {
+    throw new StartupError(
+      `Removed "${name}", but a running gateway keeps the key while it has this complaint too: ${messageOf(error)}`,
+    );
   });
   tell(`Revoked "${name}". Gateways that read ${file.path} drop it within a second.`);
 }

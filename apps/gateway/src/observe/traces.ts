@@ -1,3 +1,4 @@
+import { SpanKind, SpanStatusCode, context, propagation, trace } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import {
@@ -5,8 +6,8 @@ import {
   NodeTracerProvider,
   type ReadableSpan,
 } from '@opentelemetry/sdk-trace-node';
-import { messageOf } from '@plugdeck/core';
-import type { Kernel, Secrets } from '@plugdeck/core/host';
+import { type Middleware, messageOf } from '@plugdeck/core';
+import { type Kernel, type Secrets, Unanswered } from '@plugdeck/core/host';
 
 // URIs and error messages may hold secrets, and a collector is one more log.
 function redact({ attributes, status, events }: ReadableSpan, secrets: Secrets) {
@@ -16,6 +17,28 @@ function redact({ attributes, status, events }: ReadableSpan, secrets: Secrets) 
     }
   }
 }
+
+// Upstreams are not called through the SDK's client. They get a call's `_meta`, so it names this span.
+const traceUpstream: Middleware = ({ entry, call }, next) => {
+  if (!Reflect.get(entry, 'relay')) return next();
+  const options = { kind: SpanKind.CLIENT, attributes: { 'peer.service': entry.plugin } };
+  return trace
+    .getTracer('plugdeck')
+    .startActiveSpan(`upstream ${entry.plugin}`, options, async (span) => {
+      propagation.inject(context.active(), call.meta);
+      try {
+        const result = await next();
+        if (result.isError === true) span.setStatus({ code: SpanStatusCode.ERROR });
+        return result;
+      } catch (error) {
+        if (error instanceof Unanswered) throw error;
+        span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
+        throw error;
+      } finally {
+        span.end();
+      }
+    });
+};
 
 /** Registers an OpenTelemetry SDK that exports over OTLP/HTTP. Returns how to flush and stop it. */
 export function startTraces(kernel: Kernel): () => Promise<void> {
@@ -43,6 +66,7 @@ export function startTraces(kernel: Kernel): () => Promise<void> {
     ],
   });
   provider.register();
+  kernel.middleware.add(traceUpstream);
   return () =>
     provider
       .shutdown()

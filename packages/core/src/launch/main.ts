@@ -7,7 +7,11 @@ import { reserveStdout } from './stdout.js';
 /** Exits once all output is written. A plugin's forgotten timer must not keep the process. */
 export async function exit(status = Number(process.exitCode ?? 0)): Promise<never> {
   await new Promise<void>((resolve) => reserveStdout().write('', resolve));
-  await new Promise((resolve) => process.stderr.write('', resolve));
+  // Some clients pipe stderr and never read it.
+  await new Promise((resolve) => {
+    process.stderr.write('', resolve);
+    setTimeout(resolve, 1000);
+  });
   process.exit(status);
 }
 
