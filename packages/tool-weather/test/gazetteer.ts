@@ -46,6 +46,7 @@ Reno|39.53|-119.81|PPLA2|260000|US|Nevada|America/Los_Angeles
 Springfield|39.8|-89.64|PPLA|114000|US|Illinois|America/Chicago
 Springfield|37.22|-93.3|PPLA2|170000|US|Missouri|America/Chicago
 Springfield|42.1|-72.59|PPL|155000|US|Massachusetts|America/New_York
+Springfield Manor|39.5|-77.4|PPL||US|Maryland|America/New_York
 Port of Spain|10.67|-61.52|PPLC|49000|TT|Port of Spain|America/Port_of_Spain
 Sydney|-33.87|151.21|PPLA|5200000|AU|New South Wales|Australia/Sydney
 Japan|35.69|139.75|PCLI|126000000|JP||Asia/Tokyo

@@ -37,6 +37,7 @@ test.each([
   ['Paris, Texas', 'Paris, Texas, United States'],
   ['paris,tx,u.s.a.', 'Paris, Texas, United States'],
   ['Paris Texas USA', 'Paris, Texas, United States'],
+  ['Springfield MA', 'Springfield, Massachusetts, United States'],
   ['Reno NV', 'Reno, Nevada, United States'],
   ['Reno, TX 75462', 'Reno, Texas, United States'],
   ['Baoding Hebei', 'Baoding, Hebei, China'],
@@ -78,6 +79,7 @@ test.each([
 
 test.each([
   ['Japan', /middle of Japan/],
+  ['Roma', /add its country/],
   ['Springfi', /No place is called exactly/],
 ])('%s comes with a warning', async (city, note) => {
   expect((await find(city)).notes.join()).toMatch(note);

@@ -17,6 +17,8 @@ export interface Found {
 
 /** The score of a city of 100,000 that is spelled as asked. */
 const WELL_KNOWN = 5;
+/** The score of a town of 20,000. */
+const SMALL = 4.3;
 const REPHRASE =
   'Check the spelling, try the English name or a larger town nearby, or pass "latitude,longitude".';
 
@@ -30,11 +32,17 @@ function describe(text: string, best: Candidate, others: Candidate[]): Found {
   const rivals = others.filter(({ fit, score }) => fit === 'exact' && score > best.score - 2.5);
   const namesakes = new Set(rivals.map(({ hit }) => nameOf(hit)));
   namesakes.delete(name);
+  const isBare = !text.includes(',') && text.length <= best.hit.name.length;
   const notes = [];
   if (best.fit === 'letters')
     notes.push(`No place is called exactly "${text}"; this one begins so.`);
   if (/^(?:PCL|CONT)/.test(feature_code)) {
     notes.push(`This is one point in the middle of ${best.hit.name}. Name a city for its weather.`);
+  }
+  if (isBare && best.fit !== 'letters' && best.score < SMALL) {
+    notes.push(
+      'If you meant a larger place, add its country or use its English name. Provinces cannot be searched.',
+    );
   }
   const [north, east] = [Number(latitude.toFixed(4)), Number(longitude.toFixed(4))];
   const place = { name, latitude: north, longitude: east, country_code, timezone };
@@ -75,7 +83,7 @@ export class PlaceFinder {
     for (const search of searchesFor(text)) {
       const isGuess = (first ??= search.name) !== search.name;
       // Words that name a place as they stand are not taken apart: "Port of Spain".
-      if (search.name === '' || (isGuess && candidates.length > 0)) break;
+      if (search.name === '' || (isGuess && candidates.some(({ fit }) => fit === 'exact'))) break;
       const hits = await this.geocoder.search(search.send, search.language, signal);
       // Nor may "New Mexico" become some "New…" in Mexico.
       const usable = ({ fit }: Candidate) => !isGuess || fit !== 'letters';

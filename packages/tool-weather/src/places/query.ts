@@ -90,8 +90,13 @@ export function* searchesFor(text: string): Generator<Search> {
   const countries = new Set(within.flatMap(regionsNamed).map(({ country }) => country));
   const [country] = countries.size === 1 && language === 'en' ? countries : [];
   const local = country ? languageOfCountry(country) : languageOfLetters(name);
-  if (split && (regionsNamed(split.within[0] ?? '').length > 0 || !local)) {
-    yield { ...split, send: split.name, language: languageOfLetters(split.name) ?? language };
+  const regions = regionsNamed(split?.within[0] ?? '');
+  if (split && (regions.length > 0 || !local)) {
+    // The states that we know, we know by their English names.
+    const suggested = regions.some(({ state }) => state)
+      ? undefined
+      : languageOfLetters(split.name);
+    yield { ...split, send: split.name, language: suggested ?? language };
   } else if (language === 'zh') {
     // Two characters match only exactly, and the capital is filed as 北京市.
     const send = /..[市县区]$/.test(name) ? name.slice(0, -1) : `${name}市`;
