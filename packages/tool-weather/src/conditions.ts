@@ -35,10 +35,13 @@ const WMO: Record<number, [en: string, zh: string]> = {
   99: ['Thunderstorm with heavy hail', '雷暴伴大冰雹'],
 };
 
+const BY_CODE = new Map<number | null, Condition>(
+  Object.entries(WMO).map(([code, [en, zh]]) => [Number(code), { en, zh, severity: Number(code) }]),
+);
+
 /** The condition of a WMO weather code. */
 export function fromWmo(code: number | null): Condition | null {
-  const words = code === null ? undefined : WMO[code];
-  return code !== null && words ? { en: words[0], zh: words[1], severity: code } : null;
+  return BY_CODE.get(code) ?? null;
 }
 
 const DRY_SYMBOLS = new Map(

@@ -10,7 +10,7 @@ import { addGetCurrentWeather } from './tools/get-current-weather.js';
 import { addGetWeatherForecast } from './tools/get-weather-forecast.js';
 import { addSearchWeather } from './tools/search-weather.js';
 import { addWeatherChart } from './tools/weather-chart.js';
-import { Weather } from './weather.js';
+import type { Weather } from './weather.js';
 
 /** Weather now, forecasts, history, air quality and charts, for any place name. */
 export default definePlugin({
@@ -18,18 +18,21 @@ export default definePlugin({
   config,
   variables,
   register(deck, given) {
-    const weather = new Weather(settle(given, deck.env), deck.log);
-    deck.secret(weather.settings.apiKey);
-    addGetCurrentWeather(deck, weather);
-    addGetWeatherForecast(deck, weather);
-    addCompareWeather(deck, weather);
-    addBatchWeatherReport(deck, weather);
-    addWeatherChart(deck, weather);
-    addSearchWeather(deck, weather);
-    addGetAirQuality(deck, weather);
-    addResources(deck, weather);
-    addPrompts(deck, weather);
-    deck.onCheck((signal) => checkServices(weather, signal));
-    deck.onClose(() => weather.close());
+    const settings = settle(given, deck.env);
+    let weather: Promise<Weather> | undefined;
+    const open = () =>
+      (weather ??= import('./weather.js').then(({ Weather }) => new Weather(settings, deck.log)));
+    deck.secret(settings.apiKey);
+    addGetCurrentWeather(deck, open);
+    addGetWeatherForecast(deck, open);
+    addCompareWeather(deck, open);
+    addBatchWeatherReport(deck, open);
+    addWeatherChart(deck, open);
+    addSearchWeather(deck, open);
+    addGetAirQuality(deck, open);
+    addResources(deck, open, settings);
+    addPrompts(deck, open, settings.cities);
+    deck.onCheck(async (signal) => checkServices(await open(), signal));
+    deck.onClose(async () => (await weather)?.close());
   },
 });

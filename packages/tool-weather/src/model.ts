@@ -89,12 +89,14 @@ export interface Air extends Sourced {
 export const known = (readings: Reading[]) => readings.filter((value) => value !== null);
 
 /** The highest known reading. */
-export const highest = (readings: Reading[]): Reading =>
-  known(readings).reduce<Reading>((most, value) => Math.max(most ?? value, value), null);
+export const highest = (readings: Reading[]) => extreme(Math.max, known(readings));
 
 /** The lowest known reading. */
-export const lowest = (readings: Reading[]): Reading =>
-  known(readings).reduce<Reading>((least, value) => Math.min(least ?? value, value), null);
+export const lowest = (readings: Reading[]) => extreme(Math.min, known(readings));
+
+// The longest list, every day since 1940, is well within the limit on arguments.
+const extreme = (pick: typeof Math.max, values: number[]): Reading =>
+  values.length > 0 ? pick(...values) : null;
 
 /** The sum, which is missing when a part is. */
 export const total = (readings: Reading[]): Reading =>

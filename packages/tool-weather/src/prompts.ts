@@ -4,7 +4,7 @@ import { completeFrom } from './places/favourites.js';
 import { detailReport } from './reports/detail.js';
 import { historyReport } from './reports/history.js';
 import { city } from './tools/arguments.js';
-import type { Weather } from './weather.js';
+import type { OpenWeather, Weather } from './weather.js';
 
 const GROUNDING = 'Use only the data below, say where it is missing (n/a), and credit its source.';
 
@@ -22,10 +22,10 @@ const ASPECTS = {
 };
 
 /** The prompts, each filled with fetched data. */
-export function addPrompts(deck: Deck, weather: Weather) {
-  const complete = completeFrom(weather.settings.cities);
+export function addPrompts(deck: Deck, open: OpenWeather, cities: string[]) {
+  const complete = completeFrom(cities);
 
-  function reportsFor(city: string, period: keyof typeof PERIODS, call: Call) {
+  function reportsFor(weather: Weather, city: string, period: keyof typeof PERIODS, call: Call) {
     if (period === 'daily') return [detailReport(weather, city, call, 2, 24)];
     if (period === 'weekly') return [detailReport(weather, city, call, 7)];
     const past = weather
@@ -48,7 +48,7 @@ export function addPrompts(deck: Deck, weather: Weather) {
     }),
     complete: { city: complete },
     async render({ city, period, focus }, call) {
-      const reports = await Promise.all(reportsFor(city, period, call));
+      const reports = await Promise.all(reportsFor(await open(), city, period, call));
       const task = `Analyse this place's weather ${PERIODS[period]}: the pattern, anything unusual, and practical advice.`;
       return [
         task,
@@ -73,6 +73,7 @@ export function addPrompts(deck: Deck, weather: Weather) {
     }),
     complete: { city1: complete, city2: complete },
     async render({ city1, city2, aspect }, call) {
+      const weather = await open();
       const reports = await Promise.all(
         [city1, city2].map((city) => detailReport(weather, city, call, 7)),
       );

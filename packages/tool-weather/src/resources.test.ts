@@ -55,13 +55,13 @@ test('subscribers hear of a change, and two spellings of a place are polled as o
   expect(deck.services.asked('forecast').at(-1).url.searchParams.get('latitude')).toBe('59.9127');
 });
 
-test('polling ends with the last subscriber', () => {
+test('polling ends with the last subscriber', async () => {
   vi.useFakeTimers();
   const current = vi.fn(() => new Promise(() => {}));
-  const watcher = new Watcher({ settings: { pollSeconds: 60 }, current }, console);
+  const watcher = new Watcher(async () => ({ current }), 60, console);
   const stops = ['a', 'b'].map((city) => watcher.watch(city, () => {}));
   stops[0]();
-  vi.advanceTimersByTime(60_000);
+  await vi.advanceTimersByTimeAsync(60_000);
   stops[1]();
   expect([current.mock.calls.map(([city]) => city), vi.getTimerCount()]).toEqual([
     ['a', 'b', 'b'],

@@ -1,4 +1,5 @@
 import { type Call, type Deck, type ResourceDefinition, ToolError } from '@plugdeck/core';
+import type { Settings } from './config.js';
 import { completeFrom } from './places/favourites.js';
 import { currentReport } from './reports/current.js';
 import { detailReport } from './reports/detail.js';
@@ -6,7 +7,7 @@ import type { Report } from './reports/frame.js';
 import { historyReport } from './reports/history.js';
 import { place } from './tools/arguments.js';
 import { Watcher } from './watcher.js';
-import type { Weather } from './weather.js';
+import type { OpenWeather, Weather } from './weather.js';
 
 const mimeType = 'application/json';
 const uriOf = (city: string, view: string) =>
@@ -19,15 +20,14 @@ function cityOf(variables: Record<string, string>) {
 }
 
 /** The `weather://cities/…` resources. */
-export function addResources(deck: Deck, weather: Weather) {
-  const { cities } = weather.settings;
-  const watcher = new Watcher(weather, deck.log);
+export function addResources(deck: Deck, open: OpenWeather, { cities, pollSeconds }: Settings) {
+  const watcher = new Watcher(open, pollSeconds, deck.log);
   deck.onClose(() => watcher.close());
 
   function addView(
     view: string,
     description: string,
-    report: (city: string, call: Call) => Promise<Report>,
+    report: (weather: Weather, city: string, call: Call) => Promise<Report>,
     watch?: ResourceDefinition['watch'],
   ) {
     deck.addResource({
@@ -42,7 +42,7 @@ export function addResources(deck: Deck, weather: Weather) {
           mimeType,
         })),
       complete: { city: completeFrom(cities) },
-      load: async (variables, call) => (await report(cityOf(variables), call)).data,
+      load: async (variables, call) => (await report(await open(), cityOf(variables), call)).data,
       watch,
     });
   }
@@ -60,13 +60,14 @@ export function addResources(deck: Deck, weather: Weather) {
   addView(
     'current',
     'The weather now. Subscribe to hear when it changes.',
-    async (city, call) => currentReport(await weather.current(city, call), weather.style(city)),
+    async (weather, city, call) =>
+      currentReport(await weather.current(city, call), weather.style(city)),
     (_uri, changed, variables) => watcher.watch(cityOf(variables), changed),
   );
-  addView('detail', 'The weather now, the next 24 hours and 7 days.', (city, call) =>
+  addView('detail', 'The weather now, the next 24 hours and 7 days.', (weather, city, call) =>
     detailReport(weather, city, call, 7, 24),
   );
-  addView('history', 'The last 30 days, with totals and extremes.', async (city, call) =>
+  addView('history', 'The last 30 days, with totals and extremes.', async (weather, city, call) =>
     historyReport(await weather.history(city, call), weather.style(city)),
   );
 }

@@ -3,7 +3,7 @@ import { type Call, isToolError } from '@plugdeck/core';
 import { OutboundError } from '@plugdeck/core/outbound';
 import type { Found } from './places/finder.js';
 import type { Outcome } from './reports/cities.js';
-import { type Weather, inTime } from './weather.js';
+import type { Weather } from './weather.js';
 
 const SEARCHES_AT_ONCE = 4;
 
@@ -39,7 +39,7 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
   };
   await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
 
-  const outcomes = await inTime(call.signal, (signal) => {
+  const outcomes = await weather.inTime(call.signal, (signal) => {
     setMaxListeners(steps, signal);
     const fetchOne = async (city: string, index: number): Promise<Outcome> => {
       const found = places[index] ?? '';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Logger, ToolError, messageOf } from '@plugdeck/core';
 import { currentReadings } from './reports/current.js';
-import type { Weather } from './weather.js';
+import type { OpenWeather } from './weather.js';
 
 const MAX_WATCHED = 100;
 
@@ -21,7 +21,8 @@ export class Watcher {
   #running?: { timer: NodeJS.Timeout; controller: AbortController };
 
   constructor(
-    private readonly weather: Weather,
+    private readonly open: OpenWeather,
+    private readonly pollSeconds: number,
     private readonly log: Logger,
   ) {}
 
@@ -54,14 +55,15 @@ export class Watcher {
     };
     return {
       controller,
-      timer: setInterval(poll, this.weather.settings.pollSeconds * 1000).unref(),
+      timer: setInterval(poll, this.pollSeconds * 1000).unref(),
     };
   }
 
   async #look(watch: Watch, { signal }: AbortController) {
     try {
-      const { data } = await this.weather.current(watch.city, { signal });
-      const readings = JSON.stringify(currentReadings(data, this.weather.style(watch.city)));
+      const weather = await this.open();
+      const { data } = await weather.current(watch.city, { signal });
+      const readings = JSON.stringify(currentReadings(data, weather.style(watch.city)));
       const differs = watch.seen !== undefined && watch.seen !== readings;
       watch.seen = readings;
       if (differs && this.#watches.has(watch)) watch.changed();

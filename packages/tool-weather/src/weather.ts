@@ -22,19 +22,8 @@ export interface Style {
   language: Language;
 }
 
-/** Holds `work`, whichever services it needs, to one time limit. */
-export async function inTime<Value>(
-  parent: AbortSignal,
-  work: (signal: AbortSignal) => Promise<Value>,
-) {
-  const message = `The weather services did not answer within ${LIMIT_SECONDS} s. Check the network, and try again.`;
-  const { signal, end } = deadline(LIMIT_SECONDS * 1000, () => new ToolError(message), parent);
-  try {
-    return await work(signal);
-  } finally {
-    end();
-  }
-}
+/** Gives the plugin's `Weather`, which start-up does not load. */
+export type OpenWeather = () => Promise<Weather>;
 
 /** Weather by the name of a place. */
 export class Weather {
@@ -88,6 +77,17 @@ export class Weather {
     });
   }
 
+  /** Holds `work`, whichever services it needs, to one time limit. */
+  async inTime<Value>(parent: AbortSignal, work: (signal: AbortSignal) => Promise<Value>) {
+    const message = `The weather services did not answer within ${LIMIT_SECONDS} s. Check the network, and try again.`;
+    const { signal, end } = deadline(LIMIT_SECONDS * 1000, () => new ToolError(message), parent);
+    try {
+      return await work(signal);
+    } finally {
+      end();
+    }
+  }
+
   async close() {
     await Promise.all([this.geocoder.close(), this.sources.close()]);
   }
@@ -97,7 +97,7 @@ export class Weather {
     call: { signal: AbortSignal },
     load: (place: Place, signal: AbortSignal) => Promise<Data>,
   ): Promise<Located<Data>> {
-    return inTime(call.signal, async (signal) => {
+    return this.inTime(call.signal, async (signal) => {
       const found = await this.places.find(city, signal);
       return { ...found, data: await load(found.place, signal) };
     });

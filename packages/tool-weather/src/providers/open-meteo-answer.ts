@@ -1,13 +1,12 @@
 import * as z from 'zod';
-import type { Reading } from '../model.js';
-import { HOUR, Zone, utcDate } from '../zone.js';
+import { Zone } from '../zone.js';
 import { unusable } from './freshness.js';
+import { type Cell, Row } from './open-meteo-row.js';
 
 // One check per column: zod's own would copy each of the archive's 250,000 cells.
 const isCell = (cell: unknown) =>
   cell === null || typeof cell === 'number' || typeof cell === 'string';
-type Cell = number | string | null;
-const columns = z.record(
+const table = z.record(
   z.string(),
   z.custom<Cell[]>((column) => Array.isArray(column) && column.every(isCell)),
 );
@@ -18,32 +17,20 @@ export const answerSchema = z.object({
   utc_offset_seconds: z.number().min(-86_400).max(86_400),
   timezone: z.string(),
   current: z.record(z.string(), z.custom<Cell>(isCell)).optional(),
-  hourly: columns.optional(),
-  daily: columns.optional(),
+  hourly: table.optional(),
+  daily: table.optional(),
   current_units: units,
   hourly_units: units,
   daily_units: units,
 });
 
-/** One instant or day of a block. */
-export interface Row {
-  /** Unix time in ms. */
-  at: number;
-  /** Of a daily row. */
-  date: () => string;
-  number(variable: string): Reading;
-  instant(variable: string): number | null;
-}
-
-type Block = 'current' | 'hourly' | 'daily';
+type BlockName = 'current' | 'hourly' | 'daily';
 
 const METRIC: [RegExp, string][] = [
   [/temperature/, '°C'],
   [/^wind_(?:speed|gusts)/, 'km/h'],
   [/^precipitation(?:_sum)?$/, 'mm'],
 ];
-const parseLabel = (label: string) =>
-  /^\d{4}-\d\d-\d\d/.test(label) ? Date.parse(label.length > 10 ? `${label}Z` : label) : NaN;
 const broken = (why: string) => unusable('Open-Meteo', why);
 
 /** An answer with its times put right. */
@@ -56,36 +43,20 @@ export class Answer {
     this.zone = Zone.named(body.timezone, this.#offsetMs);
   }
 
-  has(name: Block): boolean {
+  has(name: BlockName): boolean {
     return this.body[name] !== undefined;
   }
 
-  /** The rows of a block, at least one. A variable that the block lacks reads as missing. */
-  rows(name: Block): [Row, ...Row[]] {
-    const block = this.#block(name);
-    const [first, ...rest] = (block.time ?? []).map((time, index): Row => {
-      const labelled = this.#instant(time);
-      // In a zone such as India's, hourly values are for whole UTC hours but labelled :00 locally.
-      const shift = name === 'hourly' && labelled % HOUR !== 0 ? this.#offsetMs % HOUR : 0;
-      return {
-        at: labelled + shift,
-        date: () => (typeof time === 'string' ? time : utcDate(labelled + this.#offsetMs)),
-        number(variable) {
-          const cell = block[variable]?.[index] ?? null;
-          if (typeof cell === 'string') throw broken(`text in place of ${variable}`);
-          return cell;
-        },
-        instant: (variable) => {
-          const cell = block[variable]?.[index] ?? null;
-          return cell === null ? null : this.#instant(cell);
-        },
-      };
-    });
+  /** The rows of a block, at least one. */
+  rows(name: BlockName): [Row, ...Row[]] {
+    const columns = this.#columns(name);
+    const block = { columns, offsetMs: this.#offsetMs, isHourly: name === 'hourly' };
+    const [first, ...rest] = (columns.time ?? []).map((_, index) => new Row(block, index));
     if (!first) throw broken(`no ${name} data`);
     return [first, ...rest];
   }
 
-  #block(name: Block): Record<string, Cell[]> {
+  #columns(name: BlockName): Record<string, Cell[]> {
     for (const [variable, unit] of Object.entries(this.body[`${name}_units`] ?? {})) {
       const expected = METRIC.find(([pattern]) => pattern.test(variable))?.[1] ?? unit;
       // "undefined" marks a variable that the host does not serve; its values are all null.
@@ -101,12 +72,5 @@ export class Answer {
       throw broken(`${name} columns of unequal length`);
     }
     return block;
-  }
-
-  // Every label uses the offset in force today, also those beyond a clock change.
-  #instant(cell: Cell): number {
-    const at = typeof cell === 'number' ? cell * 1000 : parseLabel(cell ?? '') - this.#offsetMs;
-    if (!(Math.abs(at) < 1e13)) throw broken('a time that cannot be read');
-    return at;
   }
 }

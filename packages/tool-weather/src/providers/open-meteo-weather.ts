@@ -2,7 +2,8 @@ import { fromWmo } from '../conditions.js';
 import type { Air, Current, Forecast, Moment, PastDay, Sourced } from '../model.js';
 import { DAY, type Zone } from '../zone.js';
 import { requireFresh, unusable } from './freshness.js';
-import type { Answer, Row } from './open-meteo-answer.js';
+import type { Answer } from './open-meteo-answer.js';
+import type { Row } from './open-meteo-row.js';
 
 const SERVICE = 'Open-Meteo';
 const MOMENT = 'weather_code,temperature_2m,relative_humidity_2m,wind_speed_10m,wind_gusts_10m';
@@ -49,7 +50,7 @@ const moment = (row: Row, zone: Zone): Moment => ({
 });
 
 const day = (row: Row) => ({
-  date: row.date(),
+  date: row.date,
   condition: fromWmo(row.number('weather_code')),
   high: row.number('temperature_2m_max'),
   low: row.number('temperature_2m_min'),

@@ -1,5 +1,5 @@
 import type { Call } from '@plugdeck/core';
-import { type Weather, inTime } from '../weather.js';
+import type { Weather } from '../weather.js';
 import { currentBody } from './current.js';
 import { forecastBody } from './forecast.js';
 import { frame } from './frame.js';
@@ -12,7 +12,7 @@ export async function detailReport(
   days: number,
   hours = 0,
 ) {
-  const [forecast, current] = await inTime(call.signal, async (signal) => {
+  const [forecast, current] = await weather.inTime(call.signal, async (signal) => {
     // In this order, one request serves both.
     const ahead = await weather.forecast(city, { signal });
     return [ahead, (await weather.current(city, { signal })).data] as const;

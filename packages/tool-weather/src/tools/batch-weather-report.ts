@@ -2,11 +2,10 @@ import { type Deck, ToolError } from '@plugdeck/core';
 import * as z from 'zod';
 import { citiesReport } from '../reports/cities.js';
 import { asResult } from '../reports/frame.js';
-import { survey } from '../survey.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { place, unit } from './arguments.js';
 
-export function addBatchWeatherReport(deck: Deck, weather: Weather) {
+export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'batch_weather_report',
     title: 'Weather in many places',
@@ -18,10 +17,10 @@ export function addBatchWeatherReport(deck: Deck, weather: Weather) {
       unit,
     }),
     async execute({ cities, unit }, call) {
-      const report = citiesReport(
-        await survey(weather, cities, call),
-        weather.style(cities[0] ?? '', unit),
-      );
+      const weather = await open();
+      const { survey } = await import('../survey.js');
+      const outcomes = await survey(weather, cities, call);
+      const report = citiesReport(outcomes, weather.style(cities[0] ?? '', unit));
       if (report.data.cities.length === 0) throw new ToolError(report.data.errors.join('\n'));
       return asResult(report);
     },

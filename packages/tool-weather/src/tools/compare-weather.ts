@@ -2,10 +2,10 @@ import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
 import { citiesReport } from '../reports/cities.js';
 import { asResult } from '../reports/frame.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city, place, unit } from './arguments.js';
 
-export function addCompareWeather(deck: Deck, weather: Weather) {
+export function addCompareWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'compare_weather',
     title: 'Compare weather',
@@ -13,6 +13,7 @@ export function addCompareWeather(deck: Deck, weather: Weather) {
     effect: 'read',
     parameters: z.object({ city1: city, city2: place.describe('The other place'), unit }),
     async execute({ city1, city2, unit }, call) {
+      const weather = await open();
       const outcomes = await Promise.all(
         [city1, city2].map(async (city) => ({ city, located: await weather.current(city, call) })),
       );

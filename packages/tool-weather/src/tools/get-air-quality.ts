@@ -2,10 +2,10 @@ import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
 import { airReport } from '../reports/air.js';
 import { asResult } from '../reports/frame.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city } from './arguments.js';
 
-export function addGetAirQuality(deck: Deck, weather: Weather) {
+export function addGetAirQuality(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'get_air_quality',
     title: 'Air quality',
@@ -13,7 +13,9 @@ export function addGetAirQuality(deck: Deck, weather: Weather) {
       'Get the air quality right now: US and European AQI, pollutants, and pollen in Europe.',
     effect: 'read',
     parameters: z.object({ city }),
-    execute: async ({ city }, call) =>
-      asResult(airReport(await weather.air(city, call), weather.style(city))),
+    async execute({ city }, call) {
+      const weather = await open();
+      return asResult(airReport(await weather.air(city, call), weather.style(city)));
+    },
   });
 }

@@ -2,10 +2,10 @@ import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
 import { currentReport } from '../reports/current.js';
 import { asResult } from '../reports/frame.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city, unit } from './arguments.js';
 
-export function addGetCurrentWeather(deck: Deck, weather: Weather) {
+export function addGetCurrentWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'get_current_weather',
     title: 'Current weather',
@@ -13,7 +13,9 @@ export function addGetCurrentWeather(deck: Deck, weather: Weather) {
       'Get the weather right now in one place: condition, temperature, wind and humidity.',
     effect: 'read',
     parameters: z.object({ city, unit }),
-    execute: async ({ city, unit }, call) =>
-      asResult(currentReport(await weather.current(city, call), weather.style(city, unit))),
+    async execute({ city, unit }, call) {
+      const weather = await open();
+      return asResult(currentReport(await weather.current(city, call), weather.style(city, unit)));
+    },
   });
 }

@@ -2,10 +2,10 @@ import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
 import { forecastReport } from '../reports/forecast.js';
 import { asResult } from '../reports/frame.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city, days, unit } from './arguments.js';
 
-export function addGetWeatherForecast(deck: Deck, weather: Weather) {
+export function addGetWeatherForecast(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'get_weather_forecast',
     title: 'Weather forecast',
@@ -19,6 +19,7 @@ export function addGetWeatherForecast(deck: Deck, weather: Weather) {
       hourly: z.boolean().default(false).describe('Add hourly rows, default false'),
     }),
     async execute({ city, days, unit, hourly }, call) {
+      const weather = await open();
       const forecast = await weather.forecast(city, call);
       return asResult(
         forecastReport(forecast, weather.style(city, unit), days, hourly ? Infinity : 0),

@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { readDate } from '../history.js';
 import { asResult } from '../reports/frame.js';
 import { historyReport } from '../reports/history.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city, unit } from './arguments.js';
 
-export function addSearchWeather(deck: Deck, weather: Weather) {
+export function addSearchWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({
     name: 'search_weather',
     title: 'Past weather',
@@ -20,6 +20,7 @@ export function addSearchWeather(deck: Deck, weather: Weather) {
       unit,
     }),
     async execute({ city, start_date, end_date, unit }, call) {
+      const weather = await open();
       const start = readDate('start_date', start_date);
       const end = end_date ? readDate('end_date', end_date) : start;
       const history = await weather.history(city, call, [start, end]);

@@ -2,10 +2,10 @@ import { type Deck, image, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
 import { createPainter } from '../painter.js';
 import { chartReport } from '../reports/chart.js';
-import type { Weather } from '../weather.js';
+import type { OpenWeather } from '../weather.js';
 import { city, days, unit } from './arguments.js';
 
-export function addWeatherChart(deck: Deck, weather: Weather) {
+export function addWeatherChart(deck: Deck, open: OpenWeather) {
   const painter = createPainter();
   deck.onClose(() => painter.close());
   deck.addTool({
@@ -23,6 +23,7 @@ export function addWeatherChart(deck: Deck, weather: Weather) {
       unit,
     }),
     async execute({ city, chart_type, days, unit }, call) {
+      const weather = await open();
       const forecast = await weather.forecast(city, call);
       const report = chartReport(forecast, weather.style(city, unit), chart_type, days);
       const png = await painter.run(report.plot, { signal: call.signal, timeoutMs: 20_000 });
