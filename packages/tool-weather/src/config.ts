@@ -18,7 +18,7 @@ export const config = z.strictObject({
     .default('auto')
     .describe('The language of conditions. auto is Chinese for a place asked for in Chinese'),
   cities: z
-    .array(z.string().trim().min(1).max(200))
+    .array(z.string().trim().normalize().min(1).max(200))
     .max(100)
     .default(['Beijing', 'Shanghai', 'Tokyo', 'London', 'New York'])
     .describe('Favourite cities, listed as resources and offered as completions'),
