@@ -28,6 +28,7 @@ function calculateWith({ command, args, env }, user) {
     env: bare,
     input: input.join(''),
     encoding: 'utf8',
+    stdio: 'pipe',
   });
 }
 

@@ -50,7 +50,7 @@ export class Document {
     this.mode = exists ? statSync(path).mode & 0o777 : PRIVATE;
   }
 
-  /** Sets an entry under a top key, or removes it with `undefined`. Only what differs is rewritten. */
+  /** Sets entries under a top key, or removes them with `undefined`. It rewrites only what differs. */
   set(key: string, entries: Record<string, unknown>): void {
     const { parse, set } = FORMATS[this.format];
     if (!isRecord(this.data[key] ?? {})) {
@@ -80,23 +80,36 @@ export class Document {
     throw new StartupError(`Cannot edit "${key}" as ${this.path} writes it. Edit it by hand.`);
   }
 
-  /** Writes the file in one step, after a copy of the old one. Says what it did. */
-  save(backup = `${this.path}.plugdeck.bak`): { changed: boolean; backup?: string } {
-    const [original, next] = [this.#original, (this.bom ? BOM : '') + this.text];
-    if (next === (original ?? '')) return { changed: false };
+  /** Copies the file as it was read, if there was one. Gives the copy's path. */
+  backUp(to = `${this.path}.plugdeck.bak`): string | undefined {
+    if (this.#original === undefined) return undefined;
     try {
-      if (original !== undefined) {
-        // A rename would get past a read-only file, and over what its client has just written.
-        accessSync(this.path, constants.W_OK);
-        writeFileSync(backup, original, { mode: PRIVATE });
-        if (readFileSync(this.path, 'utf8') !== original) {
-          throw new Error('Another program has just changed it. Run this again.');
-        }
-      }
+      // The rename that follows would get past a read-only file.
+      accessSync(this.path, constants.W_OK);
+      writeFileSync(to, this.#original, { mode: PRIVATE });
+      return to;
+    } catch (error) {
+      throw this.#unwritable(messageOf(error));
+    }
+  }
+
+  /** Writes the file in one step, after a copy of the old one. Says what it did. */
+  save(backupPath?: string): { changed: boolean; backup?: string } {
+    const next = (this.bom ? BOM : '') + this.text;
+    if (next === (this.#original ?? '')) return { changed: false };
+    const backup = this.backUp(backupPath);
+    if (backup && readFileSync(this.path, 'utf8') !== this.#original) {
+      throw this.#unwritable('Another program has just changed it. Run this again.');
+    }
+    try {
       writeFileSync(this.path, next, { mode: this.mode });
     } catch (error) {
-      throw new StartupError(`Cannot write ${this.path}. ${messageOf(error)}`);
+      throw this.#unwritable(messageOf(error));
     }
-    return { changed: true, backup: original === undefined ? undefined : backup };
+    return { changed: true, backup };
+  }
+
+  #unwritable(cause: string) {
+    return new StartupError(`Cannot write ${this.path}. ${cause}`);
   }
 }

@@ -72,7 +72,8 @@ function merged(old: Entry, entry: Entry): Entry {
   return { ...kept, ...Object.fromEntries(laid) };
 }
 
-const backupLine = (backup?: string) => (backup ? `\nThe file as it was: ${backup}` : '');
+/** Says where the old file went, if there was one. */
+export const backupLine = (backup?: string) => (backup ? `\nThe file as it was: ${backup}` : '');
 
 /** Writes the gateway into a client's config, or prints the entry. */
 export function installCommand(name: string, flags: InstallFlags): void {

@@ -1,3 +1,4 @@
+import { configFlag } from '@plugdeck/core/host';
 import { type Command, Option } from 'commander';
 import { CLIENT_IDS } from '../clients/clients.js';
 
@@ -25,6 +26,9 @@ export function addSetupCommands(
   ofClient(
     program.command('uninstall').description("remove Plugdeck from a client's config"),
   ).action(async (client, flags) => (await import('./install.js')).uninstallCommand(client, flags));
+  ofClient(program.command('import').description("copy a client's servers into Plugdeck's config"))
+    .addOption(configFlag())
+    .action(async (client, flags) => (await import('./import.js')).importCommand(client, flags));
   program
     .command('create <folder>')
     .description('start a plugin package of your own')

@@ -8,10 +8,14 @@ import { lintTools, listedText } from './portability.js';
 const BYTES_PER_TOKEN = 4;
 const tokens = (bytes: number) => Math.ceil(bytes / BYTES_PER_TOKEN).toLocaleString('en');
 
-async function checkHealth({ kernel, failures }: Gateway): Promise<Diagnosis[]> {
+// A server that npx must first download is slow to start.
+const UPSTREAM_MS = 30_000;
+
+async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Diagnosis[]> {
+  await upstreams.started(UPSTREAM_MS);
   const checks = [...kernel.plugins].map(async (plugin) => {
     const subject = plugin.name;
-    const area = 'plugins';
+    const area = upstreams.fleet?.members.get(subject)?.plugin === plugin ? 'upstreams' : 'plugins';
     const usualFix = `Check its settings, or turn it off in the config.`;
     const findings = await plugin.check();
     if (findings.length === 0) findings.push({ ok: true, message: 'Loaded.' });
@@ -70,7 +74,7 @@ export async function checkComposition(
   try {
     const { exists, path } = gateway.file;
     const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
-    // An upstream's tools are known only once its check has connected.
+    // An upstream's tools are known only once it has started.
     const health = await checkHealth(gateway);
     return [{ area: 'config', status: 'ok', message }, ...health, ...checkTools(gateway.kernel)];
   } finally {
