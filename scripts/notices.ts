@@ -21,11 +21,20 @@ const legalFiles = (folder: string, recursive: boolean) =>
     )
     .map((entry) => join(entry.parentPath, entry.name));
 
+const inModules = (name: string) => join('../../node_modules', name);
+
+function licenceTexts(folder: string) {
+  const texts = legalFiles(folder, false).map(read);
+  const readme = join(folder, 'README.md');
+  if (texts.length > 0 || !existsSync(readme)) return texts;
+  return /^#+ licen[cs]e\b[^]*/im.exec(read(readme)) ?? [];
+}
+
 function packageNotice(folder: string) {
   const { name, version, license, author, repository } = JSON.parse(
     read(join(folder, 'package.json')),
   );
-  const texts = legalFiles(folder, false).map(read);
+  const texts = licenceTexts(folder);
   if (!license && texts.length === 0)
     throw new Error(`${name} has no licence, so it may not be bundled.`);
   const source = repository?.url ?? repository ?? `https://www.npmjs.com/package/${name}`;
@@ -36,9 +45,17 @@ function packageNotice(folder: string) {
   ].join('\n\n');
 }
 
+/** The packages that the MCP SDK's own build has bundled into a file. Its comments name them. */
+function noticesWithin(path: string) {
+  if (!path.includes('@modelcontextprotocol/')) return [];
+  const names = read(path).matchAll(/^\/\/#region \S*\/node_modules\/((?:@[^/]+\/)?[^/]+)/gm);
+  return [...new Set([...names].map(([, name = '']) => name))].map((name) =>
+    [`${name}, as bundled in the MCP SDK`, ...licenceTexts(inModules(name))].join('\n\n'),
+  );
+}
+
 /** The notices of a workspace whose build this package takes in. */
 function inherited(name: string) {
-  const inModules = (one: string) => join('../../node_modules', one);
   const own = join(inModules(name), NOTICES);
   if (existsSync(own)) return read(own).split(RULE).slice(1);
   // A web page's bundler lists its scripts, but not the fonts that its styles pull in.
@@ -53,6 +70,7 @@ function inherited(name: string) {
  */
 export function noticesPlugin(workspaces: string[]): Plugin {
   const folders = new Set<string>();
+  const within = new Set<string>();
   const write = () => {
     const assets = legalFiles('dist/assets', true).map((path) => {
       const title = /^licen[cs]e/i.test(basename(path)) ? `Files beside ${path}` : path;
@@ -60,6 +78,7 @@ export function noticesPlugin(workspaces: string[]): Plugin {
     });
     const notices = [
       ...[...folders].map(packageNotice),
+      ...within,
       ...assets,
       ...workspaces.flatMap(inherited),
     ];
@@ -74,7 +93,9 @@ export function noticesPlugin(workspaces: string[]): Plugin {
         for (const { inputs } of Object.values(metafile?.outputs ?? {})) {
           for (const [path, { bytesInOutput }] of Object.entries(inputs)) {
             const folder = /^(?:[\w()-]+:)?(.*node_modules\/(?:@[^/]+\/)?[^/]+)\//.exec(path)?.[1];
-            if (folder && bytesInOutput > 0) folders.add(folder);
+            if (!folder || bytesInOutput === 0) continue;
+            folders.add(folder);
+            for (const notice of noticesWithin(path)) within.add(notice);
           }
         }
         write();

@@ -1,0 +1,111 @@
+// Releases a copy of the repository to a registry on loopback, then uses it as a stranger would.
+import assert from 'node:assert/strict';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Consumer } from './consumer.js';
+import { copyRepository, onlyRegistry, versionCopy } from './publish-copy.js';
+import { startRegistry } from './registry.js';
+import { inTools, installTools, sh, step, tool } from './shell.js';
+import { smoke, startServices } from './smoke.js';
+import { manifestIn, publicPackages } from './workspaces.js';
+
+/** In MB. The gateway's is under half of DBHub's 144. */
+const LARGEST: Record<string, number> = {
+  '@plugdeck/tool-calculator': 30,
+  '@plugdeck/gateway': 70,
+};
+
+const pluginOf = (bin: string) => bin.replace('plugdeck-', '');
+const builtIns = publicPackages()
+  .flatMap(({ manifest }) => Object.keys(manifest.bin ?? {}))
+  .filter((bin) => bin !== 'plugdeck')
+  .map(pluginOf);
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'plugdeck-rehearsal-')));
+console.log(`Rehearsing in ${root}, which stays if a step fails.`);
+const copy = join(root, 'repository');
+await step('Install the release tools, and copy the repository', () =>
+  Promise.all([installTools(), copyRepository(copy)]),
+);
+const [registry, services] = await Promise.all([startRegistry(root), startServices(root)]);
+const stage = { root, registry: registry.url, plugins: services.plugins };
+const publishing = await onlyRegistry(copy, registry.url);
+
+// It builds a clone of the first commit, so it can run beside the release.
+const fromGit = new Consumer(stage, 'from-git');
+const [version] = await Promise.all([
+  step('Refuse without an owner or a build, then version', () => versionCopy(copy, publishing)),
+  step('Install from a git URL', () =>
+    fromGit.install(`--allow-git=all git+${pathToFileURL(copy).href}`),
+  ),
+]);
+await step(`Publish ${version} to ${registry.url}`, () => sh('npm run release', copy, publishing));
+
+const sizes: Record<string, { MB: number }> = {};
+for (const { manifest } of publicPackages()) {
+  await step(`Install ${manifest.name} alone, and use it`, async () => {
+    const alone = new Consumer(stage, manifest.name);
+    await alone.install(`${manifest.name}@${version}`);
+    alone.assertAlone(manifest);
+    const MB = Number(alone.megabytes().toFixed(1));
+    sizes[manifest.name] = { MB };
+    assert.ok(MB < (LARGEST[manifest.name] ?? Infinity), `${manifest.name} takes ${MB} MB.`);
+    for (const bin of Object.keys(manifest.bin ?? {})) {
+      await alone.use(bin, version, bin === 'plugdeck' ? builtIns : [pluginOf(bin)]);
+    }
+  });
+}
+
+const gateway = new Consumer(stage, '@plugdeck/gateway');
+const greeter = await step('Create a plugin, then type-check, test and pack it', async () => {
+  await gateway.run(`"${gateway.bin('plugdeck')}" create "${join(root, 'greeter')}"`);
+  const created = new Consumer(stage, 'greeter');
+  await created.install();
+  await created.run('npm test && npm run build');
+  // Once more with the types of its dependencies, so that those of @plugdeck/core must resolve.
+  await created.run('npx --no tsc --noEmit --skipLibCheck false');
+  await created.run('npm pack');
+  return `"${join(created.folder, 'greeter-0.1.0.tgz')}"`;
+});
+
+async function useWithGreeter(consumer: Consumer, expected: string) {
+  await consumer.install(greeter);
+  await consumer.use('plugdeck', expected, ['greeter', ...builtIns], { greeter: {} });
+}
+
+await step('Load that plugin into the gateway from the registry', () =>
+  useWithGreeter(gateway, version),
+);
+await step('Load it into the gateway from git', () =>
+  useWithGreeter(fromGit, manifestIn('apps/gateway').version),
+);
+await step('Install the gateway from a packed tarball, and use it', async () => {
+  const packed = new Consumer(stage, 'from-tarball');
+  await sh(`npm pack -w @plugdeck/gateway --pack-destination "${packed.folder}"`, copy);
+  await packed.install(`./plugdeck-gateway-${version}.tgz`);
+  await packed.use('plugdeck', version, builtIns);
+});
+
+await step('Pack the desktop bundle, unpack it and use it', async () => {
+  await sh('npm run bundle:mcpb', copy);
+  const desktop = new Consumer(stage, 'desktop');
+  await desktop.run(`${tool('mcpb')} unpack "${join(copy, 'plugdeck.mcpb')}" bundle`);
+  const extensionPath = join(desktop.folder, 'bundle');
+  const manifest = JSON.parse(readFileSync(join(extensionPath, 'manifest.json'), 'utf8'));
+  // The function with which a desktop app turns the filled-in form into a command.
+  const { getMcpConfigForManifest } = await import(
+    pathToFileURL(inTools('node_modules/@anthropic-ai/mcpb/dist/index.js')).href
+  );
+  const filledIn = async (userConfig: object) => ({
+    folder: desktop.folder,
+    ...(await getMcpConfigForManifest({ manifest, extensionPath, userConfig, systemDirs: {} })),
+  });
+  await smoke(await filledIn({}), version, ['calculator', 'db']);
+  await smoke(await filledIn({ PLUGDECK_CONFIG: desktop.config() }), version, builtIns);
+});
+
+console.table(sizes);
+await Promise.all([registry.stop(), services.close()]);
+rmSync(root, { recursive: true, force: true });
