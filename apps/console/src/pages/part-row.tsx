@@ -14,9 +14,10 @@ function Health({ part }: { part: Part }) {
     return <Badge tone="bad">{kind === 'plugin' ? 'Not loaded' : 'Down'}</Badge>;
   if (state === 'starting') return <Badge tone="busy">Connecting</Badge>;
   if (needsAttention(part)) return <Badge tone="warn">Check failed</Badge>;
-  if (state === 'idle') return <Badge tone="idle">Idle</Badge>;
+  if (state === 'disabled') return <Badge tone="idle">Turned off</Badge>;
   if (kind === 'upstream') return <Badge tone="good">Connected</Badge>;
-  return <Badge tone="good">{checked?.findings.length ? 'Healthy' : 'Loaded'}</Badge>;
+  if (checked?.findings.length) return <Badge tone="good">Healthy</Badge>;
+  return <Badge tone="idle">Loaded</Badge>;
 }
 
 /** A plugin or an upstream server: its state, use, last error and health findings. */
@@ -32,7 +33,7 @@ export function PartRow({ part }: { part: Part }) {
         <h3>
           {name} {transport && <Badge>{transport}</Badge>}
         </h3>
-        <p className="help">{offers.join(' · ') || 'Offers nothing'}</p>
+        <p className="help">{offers.join(' · ') || 'No tools, resources or prompts'}</p>
       </div>
       <p className="help wide-only">
         {counted(calls, 'call')}

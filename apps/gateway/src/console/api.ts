@@ -26,7 +26,7 @@ export interface RecentCall extends Pick<CallRecord, 'kind' | 'outcome' | 'ms'> 
 export interface Part {
   name: string;
   kind: 'plugin' | 'upstream';
-  state: 'up' | 'starting' | 'idle' | 'down';
+  state: 'starting' | 'ready' | 'down' | 'disabled';
   /** How an upstream is reached. */
   transport?: string;
   entries: Record<EntryInfo['kind'], number>;

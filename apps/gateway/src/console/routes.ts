@@ -43,7 +43,7 @@ const json = (
 
 /** The console's page, and the few things that it needs and MCP does not offer. */
 export function consoleRoutes(gateway: Gateway): Route[] {
-  const { kernel, config } = gateway;
+  const { kernel } = gateway;
   const recent = new RecentCalls();
   const health = new Health(gateway, recent);
   const stream = activityStreams(recent, kernel.secrets);
@@ -63,7 +63,7 @@ export function consoleRoutes(gateway: Gateway): Route[] {
     },
     // Only a hint, which spares the page a request that is sure to be refused.
     {
-      ...json('GET', 'guarded', () => Boolean(config.auth ?? tokenOf(kernel))),
+      ...json('GET', 'guarded', () => Boolean(gateway.config.auth ?? tokenOf(kernel))),
       open: true,
     },
     json('GET', 'session', (caller): Session => ({
@@ -78,7 +78,7 @@ export function consoleRoutes(gateway: Gateway): Route[] {
     ),
     json('GET', 'setup', (caller, request): Setup => {
       // Only the browser knows by which address it came, through whatever proxy.
-      const base = config.http.publicUrl ?? urlOf(request).searchParams.get('url') ?? '';
+      const base = gateway.config.http.publicUrl ?? urlOf(request).searchParams.get('url') ?? '';
       if (!URL.canParse(base)) throw new HttpError(400, 'Pass the endpoint as ?url=.');
       const url = base.replace(/(?:\/mcp)?\/?$/, '/mcp');
       return { url, snippets: clientSnippets({ url, token: isNamed(caller) }) };

@@ -5,7 +5,7 @@ import type { RecentCalls } from './recent-calls.js';
 
 /** The state of a gateway's plugins and upstreams. */
 export class Health {
-  readonly #checked = new WeakMap<LoadedPlugin, Part['checked']>();
+  readonly #checked = new WeakMap<LoadedPlugin, NonNullable<Part['checked']>>();
   #checking?: Promise<unknown>;
 
   constructor(
@@ -13,42 +13,57 @@ export class Health {
     private readonly recent: RecentCalls,
   ) {}
 
-  /** What is known already. It asks no plugin anything. */
+  /** What is known already. It asks no plugin and no upstream anything. */
   status(): Status {
-    const { kernel, failures } = this.gateway;
-    const loaded = [...kernel.plugins].map((plugin) => ({
-      ...this.#part(plugin.name),
-      checked: this.#checked.get(plugin),
-    }));
-    const failed = [...failures].map(([name, message]): Part => ({
-      ...this.#part(name),
-      state: 'down',
-      lastError: { message: kernel.secrets.redact(message) },
-    }));
-    return { uptimeSeconds: process.uptime(), parts: [...failed, ...loaded] };
+    const { kernel, failures, upstreams } = this.gateway;
+    // Calls and access rules know a plugin by its name alone, so namesakes share a part.
+    const parts = new Map<string, Part>();
+    const named = (name: string) => {
+      const part = parts.get(name) ?? this.#newPart(name);
+      parts.set(name, part);
+      return part;
+    };
+
+    for (const [name, message] of failures) {
+      const lastError = { message: kernel.secrets.redact(message) };
+      Object.assign(named(name), { state: 'down', lastError } satisfies Partial<Part>);
+    }
+    for (const plugin of kernel.plugins) {
+      const part = named(plugin.name);
+      const checked = this.#checked.get(plugin);
+      if (!checked) continue;
+      part.checked = {
+        ...checked,
+        findings: [...(part.checked?.findings ?? []), ...checked.findings],
+      };
+    }
+    for (const { name, state, transport, lastError } of upstreams.status()) {
+      if (state === 'disabled' && parts.has(name)) continue;
+      const part = named(name);
+      Object.assign(part, { kind: 'upstream', state, transport } satisfies Partial<Part>);
+      if (lastError) part.lastError = { message: lastError };
+    }
+    for (const { plugin, kind } of kernel.catalog.entries) named(plugin).entries[kind]++;
+    return { uptimeSeconds: process.uptime(), parts: [...parts.values()] };
   }
 
   /** Runs every health check. Those who ask meanwhile share the run. */
   async check(): Promise<Status> {
     const check = async (plugin: LoadedPlugin) =>
       this.#checked.set(plugin, { findings: await plugin.check(), at: Date.now() });
-    await (this.#checking ??= Promise.all([...this.gateway.kernel.plugins].map(check)).finally(
+    this.#checking ??= Promise.all([...this.gateway.kernel.plugins].map(check)).finally(
       () => (this.#checking = undefined),
-    ));
+    );
+    await this.#checking;
     return this.status();
   }
 
-  #part(name: string): Part {
-    const entries = { tool: 0, resource: 0, prompt: 0 };
-    for (const { plugin, kind } of this.gateway.kernel.catalog.entries) {
-      if (plugin === name) entries[kind]++;
-    }
+  #newPart(name: string): Part {
     const { calls = 0, failures = 0, lastFailure } = this.recent.tallies.get(name) ?? {};
     // A failed call's own message may quote its arguments, so it goes to its caller alone.
-    const lastError = lastFailure && {
-      at: lastFailure.at,
-      message: `${lastFailure.name} ${lastFailure.outcome === 'timeout' ? 'timed out' : 'answered with an error'}.`,
-    };
-    return { name, kind: 'plugin', state: 'up', entries, calls, failures, lastError };
+    const how = lastFailure?.outcome === 'timeout' ? 'timed out' : 'answered with an error';
+    const lastError = lastFailure && { at: lastFailure.at, message: `${lastFailure.name} ${how}.` };
+    const entries = { tool: 0, resource: 0, prompt: 0 };
+    return { name, kind: 'plugin', state: 'ready', entries, calls, failures, lastError };
   }
 }
