@@ -345,7 +345,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     const { page, problems, go, press } = await open(gateway, '', screen);
     const row = (name) => page.getByRole('listitem', { name });
     await expectText(row('clock'), /3 tools.*Connected/s);
-    await expectText(row('broken'), /Last error.*7/s);
+    await expectText(row('broken'), /No tools, resources or prompts.*Last error.*7/s);
     expect(gateway.log()).not.toContain('The check ran');
     await press('Run health checks');
     await expectText(row('lab'), /Check failed\s+The oven is cold.\s+Light it./);

@@ -43,7 +43,11 @@ export class Health {
       Object.assign(part, { kind: 'upstream', state, transport } satisfies Partial<Part>);
       if (lastError) part.lastError = { message: lastError };
     }
-    for (const { plugin, kind } of kernel.catalog.entries) named(plugin).entries[kind]++;
+    for (const entry of kernel.catalog.entries) {
+      // Each upstream has an unlisted template, for the resources that its results link to.
+      if (entry.kind === 'tool' || kernel.catalog.lists(entry))
+        named(entry.plugin).entries[entry.kind]++;
+    }
     return { uptimeSeconds: process.uptime(), parts: [...parts.values()] };
   }
 
