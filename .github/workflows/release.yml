@@ -1,0 +1,71 @@
+# npm trusts this file by its name. See docs/releasing.md.
+name: Release
+
+on:
+  push:
+    branches: [main]
+
+concurrency: release
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    uses: ./.github/workflows/ci.yml
+
+  npm:
+    needs: ci
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    permissions:
+      contents: write
+      pull-requests: write
+      id-token: write
+    outputs:
+      published: ${{ steps.changesets.outputs.published }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          # Its npm is new enough for trusted publishing.
+          node-version: '24'
+          package-manager-cache: false
+      - run: npm ci --ignore-scripts
+      - run: npx tsx scripts/release/guard.ts
+      - id: changesets
+        name: Open the version pull request, or publish once it is merged
+        uses: changesets/action@v1
+        with:
+          version: npm run release:version
+          publish: npm run release
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      - name: Attach the desktop bundle to the gateway's release
+        if: steps.changesets.outputs.published == 'true'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          npm run bundle:mcpb
+          gh release upload "@plugdeck/gateway@$(jq -r .version apps/gateway/package.json)" plugdeck.mcpb
+
+  mcp-registry:
+    needs: npm
+    if: needs.npm.outputs.published == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - name: Install mcp-publisher
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release download --repo modelcontextprotocol/registry --pattern mcp-publisher_linux_amd64.tar.gz --output - |
+            tar -xz -C "$RUNNER_TEMP" mcp-publisher
+          echo "$RUNNER_TEMP" >> "$GITHUB_PATH"
+      - run: bash scripts/release/mcp-registry.sh github-oidc
