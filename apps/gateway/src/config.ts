@@ -9,6 +9,7 @@ import {
 import * as z from 'zod';
 import { accessShape } from './access/settings.js';
 import { clusterShape } from './cluster/settings.js';
+import { contextShape } from './context/settings.js';
 import { logSchema } from './observe/settings.js';
 import { upstreamShape, withoutIdleServers } from './upstream/settings.js';
 
@@ -16,6 +17,7 @@ import { upstreamShape, withoutIdleServers } from './upstream/settings.js';
 export const configSchema = z.strictObject({
   ...configShape,
   ...upstreamShape,
+  ...contextShape,
   ...accessShape,
   ...clusterShape,
   log: logSchema.prefault({}),

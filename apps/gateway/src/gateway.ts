@@ -2,12 +2,17 @@ import { messageOf } from '@plugdeck/core';
 import {
   type ConfigFile,
   Kernel,
+  type LoadedPlugin,
+  type PluginSetup,
+  type Request,
   type Secrets,
   loadPlugin,
   pluginSettings,
 } from '@plugdeck/core/host';
 import manifest from '../package.json' with { type: 'json' };
 import { type Config, loadConfig } from './config.js';
+import { loadContext } from './context/index.js';
+import type { ContextSettings } from './context/settings.js';
 import { importPlugin } from './import-plugin.js';
 import { wantsTraces } from './observe/start.js';
 import { selectPlugins } from './selection.js';
@@ -24,17 +29,28 @@ export interface Gateway {
   kernel: Kernel;
   config: Config;
   file: ConfigFile;
+  /** The loaded plugins, by key. */
+  plugins: Map<string, { setup: PluginSetup; loaded: LoadedPlugin }>;
   /** Why a default built-in is not there, by its key. */
   failures: Map<string, string>;
   /** The servers of `mcpServers`. They may still be starting. */
   upstreams: Upstreams;
+  setContext(settings: ContextSettings): Promise<void>;
+}
+
+/** What a command changes about the gateway that it opens. */
+export interface Opening {
+  /** The one request that it will make. If a plugin serves that, no upstream starts. */
+  wanted?: Pick<Request, 'kind' | 'target'>;
+  logLevel?: Config['log']['level'];
+  importer?: typeof importPlugin;
 }
 
 /** Reads the config and loads its plugins. Then it starts the upstreams, without waiting for them. */
 export async function openGateway(
   flags: GatewayFlags,
   secrets: Secrets,
-  needsUpstreams = (_kernel: Kernel) => true,
+  { wanted, logLevel, importer = importPlugin }: Opening = {},
 ): Promise<Gateway> {
   const { file, config } = await loadConfig(flags.config, secrets, flags.plugins);
   const { version } = manifest;
@@ -44,15 +60,20 @@ export async function openGateway(
     limits: config.limits,
     folder: file.folder,
     secrets,
-    log: { level: config.log.level },
+    log: { level: logLevel ?? config.log.level },
   });
   kernel.traced = wantsTraces(kernel.env);
   const failures = new Map<string, string>();
+  const plugins: Gateway['plugins'] = new Map();
+  const setContext = await loadContext(kernel);
+  // A handle would not outlive a command that makes one request.
+  await setContext(wanted ? { ...config, resultCharacters: false } : config);
 
   for (const { key, entry, named, folder } of selectPlugins(config, file.folder, flags.plugins)) {
     try {
-      const plugin = await importPlugin(key, folder);
-      await loadPlugin(kernel, { plugin, key, named, ...pluginSettings(key, entry) });
+      const plugin = await importer(key, folder);
+      const setup = { plugin, key, named, ...pluginSettings(key, entry) };
+      plugins.set(key, { setup, loaded: await loadPlugin(kernel, setup) });
     } catch (error) {
       // A plugin that the user asked for may be a guard, so nothing is served without it.
       if (named) {
@@ -64,6 +85,7 @@ export async function openGateway(
     }
   }
   const upstreams = new Upstreams(kernel, file);
-  if (needsUpstreams(kernel)) await upstreams.apply(config.mcpServers);
-  return { kernel, config, file, failures, upstreams };
+  if (!wanted || !kernel.catalog.find(wanted.kind, wanted.target))
+    await upstreams.apply(config.mcpServers);
+  return { kernel, config, file, plugins, failures, upstreams, setContext };
 }

@@ -37,11 +37,14 @@ async function locatePackage(name: string, folder: string) {
 }
 
 /** Imports the plugin that a key names. Paths and packages resolve from `folder`. */
-export async function importPlugin(key: string, folder: string): Promise<Plugin> {
+export async function importPlugin(
+  key: string,
+  folder: string,
+  locate = locatePlugin,
+): Promise<Plugin> {
   try {
     const builtIn = Object.hasOwn(builtIns, key) ? builtIns[key] : undefined;
-    const module: { default?: unknown } = await (builtIn?.() ??
-      import(await locatePlugin(key, folder)));
+    const module: { default?: unknown } = await (builtIn?.() ?? import(await locate(key, folder)));
     // CommonJS compiled from a module has its default one level down.
     const plugin = [module.default, isRecord(module.default) && module.default.default].find(
       isPlugin,

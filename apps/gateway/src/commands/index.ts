@@ -30,6 +30,7 @@ export function addCommands(program: Command, secrets: Secrets): void {
 
   addServingFlags(command('serve', 'serve MCP, over stdio unless --http is given', true))
     .option('--profile <name>', 'hold callers who have no profile of their own to this one')
+    .option('--watch', 'apply changes to the config and to local plugins while serving')
     .allowExcessArguments()
     .action((flags: ServeFlags, { args: [word] }: Command) => {
       if (word === undefined) return serveCommand(flags, secrets);
@@ -52,6 +53,15 @@ export function addCommands(program: Command, secrets: Secrets): void {
     .option('--json', 'print JSON')
     .action(async (flags) => (await import('./doctor.js')).doctorCommand(flags, secrets));
   addSetupCommands(program, command);
+
+  command('lock', 'approve the tools of mcpServers, and withhold any that change')
+    .option('--check', 'print what differs from the lock, and fail if anything does')
+    .action(async (flags) => (await import('./lock.js')).lockCommand(flags, secrets));
+  program
+    .command('login <server>')
+    .description('sign in to one of mcpServers that needs OAuth')
+    .addOption(configFlag())
+    .action(async (name, flags) => (await import('./login.js')).loginCommand(name, flags, secrets));
 
   const keys = program.command('keys').description('add, list and revoke API keys');
   const keysCommand = (usage: string, description: string) =>

@@ -12,11 +12,13 @@ import { FIRST_LIST_MS } from '../upstream/index.js';
 /** The flags of `plugdeck serve`. */
 export interface ServeFlags extends GatewayFlags, ServingFlags {
   profile?: string;
+  watch?: boolean;
 }
 
 /** Serves until stdin ends or a signal comes. */
 export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise<void> {
-  const gateway = await openGateway(flags, secrets);
+  const open = flags.watch ? (await import('../watch/index.js')).openWatched : openGateway;
+  const gateway = await open(flags, secrets);
   const { kernel, config } = gateway;
   const http = httpOptions(flags, config.http);
   if (http && config.console) {

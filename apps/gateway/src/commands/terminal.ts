@@ -44,7 +44,7 @@ export async function atTerminal(
   wanted?: Pick<Request, 'kind' | 'target'>,
 ): Promise<void> {
   const has = ({ catalog }: Kernel) => Boolean(wanted && catalog.find(wanted.kind, wanted.target));
-  const { kernel, upstreams } = await openGateway(flags, secrets, (plugins) => !has(plugins));
+  const { kernel, upstreams } = await openGateway(flags, secrets, { wanted });
   await upstreams.started(UPSTREAM_MS, () => has(kernel));
   for (const { name, state } of upstreams.status()) {
     if (state === 'starting' && !has(kernel)) tell(`The server "${name}" has not answered yet.`);

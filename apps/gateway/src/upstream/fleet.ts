@@ -17,7 +17,8 @@ import { keyOf } from './links.js';
 import { type Lock, approves, lockPath, readLock } from './lock.js';
 import type { ServerSettings } from './settings.js';
 import { Shelf } from './shelf.js';
-import { Upstream } from './upstream.js';
+import { loadTracing } from './tracing.js';
+import { type Predecessor, Upstream } from './upstream.js';
 
 interface Member {
   /** As the config has them. */
@@ -36,7 +37,6 @@ export class Fleet {
   readonly #lockPath: string;
   readonly #lineage: string;
   #lock?: Lock;
-  #held = false;
 
   constructor(
     private readonly kernel: Kernel,
@@ -57,12 +57,13 @@ export class Fleet {
   /** Starts, restarts and stops servers until they are as `servers` says. It waits for none of them. */
   async apply(servers: Map<string, ServerSettings>): Promise<void> {
     const old = this.members;
-    const stopping = new Map<string, Promise<void>>();
-    for (const [name, { settings, plugin }] of old) {
+    const stopping = new Map<string, Predecessor>();
+    for (const [name, { settings, plugin, shelf }] of old) {
       if (isDeepStrictEqual(settings, servers.get(name))) continue;
       old.delete(name);
-      stopping.set(name, plugin.unload());
+      stopping.set(name, { upstream: shelf.entries.upstream, ended: plugin.unload() });
     }
+    if (this.kernel.traced) await loadTracing();
     const members = new Map<string, Member>();
     for (const [name, settings] of servers) {
       members.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
@@ -76,7 +77,6 @@ export class Fleet {
 
   /** Brings the catalog in line with what the servers list. Plugins keep their names. */
   publish(): void {
-    if (this.#held) return;
     const claims = new Claims();
     for (const entry of this.kernel.catalog.entries) {
       const { kind, name, owner, uriTemplate } = entry;
@@ -89,18 +89,6 @@ export class Fleet {
     for (const { shelf } of this.members.values()) shelf.fill();
   }
 
-  /** Keeps every name free while `work` loads plugins, which have the first claim. */
-  async aside(work: () => Promise<void>): Promise<void> {
-    this.#held = true;
-    for (const { shelf } of this.members.values()) shelf.clear();
-    try {
-      await work();
-    } finally {
-      this.#held = false;
-      this.publish();
-    }
-  }
-
   readonly #relock = () => {
     try {
       this.#lock = readLock(this.#lockPath);
@@ -111,7 +99,7 @@ export class Fleet {
     this.publish();
   };
 
-  async #load(name: string, settings: ServerSettings, after?: Promise<void>): Promise<Member> {
+  async #load(name: string, settings: ServerSettings, before?: Predecessor): Promise<Member> {
     const { kernel } = this;
     let deck!: Deck;
     const plugin = await loadPlugin(kernel, {
@@ -119,8 +107,8 @@ export class Fleet {
       plugin: { name, register: (given) => void (deck = given) },
     });
     const marked = { ...settings, env: { ...settings.env, PLUGDECK_PARENTS: this.#lineage } };
-    const upstream = new Upstream(name, marked, deck, kernel, () => this.publish(), after);
-    const shelf = new Shelf(new Entries(upstream, kernel));
+    const upstream = new Upstream(name, marked, deck, kernel, () => this.publish(), before);
+    const shelf = new Shelf(new Entries(upstream, kernel), () => this.publish());
     deck.onClose(() => upstream.close());
     deck.onCheck(async (signal) => {
       await Promise.race([upstream.started, delay(CHECK_MS, undefined, { signal })]);

@@ -9,6 +9,7 @@ import { type Secrets, isRecord } from '@plugdeck/core/host';
 import { Flight } from './flight.js';
 import type { Link } from './link.js';
 import { envelope } from './requests.js';
+import { addTrace } from './tracing.js';
 import type { Upstream } from './upstream.js';
 import { type Fields, WireError } from './wire/wire.js';
 
@@ -34,6 +35,7 @@ function capabilitiesOf(call: Call) {
 function launch(upstream: Upstream, link: Link, { method, params, headers }: Errand, call: Call) {
   const flight = new Flight(link, call, upstream.switchboard);
   const _meta: Fields = { ...call.meta, ...(link.modern && envelope(link, capabilitiesOf(call))) };
+  addTrace(_meta);
   if (call.hears('progress')) _meta.progressToken = flight.id;
   if (link.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
   const all = Object.keys(_meta).length > 0 ? { ...params, _meta } : { ...params };
@@ -70,10 +72,11 @@ function explain({ name }: Upstream, error: unknown, secrets: Secrets) {
     return new ProtocolError(error.code, secrets.redact(error.message), data);
   }
   if (!(error instanceof WireError)) return error;
-  const { unsent, fix } = error.details;
-  const next = unsent
-    ? `Nothing was run. ${fix ?? 'Try again later; "plugdeck doctor" shows more.'}`
-    : 'The call may have run, and was not repeated.';
+  const { unsent, status = 500, fix } = error.details;
+  const next =
+    unsent || status < 500
+      ? `Nothing was run. ${fix ?? 'Try again later; "plugdeck doctor" shows more.'}`
+      : 'The call may have run, and was not repeated.';
   return new ToolError(`The server "${name}" ${error.message}. ${next}`);
 }
 

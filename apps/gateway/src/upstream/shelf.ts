@@ -25,7 +25,11 @@ export class Shelf {
   notes: { ok: boolean; message: string; fix?: string }[] = [];
   #items = new Map<string, Item>();
 
-  constructor(readonly entries: Entries) {}
+  /** `displaced` runs when a plugin has taken the name of one of them. */
+  constructor(
+    readonly entries: Entries,
+    private readonly displaced: () => void,
+  ) {}
 
   /** Its tools that the config lets through, whatever the lock says. */
   get tools(): Tool[] {
@@ -57,17 +61,11 @@ export class Shelf {
     const { deck } = this.entries.upstream;
     for (const item of this.#items.values()) {
       try {
-        item.remove ??= deck.addRelay(item.define());
+        item.remove ??= deck.addRelay({ ...item.define(), displaced: this.displaced });
       } catch (error) {
         deck.log.warn(messageOf(error));
       }
     }
-  }
-
-  /** Removes every entry, until the next plan. */
-  clear(): void {
-    for (const item of this.#items.values()) item.remove?.();
-    this.#items.clear();
   }
 
   #note(ok: boolean, words: string, names: string[], fix?: string) {

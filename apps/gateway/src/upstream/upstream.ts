@@ -6,7 +6,7 @@ import { Dialer } from './dialer.js';
 import type { Incoming, Link } from './link.js';
 import { Lists } from './lists.js';
 import { Login } from './oauth/login.js';
-import { type ServerSettings, asTexts } from './settings.js';
+import { type ServerSettings, asTexts, urlOf } from './settings.js';
 import { Subscriptions } from './subscriptions.js';
 import { Switchboard } from './switchboard.js';
 import { WireError } from './wire/wire.js';
@@ -18,6 +18,12 @@ const STABLE_MS = 10_000;
 // A call waits for a restart that is this near.
 const WAIT_MS = 5000;
 const STDERR_KEPT = 8192;
+
+/** The same server under its earlier settings. */
+export interface Predecessor {
+  upstream: Upstream;
+  ended: Promise<void>;
+}
 
 /** One server, kept connected for as long as its plugin is loaded. */
 export class Upstream {
@@ -43,14 +49,14 @@ export class Upstream {
   #upSince = 0;
   #closed = false;
 
-  /** `changed` runs when its lists do. It starts `after` the process that it replaces has ended. */
+  /** `changed` runs when its lists do.  */
   constructor(
     readonly name: string,
     readonly settings: ServerSettings,
     readonly deck: Deck,
     { limits }: Kernel,
     changed: () => void,
-    after?: Promise<void>,
+    before?: Predecessor,
   ) {
     this.#graceMs = (settings.timeoutSeconds ?? limits.callSeconds) * 1000;
     this.lists = new Lists(deck.log, changed);
@@ -66,7 +72,11 @@ export class Upstream {
       missed: (link) => void this.lists.refresh(link),
       broken: (error, link) => link === this.link && this.#lose(error),
     });
-    this.started = Promise.resolve(after).then(() => this.#connect());
+    // Its tools stay listed through a change of settings. A call of one does not wait for `ended`.
+    const reach = (server: ServerSettings) => server.command ?? urlOf(server);
+    if (before && reach(before.upstream.settings) === reach(settings))
+      this.lists.inventory = before.upstream.lists.inventory;
+    this.started = Promise.resolve(before?.ended).then(() => this.#connect());
   }
 
   /** The link, once it is there. A server that is down gets one more attempt if that is cheap. */
@@ -87,7 +97,7 @@ export class Upstream {
   }
 
   #connect(): Promise<void> {
-    if (this.#closed) return Promise.resolve();
+    if (this.#closed || (this.link && !this.#attempt)) return Promise.resolve();
     clearTimeout(this.#retry);
     return (this.#attempt ??= this.#open()
       .catch((error: unknown) => this.#lose(error))

@@ -1,5 +1,5 @@
 import { ProtocolError } from '@modelcontextprotocol/server';
-import { mayUse } from '../catalog/catalog.js';
+
 import type { Entry } from '../catalog/entry.js';
 import { textResult } from '../catalog/tool-result.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -37,7 +37,7 @@ export async function invoke(
   const record = (outcome: CallRecord['outcome']) =>
     report(kernel, { kind, target, args, entry, caller, outcome, ms: performance.now() - started });
 
-  if (!entry || !mayUse(caller, entry, target)) {
+  if (!entry || !kernel.catalog.allows(caller, entry, target)) {
     record(entry ? 'denied' : 'unknown');
     throw notFound(kernel, caller, kind, target);
   }

@@ -7,7 +7,8 @@ export interface Match {
   variables?: Record<string, string>;
 }
 
-const isAuxiliary = (entry: Entry) => entry.kind === 'tool' && entry.auxiliary === true;
+/** Whether an entry only leads to what other tools give. */
+export const isAuxiliary = (entry: Entry) => entry.kind === 'tool' && entry.auxiliary === true;
 
 /** Leaves out the auxiliary tools that would lead nowhere. */
 export function withUsefulAuxiliaries(entries: readonly Entry[]): Entry[] {
@@ -54,6 +55,13 @@ export class Catalog {
         )),
       );
     return view;
+  }
+
+  /** Whether a caller may use one of these entries under this name. */
+  allows(caller: Caller, entry: Entry, target: string): boolean {
+    return isAuxiliary(entry)
+      ? this.visibleTo(caller).tools.has(target)
+      : mayUse(caller, entry, target);
   }
 
   /** Finds a tool or prompt by name, or a resource by URI. */

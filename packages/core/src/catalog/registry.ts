@@ -1,11 +1,14 @@
 import { StartupError } from '../kernel/startup-error.js';
 import type { Remove } from '../plugin/deck.js';
-import { Catalog, withUsefulAuxiliaries } from './catalog.js';
+import { Catalog, isAuxiliary, withUsefulAuxiliaries } from './catalog.js';
 import type { Entry } from './entry.js';
 
+const placeOf = (entry: Entry) =>
+  entry.relay ? `2${entry.plugin}` : isAuxiliary(entry) ? '1' : '';
+
 // Other servers answer in any order, and a list that changes order defeats a model's prompt cache.
-function byServer(a: Entry, b: Entry) {
-  const [first, second] = [a.relay ? a.plugin : '', b.relay ? b.plugin : ''];
+function byPlace(a: Entry, b: Entry) {
+  const [first, second] = [placeOf(a), placeOf(b)];
   return first < second ? -1 : first > second ? 1 : 0;
 }
 
@@ -25,14 +28,16 @@ export class Registry {
 
   get catalog(): Catalog {
     return (this.#catalog ??= new Catalog(
-      withUsefulAuxiliaries([...this.#entries.values()].sort(byServer)),
+      withUsefulAuxiliaries([...this.#entries.values()].sort(byPlace)),
     ));
   }
 
   add(entry: Entry): Remove {
     const key = `${entry.kind} ${entry.name}`;
     const other = this.#entries.get(key);
-    if (other) throw duplicate(other, entry);
+    const displaced = entry.relay ? undefined : other?.relay?.displaced;
+    if (displaced) queueMicrotask(displaced);
+    else if (other) throw duplicate(other, entry);
     this.#change(() => this.#entries.set(key, entry));
     return () => {
       if (this.#entries.get(key) === entry) this.#change(() => this.#entries.delete(key));

@@ -36,8 +36,8 @@ export interface LoadedPlugin {
   readonly name: string;
   /** Runs its health checks. One that throws or hangs is a failed finding. */
   check(): Promise<Finding[]>;
-  /** Removes its entries at once, then runs its `onClose` functions. */
-  unload(): Promise<void>;
+  /** Removes its entries at once, then waits for `after`, and runs its `onClose` functions. */
+  unload(after?: Promise<unknown>): Promise<void>;
 }
 
 /** Everyone who is not authenticated. */

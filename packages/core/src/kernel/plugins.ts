@@ -84,11 +84,12 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
     name: owner.plugin,
     check: async () =>
       (await Promise.all([...checks].map((one) => runCheck(one, kernel.secrets)))).flat(),
-    async unload() {
+    async unload(after) {
       if (unloaded) return;
       unloaded = true;
       kernel.plugins.delete(loaded);
       for (const remove of removals) remove();
+      await after;
       for (const close of [...closers].reverse()) {
         try {
           await close();

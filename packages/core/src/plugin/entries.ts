@@ -143,4 +143,6 @@ export type RelayDefinition = Relayed & {
   ): Promise<CallToolResult | ReadResourceResult | GetPromptResult>;
   complete?: (params: CompleteRequestParams, call: Call) => Promise<CompleteResult>;
   watch?: (uri: string, changed: () => void) => () => void;
+  /** With this, a plugin that adds the same name later takes it, and this runs. */
+  displaced?: () => void;
 };

@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StartupError } from '@plugdeck/core/host';
 import { fetch } from 'undici';
-import { type ServerSettings, urlOf } from '../settings.js';
+import { type ServerSettings, asTexts, urlOf } from '../settings.js';
 import { connections } from '../wire/remote.js';
 import { type Stored, writeLogin } from './store.js';
 
@@ -65,12 +65,24 @@ export async function refresh(server: ServerSettings, stored: Stored): Promise<v
   await auth(provider, { serverUrl: urlOf(server) ?? '', fetchFn });
 }
 
+/** What the server tells a client that comes without a token. */
+async function challengeOf(server: ServerSettings) {
+  const response = await fetchFn(urlOf(server) ?? '', {
+    method: 'POST',
+    redirect: 'manual',
+    headers: {
+      ...asTexts(server.headers),
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: '{"jsonrpc":"2.0","id":1,"method":"ping"}',
+  });
+  await response.body?.cancel();
+  return extractWWWAuthenticateParams(response);
+}
+
 /** Signs in through the browser. `visit` sends the user to the provider's page. */
-export async function signIn(
-  server: ServerSettings,
-  challenge: string,
-  visit: (url: URL) => void,
-): Promise<void> {
+export async function signIn(server: ServerSettings, visit: (url: URL) => void): Promise<void> {
   const state = randomBytes(24).toString('base64url');
   const listener = createServer((request, response) => {
     const { searchParams } = URL.parse(request.url ?? '', 'http://localhost') ?? {};
@@ -87,10 +99,7 @@ export async function signIn(
   try {
     const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
     const provider = providerOf(server, { redirectUrl }, visit, state);
-    const headers = { 'www-authenticate': challenge };
-    const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(
-      new Response(null, { headers }),
-    );
+    const { resourceMetadataUrl, scope } = await challengeOf(server);
     const options = {
       serverUrl: urlOf(server) ?? '',
       resourceMetadataUrl,
@@ -101,11 +110,11 @@ export async function signIn(
     const [answer] = (await once(listener, 'answer', {
       signal: AbortSignal.timeout(SIGN_IN_MS),
     }).catch(() => {
-      throw new StartupError(`Nobody signed in within ${SIGN_IN_MS / 60_000} minutes.`);
+      throw new StartupError(`nobody signed in within ${SIGN_IN_MS / 60_000} minutes`);
     })) as [URLSearchParams];
     const authorizationCode = answer.get('code');
     if (!authorizationCode)
-      throw new StartupError(`The provider answered ${JSON.stringify(answer.get('error'))}.`);
+      throw new StartupError(`the provider answered ${JSON.stringify(answer.get('error'))}`);
     await auth(provider, { ...options, authorizationCode, iss: answer.get('iss') ?? undefined });
   } finally {
     listener.close().closeAllConnections();

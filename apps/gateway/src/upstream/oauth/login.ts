@@ -5,8 +5,6 @@ import { readLogin } from './store.js';
 
 /** The user's sign-in to one server, as a running gateway uses it. */
 export class Login {
-  /** The `WWW-Authenticate` header of the server's last refusal. */
-  challenge?: string;
   readonly #url: string;
   #token?: string;
   #renewal?: Promise<string | undefined>;
@@ -30,8 +28,7 @@ export class Login {
   }
 
   /** The error for a request that the server would not let in. */
-  refused(ownKey: boolean, challenge: string): WireError {
-    this.challenge = challenge;
+  refused(ownKey: boolean): WireError {
     const word = /^[\w.-]+$/.test(this.name) ? this.name : JSON.stringify(this.name);
     return ownKey
       ? new WireError('refused its configured credentials', {

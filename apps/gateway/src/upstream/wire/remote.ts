@@ -80,8 +80,7 @@ export class Remote {
       if (reply.statusCode === 401) {
         token = ownKey || renewed ? undefined : await this.login.renew(token);
         renewed = true;
-        if (!token)
-          throw this.login.refused(ownKey, String(reply.headers['www-authenticate'] ?? ''));
+        if (!token) throw this.login.refused(ownKey);
         continue;
       }
       url = new URL(String(reply.headers.location), url);

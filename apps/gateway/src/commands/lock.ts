@@ -1,0 +1,50 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { type Secrets, StartupError } from '@plugdeck/core/host';
+import { type GatewayFlags, openGateway } from '../gateway.js';
+import { type Lock, byName, differences, lockPath, lockText, readLock } from '../upstream/lock.js';
+import { print } from './terminal.js';
+
+// Long enough for npx to download a server.
+const START_MS = 120_000;
+
+/** Approves the upstreams' tools as they are now. With `--check`, it only compares. */
+export async function lockCommand(
+  flags: GatewayFlags & { check?: boolean },
+  secrets: Secrets,
+): Promise<void> {
+  const { kernel, file, upstreams } = await openGateway(flags, secrets, { logLevel: 'error' });
+  try {
+    const path = lockPath(file.folder);
+    const old = readLock(path);
+    if (upstreams.status().length === 0 && !old)
+      throw new StartupError(`${file.path} has no "mcpServers" to lock.`);
+    if (flags.check && !old) throw new StartupError(`There is no ${path}. Run: plugdeck lock`);
+    await upstreams.started(START_MS);
+
+    const now: Lock = new Map();
+    for (const { name, state, lastError = 'It has not answered.' } of upstreams.status()) {
+      if (state === 'down' || state === 'starting') {
+        throw new StartupError(
+          `The tools of "${name}" are not known, so the lock stays as it is. ${lastError}`,
+        );
+      }
+      const shelf = upstreams.fleet?.members.get(name)?.shelf;
+      const tools = shelf ? byName(shelf.tools) : old?.get(name);
+      if (tools) now.set(name, tools);
+    }
+    const changes = old ? differences(old, now) : [];
+    if (changes.length > 0) print(changes.join('\n'));
+    if (flags.check) {
+      if (changes.length === 0) return print(`The tools are as in ${path}.`);
+      throw new StartupError('The tools differ from the lock. To approve them, run: plugdeck lock');
+    }
+    // A running gateway must never read half of it.
+    writeFileSync(`${path}.${process.pid}`, lockText(now));
+    renameSync(`${path}.${process.pid}`, path);
+    print(
+      `Locked in ${path}: ${[...now].map(([name, { size }]) => `${name} (${size})`).join(', ') || 'nothing'}.`,
+    );
+  } finally {
+    await kernel.close();
+  }
+}

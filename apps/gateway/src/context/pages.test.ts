@@ -1,0 +1,47 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { matchesIn, pageOf } from './pages.js';
+import { indexTools } from './tool-index.js';
+
+it('pages any text without loss, within the limit, and never through a character', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(500), (piece, times) => {
+      const text = piece.repeat(times + 1);
+      for (let offset = 0; offset < text.length;) {
+        const [page, note] = pageOf(text, 'h'.repeat(34), offset, 1000);
+        expect(page.text.isWellFormed() && text.startsWith(page.text, offset)).toBe(true);
+        expect(page.text.length + note.text.length).toBeLessThan(1000);
+        offset += page.text.length;
+        expect(note.text).toContain(offset < text.length ? `offset ${offset},` : 'This is the end');
+      }
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+it('finds every match by searching on, at offsets that letter case does not move', () => {
+  const text = 'İ a.b A.B axb '.repeat(40);
+  const offsets = [];
+  for (let from = '0'; from;) {
+    const answer = matchesIn(text, 'a.b', Number(from), 1000);
+    offsets.push(...Array.from(answer.matchAll(/At offset (\d+)/g), ([, at]) => Number(at)));
+    from = /again with offset (\d+)/.exec(answer)?.[1];
+  }
+  expect(offsets).toEqual(Array.from(text.matchAll(/a\.b/gi), ({ index }) => index));
+});
+
+it.each([
+  ['creating pull requests', 'git_createPullRequest'],
+  ['calender', 'list_events'],
+  ['北京的天气', 'tianqi'],
+  ['tianqi', 'tianqi'],
+])('ranks first for %s: %s', (query, name) => {
+  const rank = indexTools(
+    Object.entries({
+      git_createPullRequest: '',
+      list_events: 'Reads a calendar.',
+      tianqi: '查询天气预报',
+    }).map(([key, description]) => ({ name: key, description, inputSchema: {} })),
+  );
+  expect(rank(query)[0].name).toBe(name);
+});

@@ -1,0 +1,48 @@
+import { ToolError, text as textBlock } from '@plugdeck/core';
+
+// Room for the note that follows a page.
+const NOTE = 300;
+const AROUND = 100;
+const MOST_MATCHES = 50;
+const LONGEST_SEARCH = 200;
+
+/** Moves a position that is inside a surrogate pair to the pair's start. */
+const whole = (text: string, at: number) =>
+  at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
+
+/** The text from `offset`, then a note on how to go on. Together they fit in `limit` characters. */
+export function pageOf(text: string, handle: string, offset: number, limit: number) {
+  const start = whole(text, offset);
+  const end = whole(text, Math.min(start + limit - NOTE, text.length));
+  const next =
+    end < text.length
+      ? `For more, call read_result with handle "${handle}" and offset ${end}, or with search.`
+      : 'This is the end.';
+  return [
+    textBlock(text.slice(start, end)),
+    textBlock(`[Characters ${start} to ${end} of ${text.length}. ${next}]`),
+  ];
+}
+
+/** Where `search` occurs from `offset` on, each place with its surroundings. */
+export function matchesIn(text: string, search: string, offset: number, limit: number): string {
+  if (search.length > LONGEST_SEARCH)
+    throw new ToolError(`Search for at most ${LONGEST_SEARCH} characters.`);
+  // Lower-casing the text would move its offsets.
+  const pattern = new RegExp(search.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'), 'giu');
+  pattern.lastIndex = offset;
+  const found: string[] = [];
+  let room = limit - NOTE;
+  for (const { index } of text.matchAll(pattern)) {
+    const before = text.slice(whole(text, Math.max(0, index - AROUND)), index);
+    const after = text.slice(index, whole(text, index + search.length + AROUND));
+    const place = `At offset ${index}: ${before}${after}`;
+    room -= place.length + 2;
+    if (room < 0 || found.length === MOST_MATCHES) {
+      return [...found, `[There are more. Search again with offset ${index}.]`].join('\n\n');
+    }
+    found.push(place);
+  }
+  const scope = offset > 0 ? ` from offset ${offset} on` : '';
+  return [...found, `[${found.length} found${scope}, in ${text.length} characters.]`].join('\n\n');
+}

@@ -1,0 +1,102 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '@plugdeck/core';
+import {
+  type PluginSetup,
+  type Secrets,
+  pluginSettings,
+  readConfigFile,
+} from '@plugdeck/core/host';
+import { type Config, loadConfig } from '../config.js';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
+import { selectPlugins } from '../selection.js';
+import { Sources, stampOf } from './sources.js';
+import { swapPlugins } from './swap.js';
+
+// Polling also follows a file that is replaced, made later, or behind a link.
+const EVERY_MS = 200;
+
+/** The keys whose changes apply at once. Keys and profiles are followed even without `--watch`. */
+const LIVE = new Set([
+  '$schema',
+  'plugins',
+  'mcpServers',
+  'toolSearch',
+  'resultCharacters',
+  'auth',
+  'profiles',
+]);
+
+async function changedPlugins(
+  gateway: Gateway,
+  config: Config,
+  flags: GatewayFlags,
+  sources: Sources,
+) {
+  const selected = selectPlugins(config, gateway.file.folder, flags.plugins);
+  const setups = new Map<string, PluginSetup | undefined>();
+  for (const key of gateway.plugins.keys())
+    if (!selected.some((one) => one.key === key)) setups.set(key, undefined);
+  for (const { key, entry, named, folder } of selected) {
+    if (gateway.failures.has(key) && !named) continue;
+    const setup = {
+      key,
+      named,
+      ...pluginSettings(key, entry),
+      plugin: await sources.current(key, folder),
+    };
+    const old = gateway.plugins.get(key)?.setup;
+    if (old?.plugin !== setup.plugin || !isDeepStrictEqual(old, setup)) setups.set(key, setup);
+  }
+  return setups;
+}
+
+async function reload(gateway: Gateway, flags: GatewayFlags, sources: Sources) {
+  const { kernel, file } = gateway;
+  const named = file.exists ? file.path : flags.config;
+  const { config, file: now } = await loadConfig(named, kernel.secrets, flags.plugins);
+  const setups = await changedPlugins(gateway, config, flags, sources);
+  if (setups.size > 0) await swapPlugins(gateway, setups);
+  for (const key of setups.keys()) gateway.failures.delete(key);
+  await gateway.setContext(config);
+  await gateway.upstreams.apply(config.mcpServers);
+  file.exists = now.exists;
+  kernel.log.info('Reloaded', { plugins: [...setups.keys()] });
+
+  const [running, written]: Record<string, unknown>[] = [gateway.config, config];
+  const stuck = Object.keys({ ...running, ...written }).filter(
+    (key) => !LIVE.has(key) && !isDeepStrictEqual(running?.[key], written?.[key]),
+  );
+  if (stuck.length > 0)
+    kernel.log.warn(`Restart Plugdeck to apply the change to "${stuck.join('", "')}".`);
+}
+
+async function follow(
+  gateway: Gateway,
+  flags: GatewayFlags,
+  sources: Sources,
+  configStamp: string,
+) {
+  const { kernel, file } = gateway;
+  for (let seen = configStamp, due = false; ; await delay(EVERY_MS, undefined, { ref: false })) {
+    const changed = [seen !== (seen = stampOf(file.path)), sources.look()].includes(true);
+    due ||= changed;
+    // An editor or a compiler may be half way through: wait until the files stand still, and not empty.
+    if (!due || changed || seen.startsWith('0 ')) continue;
+    due = false;
+    await reload(gateway, flags, sources).catch((error: unknown) =>
+      kernel.log.error(`${messageOf(error)} The last good config stays in use.`),
+    );
+  }
+}
+
+/** Opens the gateway, and from then on applies each change to the config and to local plugins. */
+export async function openWatched(flags: GatewayFlags, secrets: Secrets): Promise<Gateway> {
+  const sources = new Sources();
+  const configStamp = stampOf(readConfigFile(flags.config).path);
+  const gateway = await openGateway(flags, secrets, {
+    importer: (key, folder) => sources.current(key, folder),
+  });
+  void follow(gateway, flags, sources, configStamp);
+  return gateway;
+}
