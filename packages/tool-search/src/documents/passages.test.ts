@@ -28,7 +28,7 @@ test.each([
     ],
   ],
   [
-    '---\ntitle: "T"\n# comment\n---\nx\n## [B](b.md)\nx',
+    '--- \ntitle: "T" \n# comment\n---\nx\n## [B](b.md)\nx',
     [
       [1, 'T'],
       [6, 'T > B'],

@@ -5,7 +5,7 @@ const PASSAGE_CHARACTERS = 1200;
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^(?:=+|-{2,})[ \t]*$/;
-const FRONT_MATTER = /^---\n[^]{0,10000}?\n---[ \t]*(?:\n|$)/;
+const FRONT_MATTER = /^---[ \t]*\n[^]{0,10000}?\n---[ \t]*(?:\n|$)/;
 
 interface Section {
   start: number;
@@ -20,8 +20,9 @@ const plainTitle = (title: string) =>
 
 function markdownSections(text: string): Section[] {
   const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? '';
+  const title = /^title:(.*)/m.exec(frontMatter)?.[1] ?? '';
   // Index 0 holds the document's title; the others, the open heading of each level.
-  const trail = [plainTitle(/^title: *["']?(.*?)["']?$/m.exec(frontMatter)?.[1] ?? '')];
+  const trail = [plainTitle(title.trim().replace(/^(["'])(.*)\1$/, '$2'))];
   const sections = [{ start: 0, heading: trail.join('') }];
   const open = (start: number, level: number, title: string) => {
     trail.length = level;

@@ -2,9 +2,9 @@ import { ToolError } from '@plugdeck/core/worker';
 import { decodeBuffer } from 'encoding-sniffer';
 
 // oxlint-disable-next-line no-control-regex -- these are what it removes
-const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
+const CONTROLS = /\x1b\[[\d;]{0,40}m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
-/** Text with LF line ends and no control characters but tabs. */
+/** Text with LF line ends and no terminal colours or control characters but tabs. */
 export const tidy = (text: string) => text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
 
 /** Bytes as tidy text. A byte order mark beats `charset`; without one, a `<meta>` tag is heard. */

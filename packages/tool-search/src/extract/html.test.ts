@@ -62,8 +62,8 @@ describe('main content', () => {
   });
 
   test('is not looked for in a local file', () => {
-    const html = `<nav><a href="b.html">B</a></nav><main>${story}</main>`;
-    expect(readHtml(html).text).toBe(`[B](b.html)\n\n${story}`);
+    const html = `<title>Tides</title><nav><a href="b.html">B</a></nav><main>${story}</main>`;
+    expect(readHtml(html).text).toBe(`# Tides\n\n[B](b.html)\n\n${story}`);
   });
 });
 

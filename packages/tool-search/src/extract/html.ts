@@ -30,6 +30,10 @@ export function readHtml(html: string, url?: string): Extracted {
   const base = url && (URL.parse(declaredBase, url)?.href ?? url);
   const main = url ? findMainContent(tree.root) : undefined;
   const blocks = blocksOf((main?.root ?? tree.root).children, { base, omitted: main?.omitted });
+  const titleTag = find(({ name }) => name === 'title');
+  const title = (titleTag && oneLine(textContent(titleTag), 200)) || undefined;
+  // Only the text of a file is searched, so its title has to be in there.
+  if (!url && title && !blocks.includes(`# ${title}`)) blocks.unshift(`# ${title}`);
   if (blocks.reduce((sum, block) => sum + block.length, 0) > MAX_CHARACTERS) {
     throw new ToolError(`As Markdown it has over ${MAX_CHARACTERS} characters.`);
   }
@@ -44,6 +48,5 @@ export function readHtml(html: string, url?: string): Extracted {
   else if (text.length < 200 && find(({ name }) => name === 'script')) {
     notes.push('The page may draw its content with JavaScript, which is not run.');
   }
-  const title = find(({ name }) => name === 'title');
-  return { title: (title && oneLine(textContent(title), 200)) || undefined, text, notes };
+  return { title, text, notes };
 }

@@ -101,7 +101,7 @@ class Writer {
 
   #list({ name, attribs, children }: Element) {
     const lines: string[] = [];
-    let number = Number.parseInt(attribs.start ?? '1') || 0;
+    let number = Number(/\d{1,9}/.exec(attribs.start ?? '') ?? 1);
     for (const child of children) {
       if (isText(child)) lines.push(inline(child.data).trim());
       else if (isTag(child) && this.#shows(child)) {

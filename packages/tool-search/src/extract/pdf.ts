@@ -6,6 +6,9 @@ import type { Extracted } from './jobs.js';
 // This file runs only as part of a bundle in dist/workers.
 const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.url))}/`;
 
+// A line that would pass for a heading, or hide the page headings after it in a code block.
+const LOOKS_LIKE_MARKDOWN = /^ {0,3}(?:#+ |```|~~~|[=-]+$)/gm;
+
 // PDF.js makes a DOMMatrix as it loads. Only drawing uses it, and nothing is drawn here.
 Object.assign(globalThis, { DOMMatrix: Object });
 // @ts-expect-error -- it has no types. Loaded, it registers itself and parses in this process.
@@ -25,7 +28,7 @@ async function pagesOf(bytes: Uint8Array) {
     while (pages.length < pdf.numPages) {
       const { items } = await (await pdf.getPage(pages.length + 1)).getTextContent();
       const runs = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''));
-      pages.push(tidy(runs.join('')).trim());
+      pages.push(tidy(runs.join('')).trim().replace(LOOKS_LIKE_MARKDOWN, '\\$&'));
     }
     return pages;
   } finally {
