@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { ToolError } from '@plugdeck/core/worker';
 import { tidy } from './decode.js';
 import type { Extracted } from './jobs.js';
@@ -8,6 +9,12 @@ const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.u
 
 // A line that would pass for a heading, or hide the page headings after it in a code block.
 const LOOKS_LIKE_MARKDOWN = /^ {0,3}(?:#+ |```|~~~|[=-]+$)/gm;
+
+// Streams inflate outside the heap and its limit, while this thread is too busy to notice.
+const MEMORY_GUARD = `setInterval(() => {
+  if (process.memoryUsage.rss() > 1e9) process.kill(process.pid, 'SIGKILL');
+}, 100)`;
+new Worker(MEMORY_GUARD, { eval: true }).unref();
 
 // PDF.js makes a DOMMatrix as it loads. Only drawing uses it, and nothing is drawn here.
 Object.assign(globalThis, { DOMMatrix: Object });
