@@ -53,9 +53,9 @@ describe('over HTTP', () => {
   });
 
   test('tells each caller only what its profile allows', async () => {
-    const { home, log } = await serve({ ...ACCESS, http: { publicUrl: 'https://mcp.example/a/' } });
+    const gateway = await serve({ ...ACCESS, http: { publicUrl: 'https://mcp.example/a/' } });
     const ask = (path, headers, method = path === 'checks' ? 'POST' : 'GET') =>
-      fetch(`${home}console/api/${path}`, { method, headers });
+      fetch(`${gateway.home}console/api/${path}`, { method, headers });
     for (const path of ['session', 'owners', 'setup', 'status', 'checks', 'activity']) {
       expect((await ask(path)).status).toBe(401);
     }
@@ -63,7 +63,7 @@ describe('over HTTP', () => {
     expect((await ask('status', guest)).status).toBe(403);
     expect((await ask('checks', guest)).status).toBe(403);
     expect((await ask('checks', bearer('key-of-ops'), 'GET')).status).toBe(405);
-    expect(log()).not.toContain('The check ran');
+    expect(gateway.log()).not.toContain('The check ran');
 
     const names = (await (await ask('owners', guest)).json()).map(({ name }) => name);
     expect(names).toContain('mirror');
@@ -176,7 +176,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await go('tools/import_orders');
     await press('Cancel');
     await expectText(result.getByRole('status'), 'Cancelled');
-    await expect.poll(gateway.log, PATIENT).toContain('The import was stopped');
+    await expect.poll(() => gateway.log(), PATIENT).toContain('The import was stopped');
 
     await run('book_table');
     await expectText(page.getByRole('dialog'), /book_table asks\s+Which table/);

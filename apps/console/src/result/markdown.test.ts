@@ -38,11 +38,10 @@ test('a cell shows exactly the value that a plugin escaped', () => {
 });
 
 test('no Markdown makes an element that loads or runs anything', () => {
-  const piece = fc.constantFrom(
-    ...['![', '[', '](', ')', ']: ', '<', '>', '"', '\n', '\n\n', '*', '`', ' ', 'x'],
-    ...['javascript:x', 'data:image/png;base64,AA', '//host/a', 'http://host/a', '<img src=x>'],
-    ...['![a](http://host/a)', '[a](/mcp)', '[a](java&#115;cript:x)', '<script>'],
-  );
+  const signs = ['![', '[', '](', ')', ']: ', '<', '>', '"', '\n', '\n\n', '*', '`', ' ', 'x'];
+  const addresses = ['javascript:x', 'data:image/png;base64,AA', '//host/a', 'http://host/a'];
+  const whole = ['![a](http://host/a)', '[a](/mcp)', '[a](java&#115;cript:x)', '<img src=x>'];
+  const piece = fc.constantFrom(...signs, ...addresses, ...whole, '<script>');
   const inert = fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
     const markup = html(`# x\n${pieces.join('')}`);
     expect(markup).not.toMatch(/<(?:img|script|link)|<a href="(?!http:\/\/)/);
