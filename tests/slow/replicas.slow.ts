@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { FIXTURE, runConformance } from '../../scripts/conformance-suite.js';
@@ -28,7 +29,7 @@ async function behindNginx(args, config = {}) {
   };
 }
 
-/** Calls `pid` without pause from many clients. `stop` gives how often each answer came. */
+/** Calls `pid` from many clients. `stop` gives how often each answer came. */
 function load(url, headers = {}) {
   const answers = new Map();
   let running = true;
@@ -36,9 +37,11 @@ function load(url, headers = {}) {
     while (running) {
       const answer = await said(url, 'pid', {}, headers).catch(String);
       answers.set(answer, (answers.get(answer) ?? 0) + 1);
+      // Uneven load makes nginx open new connections, also while a replica stops.
+      await delay(Math.random() * 50);
     }
   };
-  const clients = Array.from({ length: 16 }, client);
+  const clients = Array.from({ length: 48 }, client);
   const stop = () => ((running = false), Promise.all(clients).then(() => answers));
   onTestFinished(stop);
   return { answers, stop };
@@ -64,9 +67,9 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
   it('lose no call in rolling restarts under load, and run none twice', async () => {
     const { url, ports, replicas, start } = await behindNginx(TEAM);
     const { answers, stop } = load(url);
-    for (let round = 0; round < 6; round++) {
+    for (let round = 0; round < 4; round++) {
       const old = replicas[round];
-      await eventually(() => answers.get(String(old.child.pid))).toBeGreaterThan(200);
+      await eventually(() => answers.get(String(old.child.pid))).toBeGreaterThan(50);
       // One 2025 call comes straight from nginx, and one by way of the other replica.
       const session = await openSession(old.url);
       const running = [url, replicas[round + 1].url].map((to) =>

@@ -1,6 +1,6 @@
 import type { Server, ServerResponse } from 'node:http';
 import { Server as Listener } from 'node:net';
-import { setTimeout as delay } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as poll } from 'node:timers/promises';
 import type { Kernel } from '../../kernel/kernel.js';
 import type { Endpoint } from './endpoint.js';
 import type { Replicas } from './settings.js';
@@ -9,6 +9,9 @@ const POLL_MS = 20;
 // How long no connection, and then no request, must have come before the next step is safe.
 const NO_CONNECTION_MS = 100;
 const NO_REQUEST_MS = 500;
+const SHORT_TURN_MS = 0.5;
+// A balancer that opens a connection for each request never leaves a quiet moment.
+const PATIENCE_MS = 5000;
 
 /** Stops an HTTP server without losing a request that it has taken. */
 export class Shutdown {
@@ -49,14 +52,32 @@ export class Shutdown {
     const { server, endpoint } = this;
     replicas.enter('draining');
     await until(endpoint.isIdle, deadline);
-    const soon = Math.min(deadline, performance.now() + 1000);
-    await until(this.#noneFor('connection', NO_CONNECTION_MS), soon);
-    replicas.enter('gone');
+    await this.#untilNoneWaits(deadline);
     // The HTTP server's own `close` would drop idle connections too.
     Listener.prototype.close.call(server);
+    replicas.enter('gone');
     this.#endKeepAlive();
     const quiet = this.#noneFor('request', NO_REQUEST_MS);
     await until(() => quiet() && endpoint.isIdle({ relayed: true }), deadline);
+  }
+
+  /**
+   * Closing a port resets the connections that wait to be accepted, and Node accepts one per turn of
+   * its loop. So the moment to close is straight after a short turn that found none.
+   */
+  async #untilNoneWaits(deadline: number) {
+    const started = performance.now();
+    const quiet = this.#noneFor('connection', NO_CONNECTION_MS);
+    let accepted = false;
+    this.server.on('connection', () => (accepted = true));
+    for (let before = started; before < deadline; before = performance.now()) {
+      accepted = false;
+      await poll();
+      if (accepted) continue;
+      if (before - started > PATIENCE_MS) return;
+      if (!quiet()) await delay(POLL_MS);
+      else if (performance.now() - before < SHORT_TURN_MS) return;
+    }
   }
 
   #noneFor(event: 'connection' | 'request', ms: number) {
