@@ -315,7 +315,10 @@ describe('--profile', () => {
       'one',
     ];
     const client = await connectClient({ args }, { era: 'legacy' });
-    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['pid']);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+      'pid',
+      'read_result',
+    ]);
     await expect(client.callTool({ name: 'erase' })).rejects.toThrow('Unknown tool');
     expect((await client.callTool({ name: 'pid' })).isError).toBeFalsy();
     expect((await client.callTool({ name: 'pid' })).isError).toBe(true);

@@ -1,0 +1,3 @@
+// The stdio server behind every gateway. Some pass on their whole environment, PORT included.
+delete process.env.PORT;
+await import('./sdk2.js');

@@ -1,0 +1,58 @@
+import { configFlags } from '../harness/adders.js';
+import { type Row, adding, httpCpu } from '../harness/measure.js';
+import { HTTP, type Program, gateway, inPeers } from '../harness/server.js';
+
+const UPSTREAM = inPeers('upstream.js');
+
+const mcpProxy: Program = {
+  args: [
+    inPeers('node_modules/mcp-proxy/dist/bin/mcp-proxy.mjs'),
+    '--host',
+    '127.0.0.1',
+    '--port',
+    '{port}',
+    '--',
+    process.execPath,
+    UPSTREAM,
+  ],
+};
+
+const supergateway: Program = {
+  args: [
+    '--require',
+    inPeers('loopback.cjs'),
+    inPeers('node_modules/supergateway/dist/index.js'),
+    '--stdio',
+    `"${process.execPath}" "${UPSTREAM}"`,
+    '--outputTransport',
+    'streamableHttp',
+    '--stateful',
+    '--logLevel',
+    'none',
+    '--port',
+    '{port}',
+  ],
+};
+
+/** A gateway's own CPU time per `tools/call` that it passes from HTTP to one stdio server. */
+export default async function proxy(): Promise<Row[]> {
+  const up = { command: process.execPath, args: [UPSTREAM], prefix: '' };
+  const plugdeck = gateway([...HTTP, ...configFlags({ mcpServers: { up } })]);
+  const rows: Row[] = [];
+  for (const [era, measure] of [
+    ['modern', '2026-07-28 client'],
+    ['legacy', '2025 client'],
+  ] as const) {
+    const ours = await httpCpu(plugdeck, era, adding());
+    const beside = (name: string, value: number, atMost: number) =>
+      rows.push({
+        measure: `Proxied call, ${measure}`,
+        unit: 'µs',
+        ours,
+        peer: { name, value, atMost },
+      });
+    beside('mcp-proxy', await httpCpu(mcpProxy, era, adding()), 0.5);
+    beside('supergateway', await httpCpu(supergateway, era, adding()), 1);
+  }
+  return rows;
+}
