@@ -6,7 +6,9 @@ WORKDIR /app
 COPY . .
 RUN npm ci --ignore-scripts && npm run build -- --filter=@plugdeck/gateway
 # The gateway is one bundle. It needs only its native packages, at their locked versions.
-RUN npm ci --ignore-scripts --omit=dev --workspace=@plugdeck/gateway
+RUN npm pkg delete devDependencies --workspace=@plugdeck/gateway \
+  && rm -rf node_modules \
+  && npm install --ignore-scripts --omit=dev --workspace=@plugdeck/gateway
 
 FROM node:24-bookworm-slim
 # tini reaps what upstream servers leave behind, which Node as process 1 would not.

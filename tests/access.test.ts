@@ -137,11 +137,11 @@ describe('every route and method', () => {
   const WEAK = /^403 Bearer error="insufficient_scope"$/;
 
   it.each([
-    ['no credentials', () => ({}), MISSING],
-    ['another scheme', () => ({ authorization: 'Basic admin' }), MISSING],
-    ['a wrong key', () => bearer('wrong'), INVALID],
-    ["a key's stored hash", () => bearer(keysFor({ admin: '' }).admin.sha256), INVALID],
-    ['an expired key', () => bearer('old'), INVALID],
+    ['no credentials', async () => ({}), MISSING],
+    ['another scheme', async () => ({ authorization: 'Basic admin' }), MISSING],
+    ['a wrong key', async () => bearer('wrong'), INVALID],
+    ["a key's stored hash", async () => bearer(keysFor({ admin: '' }).admin.sha256), INVALID],
+    ['an expired key', async () => bearer('old'), INVALID],
     ['an expired token', () => token({ exp: Date.now() / 1000 - 1 }), INVALID],
     ['a token for another audience', () => token({ aud: 'https://example.com' }), INVALID],
     ['a token of another issuer', () => token({ iss: 'https://example.com' }), INVALID],
@@ -153,10 +153,10 @@ describe('every route and method', () => {
   });
 
   it.each([
-    ["an administrator's key", () => bearer('admin'), []],
+    ["an administrator's key", async () => bearer('admin'), []],
     ["an administrator's token", () => token(), []],
-    ['PLUGDECK_TOKEN', () => bearer('the-token'), []],
-    ["a user's key", () => bearer('user'), FOR_ADMINS],
+    ['PLUGDECK_TOKEN', async () => bearer('the-token'), []],
+    ["a user's key", async () => bearer('user'), FOR_ADMINS],
     ["a user's token", () => token({ scope: 'plugdeck:user' }), FOR_ADMINS],
   ])('takes %s', async (_, credentials, refused) => {
     const headers = await credentials();

@@ -13,7 +13,7 @@ import { openSession } from '../support/wire.js';
 
 async function newRedis() {
   const redis = await startRedis();
-  onTestFinished(redis.stop);
+  onTestFinished(() => redis.stop());
   return redis.url;
 }
 

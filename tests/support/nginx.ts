@@ -24,13 +24,13 @@ export async function startNginx([first, second]) {
     `daemon off; pid nginx.pid; events {} http { access_log off; ${temporary}\n${shipped} }`,
   );
   const url = `http://127.0.0.1:${port}/mcp`;
-  const { stop } = await supervise({
+  const server = await supervise({
     folder,
     program: nginx,
     args: ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'],
     signal: 'SIGTERM',
     probe: () => fetch(new URL('/health', url)),
   });
-  onTestFinished(stop);
+  onTestFinished(() => server.stop());
   return url;
 }

@@ -36,12 +36,15 @@ function resolved(uri: string): string {
   return scheme + (path && posix.normalize(path.replaceAll('\\', '/')));
 }
 
-/** Everything that a server might take these forms of a URI to mean. */
-export function readings(forms: string[]): string[] {
+const REREADINGS: ((uri: string) => string)[] = [
   // Where two servers have one URI, the second gets `name+` before it.
-  const own = forms.flatMap((form) => [form, form.replace(/^[a-z][\w.-]*\+/i, '')]);
-  const bare = own.flatMap((form) => [form, form.replace(/[?#\0].*/s, '').trim()]);
-  const parsed = bare.flatMap((form) => [form, unescape(URL.parse(form)?.href ?? form)]);
-  const paths = parsed.flatMap((form) => [form, resolved(form)]);
-  return [...new Set(paths.flatMap((form) => [form, form.replace(/\/$/, '')]))];
-}
+  (uri) => uri.replace(/^[a-z][\w.-]*\+/i, ''),
+  (uri) => uri.replace(/[?#\0].*/s, '').trim(),
+  (uri) => unescape(URL.parse(uri)?.href ?? uri),
+  resolved,
+  (uri) => uri.replace(/\/$/, ''),
+];
+
+/** Everything that a server might take these forms of a URI to mean. */
+export const readings = (forms: string[]): string[] =>
+  REREADINGS.reduce((all, reread) => [...new Set([...all, ...all.map(reread)])], forms);

@@ -11,7 +11,8 @@ function durations({ series }: Tally) {
     let count = 0;
     const rising = BUCKETS.map((bound, index) => ({
       metricName: `${DURATION}_bucket`,
-      labels: { ...labels, le: bound === Infinity ? '+Inf' : bound },
+      labels: { le: bound === Infinity ? '+Inf' : bound },
+      sharedLabels: labels,
       value: (count += buckets[index] ?? 0),
     }));
     return [

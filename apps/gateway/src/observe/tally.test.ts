@@ -14,10 +14,10 @@ it('reports a cumulative histogram, the same at each scrape', async () => {
   expect(lines).toEqual(
     expect.arrayContaining([
       '# TYPE plugdeck_call_duration_seconds histogram',
-      `plugdeck_call_duration_seconds_bucket{${labels},le="0.001"} 1`,
-      `plugdeck_call_duration_seconds_bucket{${labels},le="0.025"} 3`,
-      `plugdeck_call_duration_seconds_bucket{${labels},le="60"} 3`,
-      `plugdeck_call_duration_seconds_bucket{${labels},le="+Inf"} 4`,
+      `plugdeck_call_duration_seconds_bucket{le="0.001",${labels}} 1`,
+      `plugdeck_call_duration_seconds_bucket{le="0.025",${labels}} 3`,
+      `plugdeck_call_duration_seconds_bucket{le="60",${labels}} 3`,
+      `plugdeck_call_duration_seconds_bucket{le="+Inf",${labels}} 4`,
       `plugdeck_call_duration_seconds_sum{${labels}} 70.041`,
       `plugdeck_call_duration_seconds_count{${labels}} 4`,
       `plugdeck_calls_total{${labels},outcome="ok"} 4`,

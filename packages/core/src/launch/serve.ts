@@ -46,6 +46,8 @@ export async function serve(
     const listening = (http = await serveHttp(binding, { ...options, authenticate }));
     transportClosed = stopped.then(() => listening.close());
   } else {
+    // Lets the catalog announce the plugins' loading first, or an early client would hear of it.
+    await new Promise((resolve) => setImmediate(resolve));
     const transport = new StdioTransport(kernel, process.stdin, reserveStdout());
     const connection = serveDuplex(binding, caller, transport);
     const drained = stopped.then(() => {
