@@ -1,0 +1,126 @@
+import { randomInt } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect } from 'vitest';
+import { postStateless, request, toolCall } from '../support/wire.js';
+import { anyOf, newMark, openClient } from './client.js';
+import { CALLERS } from './world.js';
+
+const marked = (tool, args) => async (client) => {
+  const mark = newMark();
+  return [await client.call(tool, args(mark)), mark];
+};
+const select = (source, query) =>
+  marked('query_database', (mark) => ({ source, query, params: [mark] }));
+
+/** Ordinary requests by name. Each returns its answer, and what a right answer contains. */
+export const requestsTo = ({ urls, pages }) => ({
+  echo: marked('echo', (message) => ({ message })),
+  postgres: select('pg', 'select $1::text'),
+  sqlite: select('lite', 'select ?'),
+  page: marked('fetch_page', (mark) => ({ url: `${pages.url}/?${mark}` })),
+  dify: marked('generate_dify', (message) => ({ message })),
+  'new upstream': marked('new_same', (mark) => ({ mark })),
+  'old upstream': marked('old_same', (mark) => ({ mark })),
+  web: async (client) => [
+    await client.call('search_web', { query: `tides ${randomInt(50)}` }),
+    'Tide tables',
+  ],
+  documents: async (client) => [
+    await client.call('search_documents', { query: 'high water' }),
+    'noon',
+  ],
+  weather: async (client) => [
+    await client.call('get_current_weather', { city: `${randomInt(50)},10` }),
+    'Open-Meteo',
+  ],
+  chart: async (client) => [await client.call('weather_chart', { city: '10,10' }), 'image/png'],
+  list: async (client) => [await client.send('tools/list'), 'query_database'],
+  async calculator(client) {
+    const n = BigInt(randomInt(1e9));
+    return [await client.call('calculate', { expression: `${n}^3` }), String(n ** 3n)];
+  },
+  async prompt(client) {
+    const code = newMark();
+    return [await client.send('prompts/get', { name: 'code_review', arguments: { code } }), code];
+  },
+  async paging(client) {
+    const mark = newMark();
+    const query = 'select $1::text, n from generate_series(1, 20) n';
+    const first = await client.call('query_database', {
+      source: 'pg',
+      query,
+      params: [mark],
+      limit: 10,
+    });
+    if (first.failed) return [first];
+    const [cursor] = /pd_[\w-]+(?:\.\w+)*/.exec(first.text);
+    const stranger = await openClient(
+      urls,
+      CALLERS.find((name) => name !== client.caller),
+      'modern',
+    );
+    expect((await stranger.call('query_database', { cursor })).text).not.toContain(mark);
+    return [await client.call('query_database', { cursor }), mark];
+  },
+});
+
+async function leaveDuring(begin) {
+  const leave = new AbortController();
+  // The response is held, and never read.
+  const response = begin(leave.signal).catch(() => {});
+  await delay(randomInt(5, 1500));
+  leave.abort();
+  await response;
+}
+
+/** What bad clients do. */
+export const misbehaviourAt = ({ urls }) => ({
+  vanish(client) {
+    const _meta = anyOf([{}, { progressToken: 1 }]);
+    const [tool, args] = anyOf([
+      ...['wait', 'new_wait', 'old_wait'].map((name) => [name, { ms: 3000 }]),
+      [
+        'query_database',
+        { source: 'pg', query: 'select count(*) from generate_series(1, 1000000)' },
+      ],
+      ['work', { job: 'spin', timeoutMs: 300 }],
+    ]);
+    return leaveDuring((signal) =>
+      client.begin(toolCall(newMark(), tool, args, { _meta }), signal),
+    );
+  },
+  'unread answer': (client) =>
+    leaveDuring((signal) =>
+      client.begin(toolCall(newMark(), 'same', { big: 'x'.repeat(1e6) }), signal),
+    ),
+  'unread stream'({ headers }) {
+    if ('mcp-session-id' in headers)
+      return leaveDuring((signal) => fetch(anyOf(urls), { headers, signal }));
+    const notifications = { toolsListChanged: true, resourceSubscriptions: ['system://info'] };
+    const listen = request(1, 'subscriptions/listen', { notifications });
+    return leaveDuring((signal) => postStateless(anyOf(urls), listen, headers, signal));
+  },
+  'abandoned sessions': ({ caller }) =>
+    Promise.all(Array.from({ length: 20 }, () => openClient(urls, caller, 'legacy'))),
+});
+
+async function killUpstream(client, name) {
+  const { failed, result } = await client.call(`${name}_pid`, {});
+  if (!failed) process.kill(Number(result.content[0].text), 'SIGKILL');
+}
+
+/** What goes wrong around the gateway. */
+export const faultsIn = ({ postgres, redis }) => ({
+  'PostgreSQL restart': () =>
+    postgres
+      .halt()
+      .then(() => delay(500))
+      .then(postgres.resume),
+  'new upstream killed': (client) => killUpstream(client, 'new'),
+  'Redis restart': () =>
+    redis
+      .halt()
+      .then(() => delay(500))
+      .then(redis.resume),
+  'old upstream killed': (client) => killUpstream(client, 'old'),
+});

@@ -1,0 +1,74 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { HTTP, gateway, startHttp } from '../../bench/harness/server.js';
+import { startDify } from '../../packages/tool-dify/test/dify.js';
+import { providerServer } from '../../packages/tool-search/test/provider-server.js';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
+import { inRepository } from '../../scripts/launch.js';
+import { scratchFolder } from '../support/environment.js';
+import { CLI, cleanEnv, fixture, withConfig } from '../support/gateway.js';
+import { localServer } from '../support/local-server.js';
+import { startPostgres } from '../support/postgres.js';
+import { startRedis } from '../support/redis.js';
+import { keysFor } from '../support/team.js';
+
+/** Each is also its own API key. */
+export const CALLERS = ['ada', 'bob', 'cy'];
+
+/** Two replicas with every plugin and two upstreams, and all that they depend on, on loopback. */
+export async function startWorld() {
+  const [postgres, redis, weather, dify, provider, pages, notes] = await Promise.all([
+    startPostgres(),
+    startRedis(),
+    startWeatherServices(),
+    startDify(),
+    providerServer('searxng'),
+    localServer(({ url }, response) => {
+      if (url.pathname === '/robots.txt') return response.writeHead(404).end();
+      return response
+        .setHeader('content-type', 'text/html')
+        .end(`<h1>Page</h1><p>This is ${url.search}.</p>`);
+    }),
+    scratchFolder(),
+  ]);
+  for (const stop of [postgres.stop, redis.stop, weather.close, dify.close, pages.close])
+    onTestFinished(stop);
+  await writeFile(join(notes, 'tides.md'), '# Tides\n\nHigh water is at noon.\n');
+  await writeFile(join(notes, 'empty.db'), '');
+
+  const probe = fixture('probe-plugin.js');
+  const flags = await withConfig({
+    plugins: {
+      db: {
+        sources: { pg: { url: postgres.url }, lite: { url: `sqlite:${join(notes, 'empty.db')}` } },
+      },
+      weather: { endpoints: weather.endpoints },
+      search: {
+        providers: [provider.settings],
+        folders: [notes],
+        allowHosts: [new URL(pages.url).host],
+      },
+      dify: { url: `${dify.url}/v1`, apiKey: 'app-chat' },
+      [probe]: {},
+    },
+    mcpServers: {
+      new: { command: process.execPath, args: [CLI, '--plugins', probe], env: cleanEnv() },
+      old: { command: process.execPath, args: [inRepository('tests/soak/legacy-upstream.js')] },
+    },
+    auth: { keys: keysFor(Object.fromEntries(CALLERS.map((name) => [name, 'member']))) },
+    profiles: { member: { rateLimit: { calls: 1_000_000, seconds: 60 } } },
+    redis: redis.url,
+    // Short, so that what clients abandon has expired by the time it is counted.
+    limits: { sessionIdleSeconds: 10, handleSeconds: 10, questionSeconds: 10, callSeconds: 20 },
+  });
+  const replicas = await Promise.all([1, 2].map(() => startHttp(gateway([...HTTP, ...flags]))));
+  for (const replica of replicas) onTestFinished(() => replica.stop());
+  return {
+    postgres,
+    redis,
+    pages,
+    replicas,
+    urls: replicas.map(({ port }) => `http://127.0.0.1:${port}/mcp`),
+  };
+}
