@@ -140,8 +140,8 @@ it('concurrentCalls', async () => {
 it.each([
   ['questionSeconds', { rounds: 1 }, 500, 'ok'],
   ['questionSeconds', { rounds: 1 }, 2500, /timed out/],
-  ['rounds of questions', { rounds: 8 }, 0, 'ok'],
-  ['rounds of questions', { rounds: 9 }, 0, /8 rounds/],
+  ['rounds of questions', { rounds: 100 }, 0, 'ok'],
+  ['rounds of questions', { rounds: 101 }, 0, /100 rounds/],
 ])('%s: %j, each answered after %i ms', async (_, args, ms, said) => {
   const { url } = await serve({ questionSeconds: 2 });
   const setUp = (client) =>

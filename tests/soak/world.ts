@@ -49,7 +49,7 @@ export async function startWorld() {
         folders: [notes],
         allowHosts: [new URL(pages.url).host],
       },
-      dify: { url: `${dify.url}/v1`, apiKey: 'app-chat' },
+      dify: { url: dify.url, apiKey: 'app-chat' },
       [probe]: {},
     },
     mcpServers: {
