@@ -33,12 +33,13 @@ const [registry, services] = await Promise.all([startRegistry(root), startServic
 const stage = { root, registry: registry.url, plugins: services.plugins };
 const publishing = await onlyRegistry(copy, registry.url);
 
-// It builds a clone of the first commit, so it can run beside the release.
+// It builds a clone of the first commit, so it can run beside the release. That build is the root's
+// `prepare` script, so this one install cannot ignore scripts.
 const fromGit = new Consumer(stage, 'from-git');
 const [version] = await Promise.all([
   step('Refuse without an owner or a build, then version', () => versionCopy(copy, publishing)),
   step('Install from a git URL', () =>
-    fromGit.install(`--allow-git=all git+${pathToFileURL(copy).href}`),
+    fromGit.run(`npm install --prefer-offline --allow-git=all git+${pathToFileURL(copy).href}`),
   ),
 ]);
 await step(`Publish ${version} to ${registry.url}`, () => sh('npm run release', copy, publishing));
