@@ -23,7 +23,7 @@ test('a fresh install is healthy, and the report reads well', async () => {
   expect([status, stdout.trim().split('\n').at(-1)]).toEqual([0, '0 failures, 0 warnings.']);
 });
 
-test("reports a plugin's failed check and a schema that a client rejects", async () => {
+test('reports a key without a profile, a failed check, and a schema that a client rejects', async () => {
   const user = await newUser();
   writeFileSync(
     join(user.cwd, 'ill.mjs'),
@@ -34,8 +34,13 @@ test("reports a plugin's failed check and a schema that a client rejects", async
       deck.addTool({ name: 'pick', parameters, execute: () => '' });
     } };`,
   );
-  const { ok, of, findings } = await doctor(user, './ill.mjs');
+  const config = { auth: { keys: { ci: { sha256: 'a'.repeat(64), profile: 'absent' } } } };
+  const { ok, of, findings } = await doctor(user, './ill.mjs', ...(await withConfig(config)));
   expect(ok).toBe(false);
+  expect(findings[1]).toMatchObject({
+    status: 'fail',
+    message: expect.stringContaining('no profile'),
+  });
   expect(of('ill')).toMatchObject([{ status: 'fail', fix: 'Renew it.' }]);
   expect(of('pick')).toMatchObject([
     { status: 'warn', message: expect.stringContaining('VS Code') },

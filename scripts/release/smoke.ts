@@ -23,7 +23,7 @@ const USES: Record<string, (client: Client) => Promise<void>> = {
   // Every PNG starts with these bytes.
   weather: (client) => call(client, 'weather_chart', { city: 'Tokyo' }, /"iVBORw0KGgo[^"]{5000}/),
   search: (client) => call(client, 'search_documents', { query: 'narwhal' }, /one tusk/),
-  dify: (client) => call(client, 'generate_dify', { query: 'ping' }, /You said: ping/),
+  dify: (client) => call(client, 'generate_dify', { message: 'ping' }, /You said: ping/),
   greeter: (client) => call(client, 'greet', { name: 'Ada' }, /Hello, Ada!/),
   async prompts(client) {
     const prompt = await client.getPrompt({ name: 'code_review', arguments: { code: 'a<b' } });

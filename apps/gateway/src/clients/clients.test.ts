@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { cacheHolding } from './launcher.js';
 import { configPath } from './locations.js';
 import { isGateway } from './recognise.js';
+import { mergedArguments, mergedEntry } from './reinstall.js';
 import { clientSnippets } from './snippets.js';
 import { parseToml } from './toml-edit.js';
 
@@ -101,4 +102,20 @@ test.each([
 ])('whether "%s" is the gateway: %s', (line, is) => {
   const [command, ...args] = line.split(' ');
   expect(isGateway('tools', { command, args })).toBe(is);
+});
+
+test('a reinstall replaces only the flags that it is given', () => {
+  const args = ['-y', '@plugdeck/gateway', '--config', 'a', '--profile', 'reader', '--plugins=db'];
+  const merged = mergedArguments(
+    { command: 'npx', args },
+    { '--config': 'b', '--plugins': 'system' },
+  );
+  expect(merged.join(' ')).toBe('--profile reader --config b --plugins system');
+});
+
+test("an entry's credentials stay with their host", () => {
+  const old = { url: 'https://a.example/sse', headers: { Authorization: 'secret' }, timeout: 5 };
+  expect(mergedEntry(old, { url: 'https://a.example/mcp' }).headers).toEqual(old.headers);
+  const moved = { httpUrl: 'https://b.example/mcp' };
+  expect(mergedEntry(old, moved)).toEqual({ ...moved, timeout: 5 });
 });

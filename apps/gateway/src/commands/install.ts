@@ -1,5 +1,6 @@
-import { resolve } from 'node:path';
-import { StartupError, isRecord, readConfigFile } from '@plugdeck/core/host';
+import { fileURLToPath } from 'node:url';
+import { StartupError, readConfigFile } from '@plugdeck/core/host';
+import { builtIns } from '../built-ins.js';
 import {
   clientNamed,
   openClientFile,
@@ -9,11 +10,11 @@ import {
 import { CLIENTS, type Entry, SERVER_NAME, entryFor } from '../clients/clients.js';
 import { launcher } from '../clients/launcher.js';
 import type { Scope } from '../clients/locations.js';
-import { gatewayAt, wordsOf } from '../clients/recognise.js';
+import { mergedArguments, mergedEntry } from '../clients/reinstall.js';
 import { snippetFor } from '../clients/snippets.js';
 import { recordAt } from '../clients/values.js';
 import type { GatewayFlags } from '../gateway.js';
-import { isPath } from '../import-plugin.js';
+import { locatePlugin } from '../import-plugin.js';
 import { print, tell } from './terminal.js';
 
 /** The flags of `plugdeck install`. */
@@ -24,36 +25,24 @@ export interface InstallFlags extends GatewayFlags {
   token?: boolean;
 }
 
-const STDIO_KEYS = ['type', 'command', 'args', 'env', 'envFile', 'env_vars', 'cwd'];
-const HTTP_KEYS = [
-  'type',
-  'url',
-  'httpUrl',
-  'headers',
-  'http_headers',
-  'env_http_headers',
-  'bearer_token_env_var',
-];
-
-/** The gateway's arguments: those asked for now, else those that the entry has. */
-function gatewayArguments({ config, plugins }: InstallFlags, old: Entry) {
-  const named = config ?? (process.env.PLUGDECK_CONFIG || undefined);
-  const asked = [
-    ...(named === undefined ? [] : ['--config', readConfigFile(named).path]),
-    ...(plugins
-      ? ['--plugins', plugins.map((key) => (isPath(key) ? resolve(key) : key)).join()]
-      : []),
-  ];
-  const words = wordsOf(old);
-  const at = gatewayAt(words);
-  return asked.length > 0 || at < 0 ? asked : words.slice(at + 1);
+/** The gateway's flags, in a form that means the same from any folder. */
+async function portableFlags({ config, plugins }: InstallFlags) {
+  const flags: Record<string, string> = {};
+  if (config ?? process.env.PLUGDECK_CONFIG) flags['--config'] = readConfigFile(config).path;
+  if (!plugins) return flags;
+  const { data } = readConfigFile(config);
+  const known = { ...builtIns, ...recordAt(data, ['plugins']), ...recordAt(data, ['mcpServers']) };
+  const keys = plugins.map(async (key) =>
+    Object.hasOwn(known, key) ? key : fileURLToPath(await locatePlugin(key, process.cwd())),
+  );
+  return { ...flags, '--plugins': (await Promise.all(keys)).join() };
 }
 
-function serverFor(flags: InstallFlags, old: Entry = {}) {
+async function serverFor(flags: InstallFlags, old: Entry = {}) {
   const { url, token } = flags;
   if (url === undefined) {
     if (token) throw new StartupError('--token needs --url.');
-    return launcher(gatewayArguments(flags, old));
+    return launcher(mergedArguments(old, await portableFlags(flags)));
   }
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new StartupError('--url needs a whole address, such as http://127.0.0.1:3001/mcp.');
@@ -61,26 +50,15 @@ function serverFor(flags: InstallFlags, old: Entry = {}) {
   return { url, token };
 }
 
-/** The new entry, with what the user added to the old one, unless that is for the other transport. */
-function merged(old: Entry, entry: Entry): Entry {
-  const stale = 'command' in entry ? HTTP_KEYS : STDIO_KEYS;
-  const kept = Object.fromEntries(Object.entries(old).filter(([key]) => !stale.includes(key)));
-  const laid = Object.entries(entry).map(([key, value]) => [
-    key,
-    isRecord(value) ? { ...recordAt(kept, [key]), ...value } : value,
-  ]);
-  return { ...kept, ...Object.fromEntries(laid) };
-}
-
 /** Says where the old file went, if there was one. */
 export const backupLine = (backup?: string) => (backup ? `\nThe file as it was: ${backup}` : '');
 
 /** Writes the gateway into a client's config, or prints the entry. */
-export function installCommand(name: string, flags: InstallFlags): void {
+export async function installCommand(name: string, flags: InstallFlags): Promise<void> {
   const id = clientNamed(name);
   const client = CLIENTS[id];
   if (flags.print) {
-    const { text, note } = snippetFor(id, serverFor(flags));
+    const { text, note } = snippetFor(id, await serverFor(flags));
     print(text);
     if (note) tell(note);
     return;
@@ -92,8 +70,8 @@ export function installCommand(name: string, flags: InstallFlags): void {
   }
   const file = openClientFile(id, flags.scope);
   const old = recordAt(file.data, [client.key, SERVER_NAME]);
-  const server = serverFor(flags, old);
-  file.set(client.key, { [SERVER_NAME]: merged(old, entryFor(client, server)) });
+  const server = await serverFor(flags, old);
+  file.set(client.key, { [SERVER_NAME]: mergedEntry(old, entryFor(client, server)) });
   if (client.strict) file.bom = false;
   const { changed, backup } = saveClientFile(file, flags.scope);
   print(

@@ -1,5 +1,6 @@
 import { messageOf } from '@plugdeck/core';
-import type { Kernel, Secrets } from '@plugdeck/core/host';
+import { ANONYMOUS, type Kernel, type Secrets } from '@plugdeck/core/host';
+import { Policy } from '../access/policy.js';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
 import type { Diagnosis } from './diagnosis.js';
 import { lintTools, listedText } from './portability.js';
@@ -10,6 +11,15 @@ const tokens = (bytes: number) => Math.ceil(bytes / BYTES_PER_TOKEN).toLocaleStr
 
 // A server that npx must first download is slow to start.
 const UPSTREAM_MS = 30_000;
+
+function checkFile({ file: { exists, path }, config }: Gateway): Diagnosis[] {
+  const { mistakes } = new Policy(config);
+  const fix = `Correct it in ${path}: the gateway does not serve HTTP with it.`;
+  if (mistakes.length > 0)
+    return mistakes.map((message) => ({ area: 'config', status: 'fail', message, fix }));
+  const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
+  return [{ area: 'config', status: 'ok', message }];
+}
 
 async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Diagnosis[]> {
   await upstreams.started(UPSTREAM_MS);
@@ -32,8 +42,11 @@ async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Di
   return [...failed, ...(await Promise.all(checks)).flat()];
 }
 
-function checkTools({ catalog }: Kernel): Diagnosis[] {
-  const entries = [...catalog.tools.values()];
+function checkTools(kernel: Kernel): Diagnosis[] {
+  // With `toolSearch`, clients are shown only a few of the catalog's tools.
+  const entries = kernel
+    .listing(ANONYMOUS)
+    .tools.flatMap(({ name }) => kernel.catalog.tools.get(name) ?? []);
   const sizes = new Map<string, number>();
   for (const { plugin, listed } of entries) {
     sizes.set(plugin, (sizes.get(plugin) ?? 0) + Buffer.byteLength(listedText(listed)));
@@ -72,11 +85,9 @@ export async function checkComposition(
     return [{ area: 'config', status: 'fail', message: messageOf(error), fix }];
   }
   try {
-    const { exists, path } = gateway.file;
-    const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
     // An upstream's tools are known only once it has started.
     const health = await checkHealth(gateway);
-    return [{ area: 'config', status: 'ok', message }, ...health, ...checkTools(gateway.kernel)];
+    return [...checkFile(gateway), ...health, ...checkTools(gateway.kernel)];
   } finally {
     await gateway.kernel.close();
   }
