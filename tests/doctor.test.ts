@@ -18,7 +18,7 @@ test('a fresh install is healthy, and the report reads well', async () => {
   const user = await newUser();
   await user.run(['install', 'claude-desktop']);
   const { status, stdout } = await user.run(['doctor', '--plugins', 'system,calculator']);
-  expect(stdout).toMatch(/4 tools cost about \d+ tokens/);
+  expect(stdout).toMatch(/\d tools cost about \d+ tokens.*calculator \d+/);
   expect(stdout).toMatch(/ok +claude-desktop: .* starts with a bare PATH/);
   expect([status, stdout.trim().split('\n').at(-1)]).toEqual([0, '0 failures, 0 warnings.']);
 });

@@ -12,7 +12,7 @@ import { connectClient, textOf } from './support/gateway.js';
 const read = (path) => readFileSync(inRepository(path), 'utf8');
 const compile = (schema) => addFormats(new Ajv({ strict: false })).compile(JSON.parse(schema));
 const sourceOf = (folder) =>
-  readdirSync(inRepository(`${folder}/src`), { recursive: true })
+  readdirSync(inRepository(`${folder}/src`), { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.ts') && !name.endsWith('.test.ts'))
     .map((name) => read(`${folder}/src/${name}`))
     .join('\n');

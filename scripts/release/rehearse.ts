@@ -89,6 +89,22 @@ await step('Install the gateway from a packed tarball, and use it', async () => 
   await packed.use('plugdeck', version, builtIns);
 });
 
+await step('Set up a client through npx, clear its cache, and start the entry', async () => {
+  const user = new Consumer(stage, 'through-npx');
+  const { folder } = user;
+  const cache = join(folder, 'cache');
+  const home = { HOME: folder, XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder, APPDATA: folder };
+  const npm = {
+    npm_config_cache: cache,
+    npm_config_userconfig: await user.run('npm config get userconfig'),
+  };
+  const install = `install cursor --config "${user.config()}"`;
+  await sh(`npx --yes --ignore-scripts @plugdeck/gateway ${install}`, folder, { ...home, ...npm });
+  rmSync(cache, { recursive: true });
+  const { mcpServers } = JSON.parse(readFileSync(join(folder, '.cursor/mcp.json'), 'utf8'));
+  await smoke({ folder, ...mcpServers.plugdeck }, version, builtIns);
+});
+
 await step('Pack the desktop bundle, unpack it and use it', async () => {
   await sh('npm run bundle:mcpb', copy);
   const desktop = new Consumer(stage, 'desktop');

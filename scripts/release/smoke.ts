@@ -65,14 +65,26 @@ export async function smoke(
   const client = new Client({ name: 'rehearsal', version: '1.0.0' });
   const PATH = [dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter);
   const whole = cleanEnv({ PATH, HOME: folder, APPDATA: folder, LOCALAPPDATA: folder, ...env });
-  await client.connect(new StdioClientTransport({ command, args, cwd: folder, env: whole }));
+  const transport = new StdioClientTransport({
+    command,
+    args,
+    cwd: folder,
+    env: whole,
+    stderr: 'pipe',
+  });
+  let log = '';
+  transport.stderr?.on('data', (text) => (log += text));
   try {
+    await client.connect(transport);
     assert.equal(client.getServerVersion()?.version, version);
     for (const name of plugins) {
       const use = USES[name];
       assert.ok(use, `Add a use of "${name}" to scripts/release/smoke.ts.`);
       await use(client);
     }
+  } catch (error) {
+    console.error(log);
+    throw error;
   } finally {
     await client.close();
   }
