@@ -44,7 +44,12 @@ export async function front(mcpServers, { config = {}, env, ...options } = {}) {
     Object.keys(mcpServers).join(),
   ];
   const gateway = await serveGateway(flags, { env });
-  return { ...gateway, flags, client: await connectClient(gateway.url, options) };
+  return {
+    ...gateway,
+    log: () => gateway.log(),
+    flags,
+    client: await connectClient(gateway.url, options),
+  };
 }
 
 /** Whether a process is running. One that is dead but not yet reaped is not. */

@@ -104,7 +104,7 @@ it('applies include, exclude, disabled and trustAnnotations', async () => {
     mcpServers: {
       trusted: plain(
         { TOOLS },
-        { trustAnnotations: true, include: ['l*', 'trusted_pid'], exclude: ['wiki://secret*'] },
+        { trustAnnotations: true, include: ['lo*', 'trusted_pid'], exclude: ['wiki://secret*'] },
       ),
       doubted: plain(
         { TOOLS },
@@ -132,6 +132,16 @@ it('applies include, exclude, disabled and trustAnnotations', async () => {
   await expect.poll(() => toolNames(reader), PATIENT).toEqual(['read_result', 'trusted_look']);
   await expect(reader.readResource({ uri: 'wiki://%73ecret' })).rejects.toThrow('not found');
   expect((await reader.readResource({ uri: 'wiki://open' })).contents).toHaveLength(1);
+});
+
+it("gives the one client of a stdio gateway a server's logs from between calls", async () => {
+  const args = [...(await withConfig({ mcpServers: { up: plain() } })), '--plugins', 'up'];
+  const client = await connectClient({ args }, { era: 'legacy' });
+  const logs = [];
+  client.setNotificationHandler('notifications/message', ({ params }) => void logs.push(params));
+  await listed(client, 'up_later');
+  await call(client, 'up_later');
+  await expect.poll(() => logs, PATIENT).toEqual([{ level: 'info', data: 'afterwards' }]);
 });
 
 it('withholds new and changed tools until they are locked again', async () => {

@@ -134,7 +134,8 @@ it("renews a session, repeats no call that broke off, and sends no client's toke
   );
   await listed(client, 'up_add');
   sessions.clear();
-  expect((await call(client, 'up_add', { a: 1, b: 2 })).text).toBe('3');
+  const sums = await Promise.all([1, 2, 3].map((a) => call(client, 'up_add', { a, b: 2 })));
+  expect(sums.map(({ text }) => text)).toEqual(['3', '4', '5']);
   expect((await call(client, 'up_waiting')).text).toContain('may have run, and was not repeated');
   expect((await call(client, 'up_add', { a: 2, b: 2 })).text).toBe('4');
   expect(server.requests.filter(({ body }) => body.includes('"waiting"'))).toHaveLength(1);

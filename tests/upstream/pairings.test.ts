@@ -49,7 +49,7 @@ afterAll(async () => {
 });
 
 /** A client that answers a form with its own name and the question, and a prompt in upper case. */
-const interviewee = (era, name, beforeAnswer = () => {}) =>
+const interviewee = (era, name, beforeAnswer = async () => {}) =>
   connectClient(url, {
     era,
     capabilities: { elicitation: {}, sampling: {} },

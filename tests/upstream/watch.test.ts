@@ -24,8 +24,9 @@ it('applies changes to the config and to local plugins, and keeps the last good 
   await write('word.mjs', 'export default "one"');
   await write('count.cjs', 'module.exports = 1');
   await configure({ kept: plain(), changed: plain({ WHO: 'old' }), removed: plain() });
-  const { url, log } = await serveGateway(['--watch', '--config', join(folder, 'plugdeck.json')]);
-  const client = await connectClient(url, { era: 'legacy' });
+  const gateway = await serveGateway(['--watch', '--config', join(folder, 'plugdeck.json')]);
+  const log = () => gateway.log();
+  const client = await connectClient(gateway.url, { era: 'legacy' });
   const said = async (name) => (await call(client, name)).text;
   await listed(client, 'kept_pid', 'changed_pid', 'removed_pid');
   const [born, kept, changed, removed] = await Promise.all(

@@ -66,7 +66,7 @@ function build(scheme) {
     new ResourceTemplate(`${scheme}://notes/{id}`, { list: undefined, complete }),
     {},
     (uri, { id }) => ({
-      contents: [{ uri: uri.href, text: `note ${id}` }],
+      contents: [{ uri: uri.href, text: `note ${String(id)}` }],
     }),
   );
   mcp.registerPrompt('greet', { argsSchema: { name: z.string() } }, ({ name }) => ({

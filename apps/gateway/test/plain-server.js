@@ -52,6 +52,13 @@ const tools = {
     const script = "process.on('SIGTERM', () => {}); setInterval(() => {}, 1000)";
     return text(`${pid} ${spawn(process.execPath, ['-e', script], { stdio: 'ignore' }).pid}`);
   },
+  later() {
+    setTimeout(send, 20, {
+      method: 'notifications/message',
+      params: { level: 'info', data: 'afterwards' },
+    });
+    return text('soon');
+  },
   become(args) {
     extra = args.tools;
     send({ method: 'notifications/tools/list_changed' });

@@ -13,7 +13,7 @@ export { ANONYMOUS, Kernel, type LoadedPlugin } from './kernel/kernel.js';
 export { type Limits, limitsSchema } from './kernel/limits.js';
 export { writeLog } from './kernel/logger.js';
 export { type PluginSetup, isPlugin, loadPlugin } from './kernel/plugins.js';
-export { Secrets } from './kernel/secrets.js';
+export { SECRET_NAME, Secrets } from './kernel/secrets.js';
 export { StartupError } from './kernel/startup-error.js';
 export {
   type ConfigFile,

@@ -19,6 +19,9 @@ export async function loadContext(
   return async ({ toolSearch, resultCharacters }) => {
     longResults.limit = resultCharacters || Infinity;
     if (toolSearch) removeSearch ??= (await import('./tool-search.js')).addToolSearch(deck, kernel);
-    else removeSearch = void removeSearch?.();
+    else {
+      removeSearch?.();
+      removeSearch = undefined;
+    }
   };
 }

@@ -40,8 +40,11 @@ export class LongResults {
   /** Characters of text in one result. */
   set limit(characters: number) {
     this.#limit = characters;
-    if (characters === Infinity) this.#removeTool = void this.#removeTool?.();
-    else this.#removeTool ??= this.#addTool();
+    if (characters < Infinity) this.#removeTool ??= this.#addTool();
+    else {
+      this.#removeTool?.();
+      this.#removeTool = undefined;
+    }
   }
 
   #addTool() {

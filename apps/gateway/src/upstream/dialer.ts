@@ -39,6 +39,10 @@ export class Dialer {
     await this.#opening?.close();
   }
 
+  get #probes() {
+    return !this.#older && !this.server.legacy;
+  }
+
   #dial(dial: Dial) {
     void this.#opening?.close();
     if (this.#closed) throw new WireError('was stopped');
@@ -50,7 +54,7 @@ export class Dialer {
     const dial: Dial = (events, onEnd) =>
       new StdioWire(this.server, this.surroundings, events, onEnd);
     let link = this.#dial(dial);
-    if (!this.#older) {
+    if (this.#probes) {
       const answer = await discover(link, true);
       if (answer === 'modern') return link;
       // Some servers exit or hang on any first message but `initialize`.
@@ -67,7 +71,7 @@ export class Dialer {
     const type = typeOf(this.server);
     if (type !== 'sse') {
       const link = this.#dial((events) => new StreamableWire(remote(), events));
-      if (!this.#older && (await discover(link, false)) === 'modern') return link;
+      if (this.#probes && (await discover(link, false)) === 'modern') return link;
       try {
         await initialize(link);
         return link;

@@ -1,17 +1,14 @@
 import type { Finding } from '@plugdeck/core';
 import type { Shelf } from './shelf.js';
-import { WireError } from './wire/wire.js';
-
-const STDERR_LINES = 15;
 
 /** How a server is doing, for `plugdeck doctor` and the console. */
 export function findingsOf({ entries: { upstream, filter }, tools, notes }: Shelf): Finding[] {
   const { state, link, lastError, lists } = upstream;
-  const tail = upstream.stderr.trimEnd().split(/\r?\n/).slice(-STDERR_LINES).join('\n');
+  const tail = upstream.stderr.text;
   const stderr = tail && `\nThe end of its stderr:\n${tail}`;
   if (state === 'starting') return [{ ok: false, message: `It has not answered yet.${stderr}` }];
   if (!link) {
-    const fix = lastError instanceof WireError ? lastError.details.fix : undefined;
+    const fix = lastError?.details.fix;
     const message = `It ${lastError?.message ?? 'was stopped'}.${stderr}`;
     return [
       { ok: false, message, fix: fix ?? `Check "mcpServers.${upstream.name}" in the config.` },

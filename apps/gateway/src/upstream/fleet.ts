@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { unwatchFile, watchFile } from 'node:fs';
+import { watchFile } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Deck, messageOf } from '@plugdeck/core';
@@ -51,6 +51,7 @@ export class Fleet {
     }
     this.#lineage = `${above} ${own}`.trim();
     this.#lockPath = lockPath(file.folder);
+    watchFile(this.#lockPath, { interval: 500, persistent: false }, this.#relock);
     this.#lock = readLock(this.#lockPath);
   }
 
@@ -69,9 +70,7 @@ export class Fleet {
       members.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
     }
     this.members = members;
-    unwatchFile(this.#lockPath, this.#relock);
-    if (members.size > 0)
-      watchFile(this.#lockPath, { interval: 500, persistent: false }, this.#relock);
+
     this.publish();
   }
 

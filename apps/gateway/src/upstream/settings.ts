@@ -33,6 +33,10 @@ const keys = z.strictObject({
   url: address.optional().describe('The address of an HTTP server.'),
   headers: texts.optional().describe('Sent with every request to it.'),
   type: transport.optional().describe('stdio, http or sse. Default: found out by trying.'),
+  legacy: z
+    .boolean()
+    .optional()
+    .describe('Open with initialize, without first asking for 2026-07-28.'),
   oauth: z
     .strictObject({
       clientId: z.string().optional(),

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
-import { type Call, type Logger, ToolError } from '@plugdeck/core';
+import { type Call, ToolError } from '@plugdeck/core';
+import type { Kernel } from '@plugdeck/core/host';
 import { Flight, type Traffic } from './flight.js';
 import type { Incoming, Link } from './link.js';
 import type { Fields } from './wire/wire.js';
@@ -21,8 +22,8 @@ export class Switchboard implements Traffic {
   readonly #cancelled = new Map<string, number>();
 
   constructor(
-    private readonly log: Logger,
-    private readonly questionMs: number,
+    private readonly name: string,
+    private readonly kernel: Kernel,
   ) {}
 
   park(flight: Flight): number {
@@ -31,9 +32,12 @@ export class Switchboard implements Traffic {
     const key = randomInt(2 ** 48 - 1);
     const expire = () => {
       this.#parked.delete(key);
-      if (!flight.call && flight.asking) flight.cancel('The question was not answered in time.');
+      if (!flight.call) flight.cancel('The question was not answered in time.');
     };
-    this.#parked.set(key, { flight, timer: setTimeout(expire, this.questionMs).unref() });
+    this.#parked.set(key, {
+      flight,
+      timer: setTimeout(expire, this.kernel.limits.questionSeconds * 1000).unref(),
+    });
     return key;
   }
 
@@ -67,11 +71,29 @@ export class Switchboard implements Traffic {
       if (flight instanceof Flight) flight.call?.progress(progress, total, words);
     } else if (isSpecType.LoggingMessageNotification(message)) {
       const { level, data, logger } = message.params;
-      const call = this.#sourceOf(message, link)?.call;
+      const call = this.#sourceOf(message, link)?.call ?? this.#soleClient();
       if (call) call.log(level, data, logger);
       else
-        this.log[/^(?:debug|info|notice)$/.test(level) ? 'debug' : 'warn']('It logged', { data });
+        this.kernel
+          .logFor(this.name)
+          [/^(?:debug|info|notice)$/.test(level) ? 'debug' : 'warn']('It logged', { data });
     }
+  }
+
+  /** Cancels the parked flights, which nobody can come back to. */
+  close(): void {
+    for (const { flight, timer } of this.#parked.values()) {
+      clearTimeout(timer);
+      if (!flight.call) flight.cancel('The server was stopped.');
+    }
+    this.#parked.clear();
+  }
+
+  #soleClient() {
+    const { soleClient } = this.kernel;
+    return soleClient && this.kernel.facts(soleClient.caller).plugins.includes(this.name)
+      ? soleClient
+      : undefined;
   }
 
   #question(id: string | number, message: Incoming, link: Link) {

@@ -3,12 +3,14 @@ import { SUBSCRIPTION_ID_META_KEY } from '@modelcontextprotocol/server';
 import { type Deck, messageOf } from '@plugdeck/core';
 import { type Kernel, isRecord } from '@plugdeck/core/host';
 import { Dialer } from './dialer.js';
+import { Flight } from './flight.js';
 import type { Incoming, Link } from './link.js';
 import { Lists } from './lists.js';
 import { Login } from './oauth/login.js';
 import { type ServerSettings, asTexts, urlOf } from './settings.js';
 import { Subscriptions } from './subscriptions.js';
 import { Switchboard } from './switchboard.js';
+import { Tail } from './tail.js';
 import { WireError } from './wire/wire.js';
 
 const FIRST_RETRY_MS = 250;
@@ -17,7 +19,6 @@ const LAST_RETRY_MS = 30_000;
 const STABLE_MS = 10_000;
 // A call waits for a restart that is this near.
 const WAIT_MS = 5000;
-const STDERR_KEPT = 8192;
 
 /** The same server under its earlier settings. */
 export interface Predecessor {
@@ -30,9 +31,8 @@ export class Upstream {
   state: 'starting' | 'ready' | 'down' = 'starting';
   /** Present while it is ready. */
   link?: Link;
-  lastError?: Error;
-  /** The end of its stderr, with secrets still in it. */
-  stderr = '';
+  lastError?: WireError;
+  readonly stderr = new Tail();
   readonly lists: Lists;
   readonly subscriptions: Subscriptions;
   readonly switchboard: Switchboard;
@@ -54,18 +54,21 @@ export class Upstream {
     readonly name: string,
     readonly settings: ServerSettings,
     readonly deck: Deck,
-    { limits }: Kernel,
+    kernel: Kernel,
     changed: () => void,
     before?: Predecessor,
   ) {
+    const { limits } = kernel;
     this.#graceMs = (settings.timeoutSeconds ?? limits.callSeconds) * 1000;
     this.lists = new Lists(deck.log, changed);
     this.subscriptions = new Subscriptions((link) => void this.lists.refresh(link));
-    this.switchboard = new Switchboard(deck.log, limits.questionSeconds * 1000);
-    for (const value of Object.values(asTexts(settings.headers)))
+    this.switchboard = new Switchboard(name, kernel);
+    // A server that quotes a token leaves out the scheme before it.
+    for (const value of Object.values(asTexts(settings.headers))) {
       deck.secret(/^\w+ (\S{8,})$/.exec(value)?.[1]);
+    }
     this.login = new Login(name, settings, deck);
-    const note = (text: string) => void (this.stderr = (this.stderr + text).slice(-STDERR_KEPT));
+    const note = (text: string) => this.stderr.add(text);
     const surroundings = { ...deck, login: this.login, longest: limits.resultBytes, note };
     this.#dialer = new Dialer(settings, surroundings, {
       incoming: (message, link) => this.#hear(message, link),
@@ -85,13 +88,17 @@ export class Upstream {
     if (!this.#attempt && !this.link && wait > 0 && wait <= WAIT_MS) await delay(wait);
     if (!this.link && (this.#attempt || wait <= WAIT_MS)) await this.#connect();
     if (this.link) return this.link;
-    throw new WireError(this.lastError?.message ?? 'was stopped', { unsent: true });
+    throw new WireError(this.lastError?.message ?? 'was stopped', {
+      unsent: true,
+      fix: this.lastError?.details.fix,
+    });
   }
 
   /** Lets running calls finish, then ends the process or session. */
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#retry);
+    this.switchboard.close();
     this.#retire();
     await Promise.all([this.#dialer.close(), ...this.#draining]);
   }
@@ -125,6 +132,9 @@ export class Upstream {
     this.link = undefined;
     this.subscriptions.detach();
     if (!link) return;
+    // Only callers' requests are worth waiting for.
+    for (const [id, waiter] of link.waiters)
+      if (!(waiter instanceof Flight)) link.forget(id)?.reject(new WireError('was stopped'));
     const closing = link.close(this.#graceMs).finally(() => this.#draining.delete(closing));
     this.#draining.add(closing);
   }
@@ -139,7 +149,7 @@ export class Upstream {
     const words = `The server "${this.name}" ${error.message}. ${error.details.fix ?? ''}`.trim();
     this.deck.log[repeated || error.details.expired ? 'debug' : 'warn'](words, {
       retryMs: ms,
-      stderr: this.stderr.slice(-2000) || undefined,
+      stderr: this.stderr.text || undefined,
     });
     this.state = 'down';
     this.lastError = error;

@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { Registry } from '../catalog/registry.js';
-import type { Caller } from '../plugin/call.js';
+import type { Call, Caller } from '../plugin/call.js';
 import type {
   CallRecord,
   Finding,
@@ -56,6 +56,8 @@ export class Kernel {
   readonly debug: boolean;
   /** Whether an OpenTelemetry SDK is registered. Give it to every SDK server and client. */
   traced = false;
+  /** Over stdio, the one client: it may hear what is known to belong to no other. */
+  soleClient?: Pick<Call, 'caller' | 'log'>;
   readonly handles: HandleStore;
   readonly audiences: Audiences;
   readonly registry = new Registry((before) => this.audiences.catalogChanged(before));

@@ -3,8 +3,10 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Audience } from '../kernel/audiences.js';
 import type { Caller } from '../plugin/call.js';
 import type { Binding } from './binding.js';
+import { loggable } from './exchange.js';
 import { admitListen } from './listen.js';
 import { notificationOf } from './notifications.js';
+import { MODERN } from './revisions.js';
 
 // The SDK refuses more than this many on one connection.
 const LISTENS = 1024;
@@ -19,6 +21,16 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
     transport,
     onerror: (error) => kernel.log.debug('Protocol error', { error }),
   });
+
+  kernel.soleClient = {
+    caller,
+    log(level, data, logger) {
+      // From 2026-07-28 on, a log message can only be part of a request.
+      if ((current?.server.getNegotiatedProtocolVersion() ?? MODERN) >= MODERN) return;
+      const params = { level, logger, data: loggable(kernel, data) };
+      current?.server.sendLoggingMessage(params).catch(() => {});
+    },
+  };
 
   const release = (id: unknown) => {
     listens.get(id)?.close();

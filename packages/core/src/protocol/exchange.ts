@@ -34,6 +34,10 @@ export function offers({ capabilities, revision }: Peer, kind: QuestionKind): bo
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
 }
 
+/** A log message's data as JSON, without secrets. */
+export const loggable = ({ secrets }: Kernel, data: unknown): unknown =>
+  JSON.parse(JSON.stringify(data ?? null, secrets.replacer));
+
 /** An SDK request as the pipeline sees it. */
 export function exchangeOf(
   kernel: Kernel,
@@ -66,10 +70,7 @@ export function exchangeOf(
     log: !hearsLogs
       ? undefined
       : (level, data, logger) => {
-          const redacted: unknown = JSON.parse(
-            JSON.stringify(data ?? null, kernel.secrets.replacer),
-          );
-          mcpReq.log(level, redacted, logger).catch(dropped);
+          mcpReq.log(level, loggable(kernel, data), logger).catch(dropped);
         },
     checkQuestion(request) {
       // From this revision on, the SDK answers with the protocol's own error for it.

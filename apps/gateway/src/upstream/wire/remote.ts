@@ -86,7 +86,7 @@ export class Remote {
       url = new URL(String(reply.headers.location), url);
       // The headers hold credentials, which are for the configured origin alone.
       if (url.origin !== this.url.origin || ++redirects > REDIRECTS) {
-        const fix = `If you trust ${url.origin}${url.pathname}, make it the "url".`;
+        const fix = `If you trust ${url.origin}, put the new address in its "url".`;
         throw new WireError('redirects to another address', { unsent: true, fix });
       }
     }

@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { type Deck, messageOf } from '@plugdeck/core';
-import { LineSplitter, readTextFile } from '@plugdeck/core/host';
+import { LineSplitter, SECRET_NAME, readTextFile } from '@plugdeck/core/host';
 import { OWN_GROUP, guard, killTree } from '@plugdeck/core/process';
 import spawn from 'cross-spawn';
 import { type ServerSettings, asTexts } from '../settings.js';
@@ -17,7 +17,7 @@ const INHERITED =
 const GRACE_MS = 1000;
 
 /** What a child needs from the gateway. */
-export interface Surroundings extends Pick<Deck, 'env' | 'resolvePath'> {
+export interface Surroundings extends Pick<Deck, 'env' | 'resolvePath' | 'secret'> {
   longest: number;
   /** Takes its stderr, and whatever on its stdout is not JSON-RPC. */
   note(text: string): void;
@@ -27,9 +27,12 @@ function start(server: ServerSettings, surroundings: Surroundings) {
   const { command = '', args = [], envFile } = server;
   const cwd = surroundings.resolvePath(server.cwd || '.');
   if (!existsSync(cwd)) throw new Error('its "cwd" does not exist');
+  const filed = envFile ? parseEnv(readTextFile(surroundings.resolvePath(envFile))) : {};
+  for (const [key, value] of Object.entries(filed))
+    if (SECRET_NAME.test(key)) surroundings.secret(value);
   const env = {
     ...Object.fromEntries(Object.entries(surroundings.env).filter(([key]) => INHERITED.test(key))),
-    ...(envFile && parseEnv(readTextFile(surroundings.resolvePath(envFile)))),
+    ...filed,
     ...asTexts(server.env),
   };
   const program = /^(?:~|\.\.?)[/\\]/.test(command) ? surroundings.resolvePath(command) : command;

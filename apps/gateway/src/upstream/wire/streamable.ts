@@ -116,7 +116,6 @@ export class StreamableWire implements Wire {
       this.#session &&
       (status === 404 || (status === 400 && /session|not initialized/i.test(text)))
     ) {
-      this.#session = undefined;
       throw new WireError('ended our session', { unsent: true, expired: true });
     }
     if (answered) return this.#deliver(body, id);
