@@ -113,15 +113,21 @@ it('applies include, exclude, disabled and trustAnnotations', async () => {
           autoApprove: [],
           timeout: 60,
           includeTools: ['look', 'env'],
-          disabledTools: ['env'],
+          disabledTools: ['Env', 'evn'],
         },
       ),
       off: { disabled: true, command: '${NOT_SET}' },
     },
   });
-  const { tools } = JSON.parse(
-    (await run(['list', '--json', ...flags, '--plugins', 'trusted,doubted'])).stdout,
-  );
+  const { stdout, stderr } = await run([
+    'list',
+    '--json',
+    ...flags,
+    '--plugins',
+    'trusted,doubted',
+  ]);
+  expect(stderr).toContain('but not offered: evn.');
+  const { tools } = JSON.parse(stdout);
   expect(tools.map(({ name }) => name)).toEqual([
     'read_result',
     'doubted_look',

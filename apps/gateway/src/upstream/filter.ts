@@ -2,6 +2,9 @@ import { decodings, glob, readings } from '../access/patterns.js';
 import { namesFor } from './names.js';
 import type { ServerSettings } from './settings.js';
 
+const anyCase = (pattern: string) => (text: string) =>
+  glob(pattern.toLowerCase())(text.toLowerCase());
+
 /** A server's `include` and `exclude`. A pattern may name an entry with its prefix or without. */
 export function filterOf(server: string, settings: ServerSettings) {
   const { include = settings.includeTools ?? settings.tools, prefix } = settings;
@@ -9,7 +12,7 @@ export function filterOf(server: string, settings: ServerSettings) {
     (list) => list ?? [],
   );
   const matches = (pattern: string, name: string) =>
-    [name, ...namesFor(server, prefix, name).slice(0, 2)].some(glob(pattern));
+    [name, ...namesFor(server, prefix, name).slice(0, 2)].some(anyCase(pattern));
   const hasPrompt = (name: string) => !exclude.some((pattern) => matches(pattern, name));
   return {
     hasPrompt,
@@ -19,7 +22,9 @@ export function filterOf(server: string, settings: ServerSettings) {
     hasUri(uri: string) {
       if (exclude.length === 0) return true;
       const forms = decodings(uri);
-      return forms !== undefined && !exclude.some((pattern) => readings(forms).some(glob(pattern)));
+      return (
+        forms !== undefined && !exclude.some((pattern) => readings(forms).some(anyCase(pattern)))
+      );
     },
     /** The plain names that match none of `names`. A misspelt one hides nothing, or the wrong thing. */
     unmatched: (names: string[]) =>

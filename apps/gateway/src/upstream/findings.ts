@@ -2,7 +2,7 @@ import type { Finding } from '@plugdeck/core';
 import type { Shelf } from './shelf.js';
 
 /** How a server is doing, for `plugdeck doctor` and the console. */
-export function findingsOf({ entries: { upstream, filter }, tools, notes }: Shelf): Finding[] {
+export function findingsOf({ entries: { upstream }, tools, notes }: Shelf): Finding[] {
   const { state, link, lastError, lists } = upstream;
   const tail = upstream.stderr.text;
   const stderr = tail && `\nThe end of its stderr:\n${tail}`;
@@ -15,21 +15,12 @@ export function findingsOf({ entries: { upstream, filter }, tools, notes }: Shel
     ];
   }
   const earlier = lastError ? ` Earlier, it ${lastError.message}.${stderr}` : '';
-  const { inventory } = lists;
-  const unmatched = filter.unmatched(
-    [...inventory.tools, ...inventory.prompts].map(({ name }) => name),
-  );
   return [
     {
       ok: true,
       message: `Ready, with ${tools.length} tools, on protocol ${link.revision}.${earlier}`,
     },
     ...lists.warnings.map((message) => ({ ok: false, message })),
-    ...unmatched.map((name) => ({
-      ok: false,
-      message: `It has no "${name}".`,
-      fix: 'Check its "include" and "exclude".',
-    })),
     ...notes,
   ];
 }

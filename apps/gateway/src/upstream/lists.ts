@@ -18,17 +18,24 @@ export class Lists {
     private readonly changed: () => void,
   ) {}
 
+  /** Whether each list has been asked for, with whatever result. */
+  get complete(): boolean {
+    return this.#warnings.size === Object.keys(this.inventory).length;
+  }
+
   get warnings(): string[] {
     return [...this.#warnings.values()].flat();
   }
 
   /** Fetches the lists of one capability, or of all. Resolves with the error if the tools failed. */
   async refresh(link: Link, only?: string): Promise<unknown> {
+    const first = !this.complete;
     const [toolsFailure] = await Promise.all(
       Object.entries(LISTS)
         .filter(([capability]) => only === undefined || capability === only)
         .flatMap(([capability, lists]) => lists.map((list) => this.#fetch(link, capability, list))),
     );
+    if (first) this.changed();
     return toolsFailure;
   }
 

@@ -113,6 +113,14 @@ export class Shelf {
         items.push([`prompt ${name}`, { listed, define: () => entries.prompt(listed, name) }]),
     );
     this.#note(true, 'Names that were taken', moved);
+    const own = [...lists.inventory.tools, ...prompts].map(({ name }) => name);
+    const unmatched = lists.complete ? entries.filter.unmatched(own) : [];
+    this.#note(
+      false,
+      'In its "include" or "exclude", but not offered',
+      unmatched,
+      'Check the spelling.',
+    );
     this.#note(
       false,
       'Withheld, as new or changed since the lock',
