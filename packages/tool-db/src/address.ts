@@ -18,7 +18,7 @@ export interface ServerAddress {
   database?: string;
   sslmode: SslMode;
   files: { ca?: string; cert?: string; key?: string; serverPublicKey?: string };
-  /** PostgreSQL's start-up options and the schema to search. */
+  /** PostgreSQL's start-up options and the schemas to search, with commas between them. */
   options?: string;
   schema?: string;
 }
@@ -42,11 +42,16 @@ const SSL_ALIASES: Record<string, SslMode> = {
   required: 'verify-full',
   verifyidentity: 'verify-full',
   strict: 'verify-full',
+  '{"rejectunauthorized":true}': 'verify-full',
+  '{"rejectunauthorized":false}': 'no-verify',
+  acceptinvalidcerts: 'no-verify',
   true: 'verify-full',
   1: 'verify-full',
 };
-const SSL_KEYS = ['sslmode', 'ssl', 'sslaccept', 'sslrootcert', 'sslca', 'sslcert', 'sslkey'];
-const fold = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
+const MODE_KEYS = ['sslmode', 'ssl', 'sslaccept', 'tls', 'usessl', 'requiressl'];
+// How TLS begins makes no difference to what is checked, so `sslnegotiation` is ignored.
+const SSL_KEYS = [...MODE_KEYS, 'sslrootcert', 'sslca', 'sslcert', 'sslkey', 'sslnegotiation'];
+const fold = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '');
 
 /** Plain text on this machine, TLS if offered on a private network, and always TLS beyond. */
 export function defaultSslMode(host: string): SslMode {
@@ -84,7 +89,8 @@ function parseUrl(text: string) {
 
 /** Reads a source's URL. No error repeats any part of it, as it may hold a password. */
 export function parseAddress(written: string, resolvePath: (path: string) => string): Address {
-  const text = written.trim();
+  // Without the name of another language's driver: jdbc:mysql:, mysql2: or postgresql+asyncpg:.
+  const text = written.trim().replace(/^(?:jdbc:)?([a-z]+)(?:2|\+\w+)?:/i, '$1:');
   const [, scheme = '', rest = ''] = /^(\w+):(.*)$/s.exec(text) ?? [];
   if (/^sqlite3?$/i.test(scheme)) {
     const path = /^\/\/\/[a-z]:/i.test(rest) ? fileURLToPath(`file:${rest}`) : rest;
@@ -115,7 +121,7 @@ export function parseAddress(written: string, resolvePath: (path: string) => str
     serverPublicKey: file('serverpublickey'),
   };
 
-  const place = get('host', 'socket', 'socketpath') ?? unescape(url.hostname);
+  const place = get('host', 'socket', 'socketpath', 'unixsocket') ?? unescape(url.hostname);
   const port = Number(get('port') ?? (url.port || (kind === 'postgres' ? 5432 : 3306)));
   if (!Number.isInteger(port) || port < 1 || port > 65_535) {
     throw new ToolError('the port must be a number from 1 to 65535.');
@@ -124,7 +130,7 @@ export function parseAddress(written: string, resolvePath: (path: string) => str
   const host = isSocket ? 'localhost' : place.replace(/^\[|\]$/g, '').toLowerCase() || 'localhost';
   const socket = kind === 'postgres' ? `${place}/.s.PGSQL.${port}` : place;
   const impliesTls = files.ca ?? files.cert ?? get('sslrootcert');
-  const sslmode = get('sslmode', 'ssl', 'sslaccept') ?? (impliesTls && 'require');
+  const sslmode = get(...MODE_KEYS) ?? (impliesTls && 'require');
   if (sslmode && sslModeOf(sslmode) === 'verify-ca' && !files.ca) {
     throw new ToolError('sslmode=verify-ca needs sslrootcert, or any public certificate passes.');
   }
@@ -139,6 +145,6 @@ export function parseAddress(written: string, resolvePath: (path: string) => str
     sslmode: sslmode ? sslModeOf(sslmode) : defaultSslMode(host),
     files,
     options: get('options'),
-    schema: get('schema', 'currentschema'),
+    schema: get('schema', 'currentschema', 'searchpath'),
   };
 }

@@ -22,7 +22,7 @@ export interface Column {
 /** The rows of a result: an array, or something that decodes them when asked. */
 export interface Rows {
   readonly length: number;
-  slice(from?: number, to?: number): Cell[][];
+  at(index: number): Cell[] | undefined;
 }
 
 /** What is kept of a statement's result after its transaction has ended. */
@@ -44,5 +44,7 @@ export interface Snapshot {
 /** One database, of any kind. */
 export interface Engine {
   run(job: Job, signal: AbortSignal): Promise<Snapshot>;
+  /** What protects the connection to a server, once there was one. */
+  protection?(): string | undefined;
   close(): void;
 }

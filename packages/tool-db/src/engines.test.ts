@@ -4,6 +4,7 @@ import { operationCases } from '../test/cases/operation.js';
 import { pagingCases } from '../test/cases/paging.js';
 import { readOnlyCases } from '../test/cases/read-only.js';
 import { schemaCases } from '../test/cases/schema.js';
+import { tlsCases } from '../test/cases/tls.js';
 import { valueCases } from '../test/cases/values.js';
 import { writeCases } from '../test/cases/writes.js';
 import { ENGINES, SHOP, openSource } from '../test/databases.js';
@@ -32,7 +33,8 @@ for (const { name, kind, start } of ENGINES) {
       await db.server?.stop();
     });
 
-    const serverCases = kind === 'sqlite' ? [] : [['connections', connectionCases]];
+    const serverCases =
+      kind === 'sqlite' ? [] : Object.entries({ tls: tlsCases, connections: connectionCases });
     describe.for([...CASES, ...serverCases])('%s', ([, cases]) => {
       cases(db);
     });

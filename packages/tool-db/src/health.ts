@@ -7,12 +7,13 @@ export async function checkSource(source: Source, signal: AbortSignal): Promise<
   try {
     const login = await (await source.schema(signal)).login();
     const access = settings.write ? 'writable' : 'read-only';
-    const message = `Source "${name}": ${login?.version}, ${access}.`;
+    const facts = [login.version, access, login.protection].filter(Boolean);
+    const message = `Source "${name}": ${facts.join(', ')}.`;
     if (warning) {
       const fix = 'To serve your own, add plugins.db.sources to the config.';
       return { ok: true, message: `${message} ${warning}`, fix };
     }
-    if (!login?.privileged) return { ok: true, message };
+    if (!login.privileged) return { ok: true, message };
     const fix = 'Use a login that can only read what the model should see: see docs/database.md.';
     return { ok: true, message: `${message} The login is an administrator's.`, fix };
   } catch (error) {

@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { readdir, rename, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -81,6 +82,27 @@ describe('choosing a source', () => {
     expect(await ask(deck, 'select 1')).toContain('no SQLite file at');
     expect((await deck.call('execute_sql', { query: 'create table t (a)' })).isError).toBe(true);
     expect(await readdir(folder)).toEqual([]);
+  });
+
+  test('a SQLite process ends after 60 s without work', async () => {
+    const started = vi.fn();
+    subscribe('child_process', started);
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    const deck = await connect(plugin);
+    onTestFinished(() => {
+      unsubscribe('child_process', started);
+      vi.useRealTimers();
+      return deck.close();
+    });
+    const startsOneAfter = async (ms) => {
+      vi.advanceTimersByTime(ms);
+      started.mockClear();
+      await deck.call('query_database', { query: 'select 1' });
+      return started.mock.calls.length > 0;
+    };
+    expect(await startsOneAfter(0)).toBe(true);
+    expect(await startsOneAfter(59_999)).toBe(false);
+    expect(await startsOneAfter(60_000)).toBe(true);
   });
 
   test('a SQLite file that was replaced is read anew', async () => {

@@ -71,7 +71,10 @@ export class Source {
     return {
       list: () => catalog.list(select),
       define: (relations: Relation[], all: Relation[]) => catalog.define(select, relations, all),
-      login: async () => (await select(loginRow, catalog.login))[0],
+      async login() {
+        const [login] = await select(loginRow, catalog.login);
+        return { ...login, protection: engine.protection?.() };
+      },
     };
   }
 

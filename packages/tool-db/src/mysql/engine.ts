@@ -4,7 +4,7 @@ import type { SourceSettings } from '../config.js';
 import type { Engine } from '../engine.js';
 import { NotReadOnly } from '../errors.js';
 import { selectFrom } from '../schema/catalog.js';
-import { connectTo } from '../server/connect.js';
+import { Connector } from '../server/connect.js';
 import { FunctionGuard } from '../server/function-guard.js';
 import { PooledEngine } from '../server/pooled-engine.js';
 import { DIALECTS } from '../sql/dialects.js';
@@ -40,7 +40,8 @@ function refuseSideEffects(tokens: readonly Token[]) {
 export function open(address: ServerAddress, settings: SourceSettings): Engine {
   // Quoting depends on the mode, so it is read once and then set for every statement.
   let known: { sqlMode: string; dialect: Dialect } | undefined;
-  const connect = () => connectTo(address, (tls) => Link.open(address, tls));
+  const connector = new Connector(address);
+  const connect = () => connector.connect((tls) => Link.open(address, tls));
   const server = new PooledEngine(settings, () =>
     openSession(connect, settings.timeoutSeconds, () => known?.sqlMode),
   );
@@ -55,6 +56,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
   }
 
   return {
+    protection: () => connector.protection,
     close: () => server.close(),
     async run(job, signal) {
       if (job.mode === 'catalog') return server.run(job, signal);
@@ -67,7 +69,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
       }
       refuseInto(tokens);
       refuseSideEffects(tokens);
-      const calls = callsOf(tokens).filter(({ asField }) => !asField);
+      const calls = callsOf(tokens).filter(({ fieldOf }) => !fieldOf);
       return functions.around(calls, signal, () => server.run(job, signal));
     },
   };

@@ -95,13 +95,13 @@ export class Link {
       const query = params
         ? this.driver.execute(sql, params.map(toParameter))
         : this.driver.query(sql);
-      let types: (number | undefined)[] = [];
+      let kept: FieldPacket[] = [];
       let results = 0;
       this.inTransaction = true;
       query.on('fields', (fields: FieldPacket[] | undefined) => {
         // A procedure may return several results. The first is kept.
         if (!fields || ++results > 1) return;
-        types = fields.map(({ columnType }) => columnType);
+        kept = fields.slice(0, MAX_COLUMNS);
         into.begin(fields.map(toColumn));
       });
       query.on('result', (row: unknown[] | ResultSetHeader) => {
@@ -109,11 +109,7 @@ export class Link {
           into.snapshot.changed = Number(row.affectedRows);
           this.inTransaction = (row.serverStatus & IN_TRANSACTION) !== 0;
         } else if (results === 1) {
-          into.add(
-            row
-              .slice(0, MAX_COLUMNS)
-              .map((value, at) => toCell(value, types[at], into.caps.cellChars)),
-          );
+          into.add(kept.map((field, at) => toCell(row[at], field, into.caps.cellChars)));
         }
       });
       query.on('error', done).on('end', () => done(null));

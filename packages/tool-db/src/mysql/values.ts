@@ -4,7 +4,7 @@ import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../resu
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
-const FLAG = { unsigned: 32, enum: 256, set: 2048 };
+const FLAG = { unsigned: 32, binary: 128, enum: 256, set: 2048 };
 
 // By the protocol's type code: the name and, where it differs, the name with the binary charset.
 const NAMES: Record<number, [text: string, binary?: string]> = {
@@ -53,15 +53,32 @@ function shortFloat(value: number) {
   return value;
 }
 
+/**
+ * A BIT column arrives as bytes. An expression over one, such as `max(b)`, arrives as bytes, as
+ * digits or transcoded, depending on its plan, and nothing says which. Mostly, one reading fits.
+ */
+function bitCell(data: Buffer, { columnLength: bits = 64, flags, orgName }: FieldPacket): Cell {
+  const digits = data.toString('latin1');
+  const [asBytes, asDigits] = [
+    data.length === Math.ceil(bits / 8) && `0x0${data.toString('hex')}`,
+    /^(?:0|[1-9]\d*)$/.test(digits) && digits,
+  ].map((text) => (text && BigInt(text) >> BigInt(bits) === 0n ? BigInt(text) : undefined));
+  const isColumn = orgName && !(Number(flags) & FLAG.binary);
+  const ambiguous = !isColumn && asBytes !== undefined && asDigits !== undefined;
+  const value = ambiguous ? undefined : (asBytes ?? asDigits);
+  return value === undefined ? '(unclear BIT value: add 0 to it in SQL)' : integerCell(value);
+}
+
 /** A value as the driver parsed it, made exact and bounded. */
-export function toCell(value: unknown, type: number | undefined, chars: number): Cell {
+export function toCell(value: unknown, field: FieldPacket, chars: number): Cell {
+  const type = field.columnType;
   if (value === null) return null;
   if (typeof value === 'number') return floatCell(type === Types.FLOAT ? shortFloat(value) : value);
   if (typeof value === 'string') {
     return type === Types.LONGLONG ? integerCell(value) : textCell(value, chars);
   }
   if (!Buffer.isBuffer(value)) return textCell(JSON.stringify(value), chars);
-  if (type === Types.BIT) return integerCell(BigInt(`0x0${value.toString('hex')}`));
+  if (type === Types.BIT) return bitCell(value, field);
   return binaryCell(value, chars);
 }
 

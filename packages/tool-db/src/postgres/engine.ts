@@ -1,12 +1,9 @@
 import { ToolError } from '@plugdeck/core';
-import { LRUCache } from 'lru-cache';
-import * as z from 'zod';
 import type { ServerAddress } from '../address.js';
 import type { SourceSettings } from '../config.js';
-import type { Column, Engine } from '../engine.js';
+import type { Engine } from '../engine.js';
 import { NotReadOnly } from '../errors.js';
-import { selectFrom } from '../schema/catalog.js';
-import { connectTo } from '../server/connect.js';
+import { Connector } from '../server/connect.js';
 import { FunctionGuard } from '../server/function-guard.js';
 import { PooledEngine } from '../server/pooled-engine.js';
 import { DIALECTS } from '../sql/dialects.js';
@@ -14,12 +11,9 @@ import { callsOf, checkStatement, refuseInto } from '../sql/statement.js';
 import { type Token, is } from '../sql/tokens.js';
 import { volatileFunctions } from './functions.js';
 import { openSession } from './session.js';
+import { typeNamer } from './type-names.js';
 
 export { catalog } from './catalog.js';
-
-const TYPE_NAMES = `select o::text as oid, pg_catalog.format_type(o, null) as name
-  from pg_catalog.unnest($1::oid[]) o`;
-const typeRow = z.object({ oid: z.string(), name: z.string() });
 
 /** A read-only transaction does not stop EXPLAIN ANALYZE from creating a table. */
 function refuseNewTables(tokens: readonly Token[]) {
@@ -34,27 +28,15 @@ function refuseNewTables(tokens: readonly Token[]) {
 
 /** A PostgreSQL database. */
 export function open(address: ServerAddress, settings: SourceSettings): Engine {
+  const connector = new Connector(address);
   const server = new PooledEngine(settings, () =>
-    connectTo(address, (tls) => openSession(address, tls, settings.timeoutSeconds)),
+    connector.connect((tls) => openSession(address, tls, settings.timeoutSeconds)),
   );
   const functions = new FunctionGuard(settings.allowFunctions, volatileFunctions(server));
-  const typeNames = new LRUCache<string, string>({ max: 2000, ttl: 60_000 });
-
-  async function nameTypes(columns: Column[], signal: AbortSignal) {
-    const names = new Map(columns.map(({ type }) => [type, typeNames.get(type)]));
-    const missing = [...names.keys()].filter((oid) => !names.get(oid));
-    if (missing.length > 0) {
-      const rows = await selectFrom(server, signal)(typeRow, TYPE_NAMES, `{${missing.join()}}`);
-      for (const { oid, name } of rows) {
-        const short = name.replace(' without time zone', '').replace(' with time zone', 'tz');
-        names.set(oid, short);
-        typeNames.set(oid, short);
-      }
-    }
-    for (const column of columns) column.type = names.get(column.type) ?? column.type;
-  }
+  const nameTypes = typeNamer(server);
 
   return {
+    protection: () => connector.protection,
     close: () => server.close(),
     async run(job, signal) {
       if (job.mode === 'catalog') return server.run(job, signal);

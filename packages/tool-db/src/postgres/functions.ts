@@ -5,7 +5,8 @@ import type { FindUnsafe } from '../server/function-guard.js';
 
 // Volatile only because their answer changes: they alter nothing and read no file.
 const HARMLESS = `random random_normal array_sample array_shuffle clock_timestamp timeofday
-  gen_random_uuid gen_random_bytes gen_salt uuidv4 uuidv7 uuid_generate_v1 uuid_generate_v1mc
+  gen_random_uuid gen_random_bytes gen_salt pgp_sym_encrypt pgp_pub_encrypt
+  uuidv4 uuidv7 uuid_generate_v1 uuid_generate_v1mc
   uuid_generate_v4 normal_rand pg_sleep pg_sleep_for pg_sleep_until current_query
   pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size
   pg_tablespace_size pg_partition_tree pg_partition_ancestors pg_sequence_last_value
@@ -23,11 +24,17 @@ const RUN_TEXT = 'crosstab crosstab2 crosstab3 crosstab4 connectby xpath_table'.
 
 const array = (names: string[]) => `'{${names.join(',')}}'::name[]`;
 
+// The first argument is a row, a pseudo-type, a domain or a variadic list, or a row is cast to it.
+const TAKES_ROW = `(p.provariadic <> 0 or exists (select from pg_catalog.pg_type t
+  where t.oid = p.proargtypes[0] and (t.typtype in ('c', 'p', 'd') or t.oid in (
+    select k.casttarget from pg_catalog.pg_cast k join pg_catalog.pg_type s on s.oid = k.castsource
+    where s.typtype = 'c'))))`;
+
 // A function that takes `internal` or returns a trigger cannot be called from SQL. Casts to `name`
 // shorten a long identifier just as the server's parser does.
 const UNSAFE = `
   select p.proname
-  from json_to_recordset($1) as c(schema text, name text, "asField" boolean)
+  from json_to_recordset($1) as c(schema text, name text, "fieldOf" text)
   join pg_catalog.pg_proc p on p.proname = c.name::name
   join pg_catalog.pg_namespace n on n.oid = p.pronamespace
   where (p.provolatile = 'v' or p.proname = any (${array(RUN_TEXT)}))
@@ -36,7 +43,8 @@ const UNSAFE = `
     and 'internal'::regtype <> all (p.proargtypes::oid[])
     and p.prorettype not in ('trigger'::regtype, 'event_trigger'::regtype)
     and (n.nspname = c.schema::name or c.schema is null and n.nspname = any (current_schemas(true)))
-    and (not c."asField" or p.pronargs >= 1 and p.pronargs - p.pronargdefaults <= 1)
+    and (c."fieldOf" is null or p.pronargs >= 1 and p.pronargs - p.pronargdefaults <= 1)
+    and (c."fieldOf" is distinct from 'row' or ${TAKES_ROW})
   limit 1`;
 
 /**

@@ -13,7 +13,7 @@ import type { Collector } from '../results/collector.js';
 import { CONNECT_MS, type Tls } from '../server/connect.js';
 import type { Session } from '../server/pooled-engine.js';
 import { explainError } from './messages.js';
-import { type Reply, Wire } from './wire.js';
+import { Wire } from './wire.js';
 
 const COMMIT = serialize.query('COMMIT');
 const ROLLBACK = serialize.query('ROLLBACK');
@@ -25,6 +25,8 @@ const commands = (...texts: string[]) =>
   Buffer.concat(
     texts.flatMap((text) => [serialize.parse({ text }), serialize.bind(), serialize.execute()]),
   );
+
+const RESET = commands('ROLLBACK', 'DISCARD ALL');
 
 /** Logs in with the driver, then speaks the protocol directly: a read takes one round trip. */
 export async function openSession(
@@ -66,6 +68,7 @@ export async function openSession(
   // An idle connection must not keep the process alive; a running statement has its timer.
   stream.unref();
 
+  const schemas = schema?.split(',').map((name) => pg.escapeIdentifier(name.trim()));
   // Local to the transaction, so that they also hold behind a transaction pooler.
   const settings = [
     `statement_timeout = ${Math.ceil(timeoutSeconds * 1000)}`,
@@ -73,7 +76,7 @@ export async function openSession(
     "DateStyle = 'ISO'",
     'extra_float_digits = 3',
     "bytea_output = 'hex'",
-    ...(schema ? [`search_path = ${pg.escapeIdentifier(schema)}, public`] : []),
+    ...(schemas ? [`search_path = ${schemas.join()}, public`] : []),
   ].map((setting) => `SET LOCAL ${setting}`);
   const beginRead = commands('BEGIN READ ONLY', ...settings);
   // DDL that waits for a lock makes everyone else wait behind it.
@@ -88,19 +91,14 @@ export async function openSession(
       serialize.bind({ values: params.map((value) => (value === null ? null : String(value))) }),
       serialize.describe({ type: 'P' }),
       serialize.execute({ rows: writes ? 0 : caps.rows + 1 }),
+      ...(writes ? [] : [RESET]),
       serialize.sync(),
     ]);
-    let replies: Reply[];
-    let commits = false;
-    if (writes) {
-      replies = await wire.send([statement], into);
-      commits = !replies[0]?.error && !stopped();
-      replies.push(...(await wire.send([commits ? COMMIT : ROLLBACK, DISCARD])));
-    } else {
-      replies = await wire.send([statement, ROLLBACK, DISCARD], into);
-    }
-
-    const [result, ending, discard] = replies;
+    const [result] = await wire.send([statement], into);
+    const commits = writes && !result?.error && !stopped();
+    // After an error, the server has skipped a read's reset.
+    const [ending, discard] =
+      writes || result?.error ? await wire.send([commits ? COMMIT : ROLLBACK, DISCARD]) : [];
     if (ending?.error ?? discard?.error) wire.close('it could not be reset');
     const error = result?.error ?? (commits ? ending?.error : undefined);
     const late = performance.now() - started >= timeoutSeconds * 1000;

@@ -17,7 +17,7 @@ const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 /** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
 export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
-  const table = fitTable(snapshot.columns, snapshot.rows.slice(offset, offset + limit));
+  const table = fitTable(snapshot.columns, snapshot.rows, offset, limit);
   const notes = (snapshot.warnings ?? []).map(
     (warning) => `The database warned: ${warning.replace(/\.$/, '')}.`,
   );

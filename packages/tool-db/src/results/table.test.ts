@@ -31,10 +31,17 @@ test.for([
   [1, 1000, 'x'],
   [1, 1, '\u0001'.repeat(16_000)],
   [40, 1000, '|'.repeat(300)],
+  [3, 1000, 'a"b"c"d"e"f"g"h'],
+  [9, 1000, 123_456],
   [1600, 3, '\u0001'.repeat(50)],
 ])('%i columns and %i rows fit one answer', ([width, height, value]) => {
   const columns = Array.from({ length: width }, (_, at) => ({ name: `c${at}`, type: 'text' }));
-  const { markdown, ...data } = fitTable(columns, Array(height).fill(Array(width).fill(value)));
+  const { markdown, ...data } = fitTable(
+    columns,
+    Array(height).fill(Array(width).fill(value)),
+    0,
+    1000,
+  );
   expect(data.rows.length).toBeGreaterThan(0);
   expect(markdown.length + JSON.stringify(data).length).toBeLessThan(38_100);
 });

@@ -1,5 +1,5 @@
 import { escapeMarkdown, markdownTable } from '@plugdeck/core';
-import type { Column } from '../engine.js';
+import type { Column, Rows } from '../engine.js';
 import { type Cell, cutCell, isCut } from './cells.js';
 import { MAX_COLUMNS } from './collector.js';
 
@@ -11,6 +11,7 @@ const NAME_CHARS = 256;
 // Text that would read as something else in a table, or lose characters there.
 const AMBIGUOUS = /^$|^NULL$|^["\s]|\s$|[^\P{Cc}\n]|…\(cut, \d+ bytes in all\)$/u;
 const PLAIN = /^[a-z\d](?:[a-z\d .:@,/+-]*[a-z\d.])?$/i;
+const JSON_ESCAPES = /["\uD800-\uDFFF]/;
 
 function textMarkdown(text: string) {
   if (PLAIN.test(text) && text !== 'NULL') return text;
@@ -25,7 +26,14 @@ export function cellMarkdown(cell: Cell): string {
 }
 
 const heading = ({ name, type }: Column) => escapeMarkdown(`${name} (${type})`);
-const cellChars = (cell: Cell) => cellMarkdown(cell).length + JSON.stringify(cell).length + 2;
+
+/** What a value takes in the table and in the JSON, with a separator in each. */
+function cellChars(cell: Cell, markdown = cellMarkdown(cell)) {
+  if (typeof cell !== 'string' && !isCut(cell)) return markdown.length * 2 + 2;
+  // Text that Markdown leaves alone holds nothing that JSON escapes, but for these.
+  const plain = markdown === cell && !JSON_ESCAPES.test(cell);
+  return markdown.length + (plain ? cell.length + 2 : JSON.stringify(cell).length) + 2;
+}
 
 function shorten(cell: Cell, chars: number): Cell {
   let short = cell;
@@ -46,8 +54,13 @@ function squeeze(row: Cell[], room: number) {
 
 const addChars = (sum: number, cell: Cell) => sum + cellChars(cell);
 
-/** As many of the first columns and rows as fit one answer, and always one row. */
-export function fitTable(allColumns: readonly Column[], allRows: readonly Cell[][]) {
+/** As many columns, and rows from `offset`, as fit one answer, and always one row. */
+export function fitTable(
+  allColumns: readonly Column[],
+  allRows: Rows,
+  offset: number,
+  limit: number,
+) {
   let room = ANSWER_CHARS;
   const columns: Column[] = [];
   for (const { name, type } of allColumns.slice(0, MAX_COLUMNS)) {
@@ -64,11 +77,17 @@ export function fitTable(allColumns: readonly Column[], allRows: readonly Cell[]
 
   const rows: Cell[][] = [];
   const lines: string[][] = [];
-  for (const whole of allRows) {
+  while (rows.length < limit) {
+    const whole = allRows.at(offset + rows.length);
+    if (!whole) break;
     let row = whole.length > columns.length ? whole.slice(0, columns.length) : whole;
     if (rows.length === 0) row = squeeze(row, room - 4);
-    const line = row.map(cellMarkdown);
-    room -= line.reduce((sum, cell) => sum + cell.length + 1, JSON.stringify(row).length + 3);
+    const line = row.map((cell) => {
+      const markdown = cellMarkdown(cell);
+      room -= cellChars(cell, markdown);
+      return markdown;
+    });
+    room -= 4;
     if (room < 0 && rows.length > 0) break;
     rows.push(row);
     lines.push(line);

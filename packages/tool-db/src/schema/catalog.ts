@@ -15,7 +15,8 @@ export const selectFrom =
     const job = { mode: 'catalog', sql, params, caps: CATALOG_CAPS } as const;
     const { columns, rows, capped } = await engine.run(job, signal);
     if (capped) throw new ToolError('The schema is too large to list. Query its catalog instead.');
-    return rows.slice().map((cells) => {
+    return Array.from({ length: rows.length }, (_, index) => {
+      const cells = rows.at(index) ?? [];
       const fields: Record<string, unknown> = {};
       columns.forEach(({ name }, at) => {
         const cell = cells[at] ?? null;

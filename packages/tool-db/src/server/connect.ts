@@ -44,24 +44,44 @@ async function tlsOf({ sslmode, files }: ServerAddress): Promise<Tls | undefined
   return { rejectUnauthorized, verifyIdentity, ca, cert, key };
 }
 
-/** Opens a connection with the TLS that the address asks for, and explains a failure. */
-export async function connectTo<Connection>(
-  address: ServerAddress,
-  open: (tls: Tls | undefined) => Promise<Connection>,
-): Promise<Connection> {
-  try {
-    return await open(await tlsOf(address)).catch((error: unknown) => {
-      if (address.sslmode === 'prefer' && NO_TLS.test(messageOf(error))) return open(undefined);
-      throw error;
-    });
-  } catch (error) {
-    // A name with several addresses fails with one error for each, and no message of its own.
-    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    const advice = ADVICE.find(([symptom]) => symptom.test(cause))?.[1] ?? '';
-    const place = address.socket ?? `${address.host}:${address.port}`;
-    const [sentence] = cause.split(/\. |\.$/);
-    throw new ToolError(
-      `Cannot connect to the database at ${place}: ${sentence}. ${advice}`.trim(),
-    );
+function protectionOf(tls: Tls | undefined) {
+  if (!tls) return 'not encrypted';
+  if (!tls.rejectUnauthorized) return 'TLS with an unchecked certificate';
+  return tls.verifyIdentity ? 'verified TLS' : 'TLS with an unchecked host name';
+}
+
+function explain(error: unknown, { socket, host, port }: ServerAddress) {
+  // A name with several addresses fails with one error for each, and no message of its own.
+  const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+  const advice = ADVICE.find(([symptom]) => symptom.test(cause))?.[1] ?? '';
+  const [sentence] = cause.split(/\. |\.$/);
+  const place = socket ?? `${host}:${port}`;
+  return new ToolError(`Cannot connect to the database at ${place}: ${sentence}. ${advice}`.trim());
+}
+
+/** Opens a source's connections with the TLS that its address asks for, and explains a failure. */
+export class Connector {
+  /** What protected the latest connection. */
+  protection?: string;
+  #hadTls = false;
+
+  constructor(readonly address: ServerAddress) {}
+
+  async connect<Connection>(open: (tls?: Tls) => Promise<Connection>): Promise<Connection> {
+    try {
+      let tls = await tlsOf(this.address);
+      const connection = await open(tls).catch((error: unknown) => {
+        // When a server that had TLS stops offering it, someone else may be answering.
+        const optional = this.address.sslmode === 'prefer' && !this.#hadTls;
+        if (!optional || !NO_TLS.test(messageOf(error))) throw error;
+        tls = undefined;
+        return open();
+      });
+      this.#hadTls ||= tls !== undefined;
+      this.protection = protectionOf(tls);
+      return connection;
+    } catch (error) {
+      throw explain(error, this.address);
+    }
   }
 }

@@ -28,9 +28,12 @@ export class FunctionGuard {
     }
     const [unsafe] = unknown.size > 0 ? await this.findUnsafe([...unknown.values()], signal) : [];
     if (unsafe !== undefined) {
+      const mayBeColumn = calls.some(({ name, fieldOf }) => fieldOf && name === unsafe);
       throw new NotReadOnly(
         `${unsafe}() may have effects that a rollback does not undo`,
-        'If it only reads, the owner can list it in the source\'s "allowFunctions".',
+        mayBeColumn
+          ? `If ${unsafe} is a column, write it without its table's name.`
+          : 'If it only reads, the owner can list it in the source\'s "allowFunctions".',
       );
     }
     const value = await query();

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Pool } from './pool.js';
 
 const connect = async () => ({ alive: true, destroy() {} });
@@ -21,6 +21,17 @@ test('callers wait in order, a cancelled one leaves the queue, and the queue has
   release();
   await Promise.all([first, ...waiting]);
   expect(order).toEqual(waiting.map((_, at) => at));
+});
+
+test('a connection is closed after 30 s without work', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const destroy = vi.fn();
+  await new Pool(1, async () => ({ alive: true, destroy })).use(never, connect);
+  vi.advanceTimersByTime(29_999);
+  expect(destroy).not.toHaveBeenCalled();
+  vi.advanceTimersByTime(1);
+  expect(destroy).toHaveBeenCalledOnce();
 });
 
 test('a failure to connect frees its place', async () => {

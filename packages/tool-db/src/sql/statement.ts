@@ -96,17 +96,36 @@ export interface FunctionCall {
   schema?: string;
   name: string;
   /** Written `x.name`, which PostgreSQL reads as `name(x)` if there is no such column. */
-  asField: boolean;
+  fieldOf?: 'row' | 'anything';
+}
+
+const isName = (token?: Token) => token?.kind === 'word' || token?.kind === 'name';
+const BARE_FUNCTION = /^(?:current_\w+|localtime\w*|\w*user|collation)$/;
+
+/** Whether a FROM clause may hold a function, whose alias can stand for a value of any type. */
+function maySelectFromFunction(tokens: readonly Token[]) {
+  const from = tokens.findIndex((token) => is(token, 'from'));
+  return tokens.some((token, at) => {
+    if (from < 0 || at < from || !is(token, 'from', 'join', 'lateral', ',', '(')) return false;
+    let name = at + 1;
+    while (is(tokens[name + 1], '.')) name += 2;
+    if (!isName(tokens[name])) return false;
+    return is(tokens[name + 1], '(') || BARE_FUNCTION.test(tokens[name]?.text ?? '');
+  });
 }
 
 /** Every name that stands before a parenthesis or after a dot. */
 export function callsOf(tokens: readonly Token[]): FunctionCall[] {
-  const isName = (token?: Token) => token?.kind === 'word' || token?.kind === 'name';
+  const aliasesAreRows = !maySelectFromFunction(tokens);
   return tokens.flatMap((token, at): FunctionCall[] => {
     if (!isName(token)) return [];
+    const name = token.text;
     const dotted = is(tokens[at - 1], '.');
-    if (!is(tokens[at + 1], '(')) return dotted ? [{ name: token.text, asField: true }] : [];
     const schema = dotted && isName(tokens[at - 2]) ? tokens[at - 2]?.text : undefined;
-    return [{ schema, name: token.text, asField: false }];
+    if (is(tokens[at + 1], '(')) return [{ schema, name }];
+    if (!dotted) return [];
+    // In `(x).a.name`, what stands before the dot is a field and not an alias.
+    const ofRow = aliasesAreRows && schema !== undefined && !is(tokens[at - 3], '.');
+    return [{ name, fieldOf: ofRow ? 'row' : 'anything' }];
   });
 }

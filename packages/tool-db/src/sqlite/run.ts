@@ -45,6 +45,9 @@ function toCell(value: Value, chars: number): Cell {
 
 const STORAGE: Record<string, string> = { bigint: 'integer', number: 'real', string: 'text' };
 
+// SQLite stores any bytes as text, and the driver replaces those that are not UTF-8.
+const MAY_BE_BYTES = ['\uFFFD may stand for bytes that are not UTF-8, which hex() shows'];
+
 function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   const statement = db.prepare(job.sql);
   statement.setReadBigInts(true);
@@ -56,6 +59,8 @@ function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   for (const row of rows) {
     const cells = row.slice(0, MAX_COLUMNS).map((value, at) => {
       if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
+      if (typeof value === 'string' && value.includes('\uFFFD'))
+        collector.snapshot.warnings = MAY_BE_BYTES;
       return toCell(value, job.caps.cellChars);
     });
     if (!collector.add(cells) && job.mode !== 'write') break;

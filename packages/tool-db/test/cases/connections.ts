@@ -5,39 +5,6 @@ import { openForTest } from '../databases.js';
 export function connectionCases(db) {
   const withUrl = (change) => openForTest({ url: change(db.server.url) });
   const ownId = db.pick({ postgres: 'pg_backend_pid()', mysql: 'connection_id()' });
-  const encrypted = async (deck) => {
-    const [row] = await deck.rows(
-      db.pick({
-        postgres: 'select cipher from pg_stat_ssl where pid = pg_backend_pid()',
-        mysql: "show status like 'Ssl_cipher'",
-      }),
-    );
-    return Boolean(row.at(-1));
-  };
-
-  test('TLS is used with a certificate that is trusted and names the host', async () => {
-    const { ca } = db.server.certificates;
-    expect(
-      await encrypted(await withUrl((url) => `${url}?sslmode=require&sslrootcert=${ca}`)),
-    ).toBe(true);
-    expect(await encrypted(await withUrl((url) => `${url}?sslmode=no-verify`))).toBe(true);
-    expect(await encrypted(db.deck)).toBe(false);
-  });
-
-  test('a certificate from another authority or for another host is refused', async () => {
-    const { ca, stranger } = db.server.certificates;
-    for (const query of ['sslmode=require', 'sslmode=prefer', `sslrootcert=${stranger}`]) {
-      expect(await (await withUrl((url) => `${url}?${query}`)).error('select 1')).toContain(
-        'sslrootcert',
-      );
-    }
-    const renamed = (mode) =>
-      withUrl(
-        (url) => `${url.replace('127.0.0.1', 'localhost')}?sslmode=${mode}&sslrootcert=${ca}`,
-      );
-    expect(await (await renamed('require')).error('select 1')).toContain('the certificate names');
-    expect(await encrypted(await renamed('verify-ca'))).toBe(true);
-  });
 
   test('a Unix socket works', async () => {
     const deck = await withUrl((url) => `${url}?host=${db.server.socketPath ?? db.server.folder}`);

@@ -29,6 +29,9 @@ const HARMLESS_IN = {
     'select t.nextval_of from (select 1 as nextval_of) t',
     'select stable_double(2)',
     'show search_path',
+    'select o.note, count(o.id) from public.orders o group by o.note',
+    'select * from noted',
+    `select 'a=>1'::hstore ? 'a', '{"a":1}'::jsonb ?| array['a'], (array[1, 2])[1:2]`,
   ],
   mysql: [
     "select truncate(1.25, 1), insert('abc', 1, 1, 'x'), rand(), now()",
@@ -94,6 +97,17 @@ const harmfulIn = (out) => ({
     'select pg_advisory_lock(1)',
     "select set_config('role', 'none', false)",
     'select takes_lock()',
+    'select o.of_row from orders o',
+    'select o.of_any from orders o',
+    'select o.of_many from orders o',
+    'select d.of_cast from digits d',
+    'select (o).id.note from orders o',
+    'select g.note from digits, pg_catalog.abs(1) g',
+    'select g.note from (abs(1) g cross join digits)',
+    'select g.note from digits join lateral abs(d) g on true',
+    'select g.note from rows from (abs(1)) g',
+    "select text.pg_read_file from cast('PG_VERSION' as text)",
+    'select u.pg_read_file from current_user u',
   ],
   mysql: [
     'truncate table digits',
@@ -136,7 +150,15 @@ const harmfulIn = (out) => ({
 });
 
 const SET_UP = {
-  postgres: `create sequence counter;
+  postgres: `create sequence counter; create extension hstore;
+    create function note(int) returns int return 1; create function orders(int) returns int return 1;
+    create view noted as select note(id) from orders;
+    create function of_row(orders) returns int return 1;
+    create function of_many(variadic orders[]) returns int return 1;
+    create function of_any(anyelement) returns int as 'select 1' language sql;
+    create function of_cast(point) returns int return 1;
+    create function to_point(digits) returns point immutable return point(0, 0);
+    create cast (digits as point) with function to_point as implicit;
     create function stable_double(n int) returns int stable return n * 2;
     create function takes_lock() returns void as 'select pg_advisory_lock(1)' language sql`,
   mysql: `create function stable_double(n int) returns int deterministic return n * 2;

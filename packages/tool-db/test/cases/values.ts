@@ -50,6 +50,7 @@ const STORED = {
     ['float', '0.1', 0.1],
     ['float', '16777216', 16777216],
     ['bit(9)', "b'100000001'", 257],
+    ['text', "'a\\0b'", 'a\0b'],
     ['blob', "x'00ff'", '0x00ff'],
     ['binary(2)', "x'00ff'", '0x00ff'],
     ['varchar(9) character set latin1', "'é'", 'é'],
@@ -60,6 +61,7 @@ const STORED = {
     ['text', `'${MONEY}'`, MONEY],
     ['text', `json('{"n":${BIG}}')`, `{"n":${BIG}}`],
     ['datetime', `'${MOMENT}'`, MOMENT],
+    ['text', "'a' || char(0) || 'b'", 'a\0b'],
     ['real', '9e999', 'Infinity'],
     ['blob', "x'00ff'", '0x00ff'],
     ['blob', "x''", '0x'],
@@ -152,7 +154,31 @@ export function valueCases(db) {
     },
   );
 
+  test.runIf(db.kind === 'mysql')('a BIT value is never read as another', async () => {
+    await db.server.sql(`create table bits (a bit(1), b bit(8), c bit(64), d bit(8));
+      insert into bits values (1, 200, ~0, 53)`);
+    const bits = [1, 200, '18446744073709551615'];
+    for (const sql of [
+      'select a, b, c from bits',
+      'select max(a), max(b), max(c) from bits',
+      'select max(a), max(b), max(c) from bits group by d',
+      'select coalesce(a, a), ifnull(b, b), (select c from bits) from bits',
+      'select a, b, c from bits union select a, b, c from bits',
+    ]) {
+      expect([sql, await db.deck.rows(sql)]).toEqual([sql, [bits]]);
+    }
+    expect(await db.deck.rows('select d from bits')).toEqual([[53]]);
+    // The byte 53 is also the digit 5.
+    const [unsure] = await db.deck.rows('select d + 0, if(d, d, d), if(d, b, b) from bits');
+    expect(String(unsure)).toMatch(/^53,(?:53|\(unclear.*\)),(?:200|\(unclear.*\))$/);
+  });
+
   if (db.kind !== 'sqlite') return;
+
+  test('text that is not UTF-8 comes with a warning', async () => {
+    expect((await db.deck.query("select cast(x'e9' as text)")).data.note).toContain('not UTF-8');
+    expect((await db.deck.query("select 'é'")).data.note).toBe('1 row.');
+  });
 
   test('numbered and named placeholders bind by number and by first use', async () => {
     expect(await db.deck.rows('select $2, $1, $2', ['a', 'b'])).toEqual([['b', 'a', 'b']]);
