@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { inRepository } from '../../scripts/launch.js';
-import type { Send } from '../harness/clients.js';
+import type { Answer, Send } from '../harness/clients.js';
 import { type Row, median, overStdio, startUps, timed } from '../harness/measure.js';
 import { type Program, gateway, inPeers } from '../harness/server.js';
 
@@ -12,7 +13,9 @@ interface Postgres {
   stop(): Promise<void>;
 }
 
+// The default page, and the default row cap.
 const PAGE = 100;
+const CAP = 1000;
 const LARGE = 'select * from events';
 const SMALL = 'select * from events where id = ';
 const EVENTS = `
@@ -21,45 +24,64 @@ const EVENTS = `
     n % 3 = 0 as paid from generate_series(1, 2000000) n;
   alter table events add primary key (id)`;
 
-/** A server, and how to send it SQL. */
+/** A server, and how to have it send `rows` rows of a query. Gives the text of its answers. */
 interface Contender extends Program {
-  call(sql: string): { name: string; arguments: object };
+  read(send: Send, sql: string, rows: number): Promise<string>;
 }
 
-async function contenders({
-  url,
-  folder,
-}: Postgres): Promise<Record<'ours' | 'capped' | 'peer', Contender>> {
-  const json = join(folder, 'plugdeck.json');
+const textOf = (answer: Answer) => answer.content?.[0]?.text ?? '';
+const pageShape = z.object({ rows: z.instanceof(Array), cursor: z.string().optional() });
+
+/** An answer has a size limit, so many rows take several calls. All of them are timed. */
+async function readPages(send: Send, query: string, rows: number) {
+  let text = '';
+  let cursor: string | undefined;
+  for (let limit = rows; limit > 0;) {
+    const asked = cursor ? { cursor, limit } : { query, limit };
+    const answer = await send('tools/call', { name: 'query_database', arguments: asked });
+    const page = pageShape.parse(answer.structuredContent);
+    text += textOf(answer);
+    cursor = page.cursor;
+    limit = cursor ? limit - page.rows.length : 0;
+  }
+  return text;
+}
+
+/** Both servers, with the same row cap. */
+async function contenders({ url, folder }: Postgres, cap: number) {
+  const json = join(folder, `plugdeck-${cap}.json`);
   await writeFile(
     json,
-    JSON.stringify({ plugins: { db: { sources: { main: { url, maxRows: PAGE } } } } }),
+    JSON.stringify({ plugins: { db: { sources: { main: { url, maxRows: cap } } } } }),
   );
-  const call = (query: string) => ({ name: 'query_database', arguments: { query, limit: PAGE } });
-  const toml = join(folder, 'dbhub.toml');
+  const toml = join(folder, `dbhub-${cap}.toml`);
   await writeFile(
     toml,
     `[[sources]]\nid = "main"\ndsn = "${url}"\n
-     [[tools]]\nname = "execute_sql"\nsource = "main"\nreadonly = true\nmax_rows = ${PAGE}\n`,
+     [[tools]]\nname = "execute_sql"\nsource = "main"\nreadonly = true\nmax_rows = ${cap}\n`,
   );
-  return {
-    ours: { ...gateway(['--plugins', 'db'], { DATABASE_URL: url }), call },
-    capped: { ...gateway(['--plugins', 'db', '--config', json]), call },
-    peer: {
-      args: [inPeers('node_modules/@bytebase/dbhub/dist/index.js'), '--config', toml],
-      call: (sql) => ({ name: 'execute_sql', arguments: { sql } }),
-    },
+  const ours: Contender = { ...gateway(['--plugins', 'db', '--config', json]), read: readPages };
+  const peer: Contender = {
+    args: [inPeers('node_modules/@bytebase/dbhub/dist/index.js'), '--config', toml],
+    read: (send, sql) =>
+      send('tools/call', { name: 'execute_sql', arguments: { sql } }).then(textOf),
   };
+  return { ours, peer };
 }
 
 /** Returns the answer's text, once it has checked the number of rows in it. */
 const asker = (contender: Contender, send: Send) => async (sql: string, rows: number) => {
-  const text = (await send('tools/call', contender.call(sql))).content?.[0]?.text ?? '';
+  const text = await contender.read(send, sql, rows);
   if (text.split('@example.com').length - 1 !== rows) throw new Error(`A wrong answer: ${text}`);
   return text;
 };
 
 type Ask = ReturnType<typeof asker>;
+
+const beside = <Value>(ours: Contender, peer: Contender, work: (both: Ask[]) => Promise<Value>) =>
+  overStdio(ours, (toOurs) =>
+    overStdio(peer, (toPeer) => work([asker(ours, toOurs), asker(peer, toPeer)])),
+  );
 
 /** The same work for both servers, in turns, so that a busy moment slows both. */
 async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
@@ -69,6 +91,12 @@ async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[
   }
   return samples.map((times) => median(times.slice(runs / 2)));
 }
+
+const firstRows = (rows: number) => (both: Ask[]) =>
+  inTurns(
+    1000,
+    both.map((ask) => () => ask(LARGE, rows)),
+  );
 
 /** From spawn, because DBHub loads its driver and connects at start-up, and we on first use. */
 function firstPage(contender: Contender) {
@@ -84,7 +112,9 @@ function firstPage(contender: Contender) {
 async function measure(postgres: Postgres): Promise<Row[]> {
   await postgres.sql(EVENTS);
   await postgres.sql('vacuum analyze events');
-  const { ours, capped, peer } = await contenders(postgres);
+  const short = await contenders(postgres, PAGE);
+  const long = await contenders(postgres, CAP);
+  const [ours, peer] = [long.ours, short.peer];
   const row = (
     name: string,
     unit: string,
@@ -104,27 +134,21 @@ async function measure(postgres: Postgres): Promise<Row[]> {
   const coldMs = ([0, 1] as const).map((at) => median(cold.map((pair) => pair[at].ms)));
   const growth = median(cold.map(([mine]) => mine.mb));
 
-  const beside = <Value>(mine: Contender, work: (both: Ask[]) => Promise<Value>) =>
-    overStdio(mine, (toMine) =>
-      overStdio(peer, (toPeer) => work([asker(mine, toMine), asker(peer, toPeer)])),
-    );
-  const page = (both: Ask[]) =>
-    inTurns(
-      1000,
-      both.map((ask) => () => ask(LARGE, PAGE)),
-    );
-  const warm = await beside(ours, async (both) => {
+  const warm = await beside(ours, peer, async (both) => {
     const small = await inTurns(
       2000,
       both.map((ask) => (run) => ask(`${SMALL}${run + 1}`, 1)),
     );
     const texts = await Promise.all(both.map((ask) => ask(`${SMALL}1 or id <= ${PAGE}`, PAGE)));
-    return { small, large: await page(both), chars: texts.map((text) => text.length) };
+    return { small, large: await firstRows(PAGE)(both), chars: texts.map((text) => text.length) };
   });
+  const hundred = await beside(short.ours, short.peer, firstRows(PAGE));
+  const thousand = await beside(long.ours, long.peer, firstRows(CAP));
   return [
     row('Start-up', 'ms', [started('ours', 'ms'), started('peer', 'ms')], 0.3),
-    row(`First ${PAGE} of 2 million rows, keeping 1,000 for paging`, 'ms', warm.large, 0.5),
-    row(`The same, keeping ${PAGE} as DBHub does`, 'ms', await beside(capped, page), 0.5),
+    row(`First ${PAGE} of 2 million rows, both capped at ${PAGE}`, 'ms', hundred, 0.5),
+    row(`First ${CAP} rows, both capped at ${CAP}; ours in several pages`, 'ms', thousand, 0.5),
+    row(`First ${PAGE} rows by default: we read ${CAP}, DBHub ${PAGE}`, 'ms', warm.large),
     row('From spawn to that first page', 'ms', coldMs),
     { measure: 'Memory growth for that call', unit: 'MB', ours: growth, atMost: 30 },
     row('One row by its key', 'ms', warm.small, 1),
