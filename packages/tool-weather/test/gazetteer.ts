@@ -30,6 +30,16 @@ Munich|48.14|11.58|PPLA|1500000|DE|Bavaria|Europe/Berlin|de:München
 Berlin|52.52|13.41|PPLC|3400000|DE|Berlin|Europe/Berlin
 Rome|41.89|12.51|PPLC|2300000|IT|Lazio|Europe/Rome|it:Roma
 Roma|-26.57|148.79|PPL|7000|AU|Queensland|Australia/Brisbane
+Milan|45.46|9.19|PPLA|1400000|IT|Lombardy|Europe/Rome|it:Milano
+Milano|30.71|-96.86|PPL|400|US|Texas|America/Chicago
+Vienna|48.21|16.37|PPLC|1700000|AT|Vienna|Europe/Vienna|de:Wien
+Vienna|38.9|-77.27|PPL|16000|US|Virginia|America/New_York
+Wien|39.66|-92.78|PPL||US|Missouri|America/Chicago
+Prague|50.09|14.42|PPLC|1200000|CZ|Prague|Europe/Prague|cs:Praha
+Praha|29.67|-97.07|PPL|90|US|Texas|America/Chicago
+Lisbon|38.72|-9.13|PPLC|520000|PT|Lisbon|Europe/Lisbon|pt:Lisboa
+Lisboa|-14.1|-63.5|PPL||BO|Beni|America/La_Paz
+The Hague|52.08|4.3|PPLG|470000|NL|South Holland|Europe/Amsterdam|nl:Den Haag
 Oslo|59.91273|10.74609|PPLC|1000000|NO|Oslo|Europe/Oslo
 London|51.51|-0.13|PPLC|9000000|GB|England|Europe/London
 London|42.98|-81.23|PPL|420000|CA|Ontario|America/Toronto

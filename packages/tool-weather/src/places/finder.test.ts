@@ -1,8 +1,9 @@
+import { isToolError } from '@plugdeck/core';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { search } from '../../test/gazetteer.js';
 import { PlaceFinder } from './finder.js';
-import { readCoordinates, searchesFor, tidy } from './query.js';
+import { readCoordinates } from './query.js';
 
 const { signal } = new AbortController();
 const geocoder = () => ({
@@ -24,11 +25,22 @@ test.each([
   ['河北保定', '保定市, 河北省, 中国'],
   ['서울', '서울, Seoul, 대한민국'],
   ['Москва', 'Москва, Moscow, Россия'],
-  ['München', 'München, Bavaria, Deutschland'],
-  ['Mu\u0308nchen, Germany', 'München, Bavaria, Deutschland'],
-  ['München Germany', 'München, Bavaria, Deutschland'],
-  ['Roma, Italy', 'Roma, Lazio, Italia'],
-  ['Roma, Lazio, Italia', 'Roma, Lazio, Italia'],
+  ['München', 'Munich, Bavaria, Germany'],
+  ['Muenchen', 'Munich, Bavaria, Germany'],
+  ['Mu\u0308nchen, Germany', 'Munich, Bavaria, Germany'],
+  ['München Germany', 'Munich, Bavaria, Germany'],
+  ['Roma', 'Rome, Lazio, Italy'],
+  ['roma italia', 'Rome, Lazio, Italy'],
+  ['Roma, Lazio, Italia', 'Rome, Lazio, Italy'],
+  ['Roma, Queensland', 'Roma, Queensland, Australia'],
+  ['Milano', 'Milan, Lombardy, Italy'],
+  ['Milano TX', 'Milano, Texas, Stati Uniti'],
+  ['Wien', 'Vienna, Austria'],
+  ['Praha', 'Prague, Czechia'],
+  ['Lisboa', 'Lisbon, Portugal'],
+  ['Den Haag', 'The Hague, South Holland, Netherlands'],
+  ['東京', 'Tokyo, Japan'],
+  ['台北市', 'Taipei, Taiwan'],
   ['上海 中国', '上海, 上海市, 中国'],
   ['sao paulo', 'São Paulo, Brazil'],
   ['\uFEFF  PARIS\u00a0', 'Paris, Île-de-France, France'],
@@ -79,23 +91,22 @@ test.each([
 
 test.each([
   ['Japan', /middle of Japan/],
-  ['Roma', /add its country/],
+  ['Newtown', /add its country/],
   ['Springfi', /No place is called exactly/],
 ])('%s comes with a warning', async (city, note) => {
   expect((await find(city)).notes.join()).toMatch(note);
 });
 
-test('any text gives at most two searches', () => {
-  const text = fc.string({
-    unit: fc.oneof(
-      fc.constantFrom(...' ,.北京市NY'.split('')),
-      fc.string({ unit: 'binary', maxLength: 1 }),
-    ),
+test('any text gives a place or a refusal, in at most two searches', async () => {
+  const parts = ' |,|.|，|北京|市|NY|Roma|Paris|Texas|48.8|-|°|N'.split('|');
+  const unit = fc.oneof(fc.constantFrom(...parts), fc.string({ unit: 'binary', maxLength: 1 }));
+  const property = fc.asyncProperty(fc.string({ unit, maxLength: 8 }), async (city) => {
+    const using = geocoder();
+    const outcome = await find(city, using).then(({ place }) => place.name !== '', isToolError);
+    expect(outcome).toBe(true);
+    expect(using.search.mock.calls.length).toBeLessThanOrEqual(2);
   });
-  fc.assert(
-    fc.property(text, (city) => [...searchesFor(tidy(city))].length <= 2),
-    { seed: 1 },
-  );
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test('coordinates are read to four decimals', () => {

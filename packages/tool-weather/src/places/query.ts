@@ -1,5 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import type { Place } from '../model.js';
+import { cityCalled } from './local-names.js';
 import { regionsNamed } from './regions.js';
 import { languageOfCountry, languageOfLetters, languageOfScript } from './spelling.js';
 
@@ -79,14 +80,30 @@ function splitRegions({ name, within }: Query, guess: boolean): Query | undefine
   return undefined;
 }
 
+/** The searches for a well-known city by its local name, if the query has one. */
+function searchesByLocalName({ name, within }: Query): Search[] | undefined {
+  const city = cityCalled(name);
+  const [region] = regionsNamed(city?.country ?? '');
+  if (!city || !region) return undefined;
+  return [
+    { name: city.name, within: [city.country, ...within], send: city.name, language: 'en' },
+    // "Milano, Lombardia" names its region locally too, and "Roma, Texas" is another place.
+    { name, within, send: name, language: languageOfCountry(region.country) },
+  ];
+}
+
 /** What to ask the geocoder, in order, until one search finds a clear answer. */
 export function* searchesFor(text: string): Generator<Search> {
   const query = readQuery(text);
+  const split = splitRegions(query, true);
+  const known =
+    searchesByLocalName(query) ?? searchesByLocalName(splitRegions(query, false) ?? query);
+  if (known) return yield* known;
+
   const { name, within } = query;
   const language = languageOfScript(name);
   yield { ...query, send: name, language };
 
-  const split = splitRegions(query, true);
   const countries = new Set(within.flatMap(regionsNamed).map(({ country }) => country));
   const [country] = countries.size === 1 && language === 'en' ? countries : [];
   const local = country ? languageOfCountry(country) : languageOfLetters(name);
