@@ -22,6 +22,8 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
   const pending = cities.entries();
   let done = 0;
   let outage: OutboundError | undefined;
+  // Fifty searches may take their time, but silence counts against the time limit.
+  let heardAt = performance.now();
 
   const locate = async (city: string) => {
     // Once the search is down, fifty more timeouts would tell nothing new.
@@ -34,12 +36,13 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
         if (error instanceof OutboundError) outage = error;
         return explain(error);
       });
+      if (!outage) heardAt = performance.now();
       call.progress(++done, steps, `Looked up ${city}`);
     }
   };
   await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
 
-  const outcomes = await weather.inTime(call.signal, (signal) => {
+  const fetchAll = (signal: AbortSignal) => {
     setMaxListeners(steps, signal);
     const fetchOne = async (city: string, index: number): Promise<Outcome> => {
       const found = places[index] ?? '';
@@ -50,7 +53,8 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
       );
     };
     return Promise.all(cities.map(fetchOne));
-  });
+  };
+  const outcomes = await weather.inTime(call.signal, fetchAll, performance.now() - heardAt);
   call.progress(steps, steps, 'Fetched the weather');
   return outcomes;
 }

@@ -77,10 +77,18 @@ export class Weather {
     });
   }
 
-  /** Holds `work`, whichever services it needs, to one time limit. */
-  async inTime<Value>(parent: AbortSignal, work: (signal: AbortSignal) => Promise<Value>) {
+  /** Holds `work`, whichever services it needs, to one time limit, of which `spentMs` are gone. */
+  async inTime<Value>(
+    parent: AbortSignal,
+    work: (signal: AbortSignal) => Promise<Value>,
+    spentMs = 0,
+  ) {
     const message = `The weather services did not answer within ${LIMIT_SECONDS} s. Check the network, and try again.`;
-    const { signal, end } = deadline(LIMIT_SECONDS * 1000, () => new ToolError(message), parent);
+    const { signal, end } = deadline(
+      LIMIT_SECONDS * 1000 - spentMs,
+      () => new ToolError(message),
+      parent,
+    );
     try {
       return await work(signal);
     } finally {
