@@ -5,7 +5,7 @@ import type { Answer, Question } from './answer.js';
 /** Child processes that calculate, so that no input can stall or exhaust the server. */
 export function startPool(seconds: number) {
   const file = new URL('../dist/workers/calculator.js', import.meta.url);
-  const pool = new WorkerPool<Question, Answer>({ file });
+  const pool = new WorkerPool<Question, Answer>({ file, serialization: 'json' });
   return {
     async ask(question: Question, signal: AbortSignal): Promise<Answer> {
       try {

@@ -15,6 +15,8 @@ export interface PoolOptions {
   memoryMb?: number;
   /** A process ends after this long without work. Default 60,000; `Infinity` keeps it. */
   idleMs?: number;
+  /** How jobs travel. Default `advanced`, a structured clone; `json` is quicker for small, plain data. */
+  serialization?: 'advanced' | 'json';
 }
 
 /** The pool ended a job. Catch it to say, in the job's own terms, what to do instead. */
@@ -54,8 +56,15 @@ export class WorkerPool<Input, Output> {
   readonly #workers = new Set<Worker<Input, Output>>();
   readonly #waiting = new Set<Job<Input, Output>>();
 
-  constructor(options: PoolOptions) {
-    this.#options = { size: 2, queue: 256, memoryMb: 256, idleMs: 60_000, ...options };
+  constructor({
+    file,
+    size = 2,
+    queue = 256,
+    memoryMb = 256,
+    idleMs = 60_000,
+    serialization = 'advanced',
+  }: PoolOptions) {
+    this.#options = { file, size, queue, memoryMb, idleMs, serialization };
   }
 
   /** Runs one job. An abort, or `timeoutMs` of running time, kills the process that has it. */
@@ -114,17 +123,22 @@ export class WorkerPool<Input, Output> {
       const expire = () => this.#stop(job, new WorkerStopped('timeout', message));
       job.timer = setTimeout(expire, timeoutMs);
     }
-    child.send({ input: job.input });
+    try {
+      child.send({ input: job.input });
+    } catch (error) {
+      // The input cannot be serialized.
+      this.#stop(job, error);
+    }
   }
 
   #spawn() {
-    const { file, size, memoryMb } = this.#options;
+    const { file, size, memoryMb, serialization } = this.#options;
     if (this.#workers.size >= size) return undefined;
     const child = fork(file, {
       detached: OWN_GROUP,
       execArgv: [`--max-old-space-size=${memoryMb}`],
       env: Object.fromEntries(Object.entries(process.env).filter(([key]) => INHERITED.test(key))),
-      serialization: 'advanced',
+      serialization,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     const worker: Worker<Input, Output> = { child: guard(child), ready: false };

@@ -8,7 +8,7 @@ export type WorkerMessage<Output> =
 
 /**
  * Makes this process a worker of a `WorkerPool`. It gets one job at a time; input and output travel
- * by structured clone. A thrown `ToolError` stays a `ToolError`.
+ * as the pool's `serialization` says. A thrown `ToolError` stays a `ToolError`.
  */
 export function serveJobs<Input, Output>(handle: (input: Input) => Output | Promise<Output>): void {
   const send = (message: WorkerMessage<Output>) => process.send?.(message);
