@@ -94,6 +94,10 @@ const RESULTS = {
     1,234,567 + 1_000 → 1235567
     12,34,567 → 1234567
     1,200 * 0.5 → 600
+    1,234 + 1 → 1235
+    $1,200 * 5% → 60
+    sum(£1,200,£300.50) → 1500.5
+    -$20/h * 40 h → -800
     2.5 million → 2500000`,
   units: `
     5 km/h to m/s → ≈1.3888888888888888889 m/s
@@ -167,7 +171,12 @@ test.each(
     ln(0) → undefined
     asin(2) → -1 to 1
     (-3)! → undefined
-    1,234 * 2 → 1234 or 1.234
+    0,234 * 2 → decimals with a point
+    $5 + €5 → cannot mix
+    $5 + A$5 → plain number
+    $2.5m / 4 → plain number
+    €1.200 * 2 → plain number
+    1,200 € * 2 → plain number
     1,5 + 2 → decimals with a point
     1.234,5 → decimals with a point
     sum(1,000, 2,000) → one number or several
@@ -245,6 +254,8 @@ test.each(
 test.each(
   rows(`
     log(100) → base e
+    1,234 + 1 → groups thousands
+    $5 * 2 → plain numbers
     sin(30) → radians
     std(1, 2) → n - 1
     1 gal to L → US gallon

@@ -1,5 +1,6 @@
 import { refuse } from '../refusal.js';
-import { commaStyle } from './commas.js';
+import { separatorCheck, ungroup } from './commas.js';
+import { plainAmounts } from './money.js';
 import { plainSymbols } from './symbols.js';
 
 /** One piece of the input. */
@@ -23,7 +24,7 @@ const SPACE = /\s*/y;
 const WORDS = /^(?:mod|of|off|to|in)$/;
 
 const HINTS: [RegExp, string][] = [
-  [/[$€£¥₹]/, 'Leave out currency signs.'],
+  [/\p{Sc}/u, 'Write the amount as a plain number, such as 1200 or 5 million.'],
   [/[|&]/, 'Use abs(x), bitor(a, b) or bitand(a, b).'],
   [/['"]/, 'Use transpose(a), derivative(f(x), x), or the units ft and in.'],
   [/:/, 'Write a duration as 1 h 30 min, and a range as range(1, 10).'],
@@ -32,11 +33,11 @@ const HINTS: [RegExp, string][] = [
 
 /** Splits the input into tokens, ending with one of kind `end`. */
 export function tokenize(raw: string): Token[] {
-  const input = plainSymbols(raw);
+  const input = plainAmounts(plainSymbols(raw));
   if (/(?<![\d.])\d{4}-(?:0\d-\d\d|1[0-2]-[0-3]\d)(?![\d.])/.test(input)) {
     refuse('That looks like a date, which the calculator does not read. To subtract, add spaces.');
   }
-  const style = commaStyle(input);
+  const checkSeparators = separatorCheck(input);
   const tokens: Token[] = [];
   // For each open bracket, whether commas separate values inside it.
   const separating: boolean[] = [];
@@ -49,9 +50,9 @@ export function tokenize(raw: string): Token[] {
 
   function next(): [Token['kind'], string, length: number] {
     const commas = position < checkedTo ? undefined : peek(WITH_COMMAS);
-    if (commas && !separating.at(-1)) return ['number', style.ungroup(commas), commas.length];
+    if (commas && !separating.at(-1)) return ['number', ungroup(commas), commas.length];
     if (commas) {
-      style.checkSeparators(commas);
+      checkSeparators(commas);
       checkedTo = position + commas.length;
     }
     const numeral = peek(NUMBER);
