@@ -117,7 +117,7 @@ export class StdioTransport implements Transport {
         calls.map(({ id }) => id),
         { batch: Array.isArray(value) },
       );
-      for (const call of calls) this.#waiting.set(call.id, call);
+      for (const call of calls) this.#queue(call);
       for (const message of messages)
         if (!calls.includes(message as JSONRPCRequest)) this.#pass(message);
     } catch (error) {
@@ -125,6 +125,16 @@ export class StdioTransport implements Transport {
       this.#write(errorResponse(error));
     }
     this.#advance();
+  }
+
+  // The answer to a question may lie behind any number of requests, so stdin cannot pause for them.
+  #queue(call: JSONRPCRequest) {
+    const { id } = call;
+    if (this.#asked.size === 0 || this.#waiting.size < WAITING)
+      return void this.#waiting.set(id, call);
+    const message = 'Too many requests are waiting. Answer the open question, then try again.';
+    const error = { code: ProtocolErrorCode.InternalError, message };
+    this.#replies.settle(id, { jsonrpc: '2.0', id, error });
   }
 
   // Answers and cancellations skip the queue, since running calls wait on them.
