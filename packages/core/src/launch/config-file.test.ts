@@ -50,6 +50,9 @@ it.each([
   ['{"a": 1,\r\n "a": 2}', 'line 2, column 2: "a" is set twice'],
   ['{"a": "C:\\Users"}', 'Write \\\\ or / in a path'],
   ['{"a": 1 "b": 2}', 'comma expected'],
+  ['```json\n{}\n```', 'Remove the ``` lines'],
+  ['{“a”: 1}', 'straight double quotes'],
+  ['{"a"：1}', 'full-width'],
   ['[]', 'must hold one object'],
   [`{"a":${'['.repeat(100_000)}`, 'nested over 64'],
 ])('names the mistake: %#', (text, message) => {

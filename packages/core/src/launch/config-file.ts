@@ -18,6 +18,13 @@ export interface ConfigFile {
 
 const DEEPEST = 64;
 
+// What comes along when a config is pasted from a chat or a web page.
+const HINTS: [RegExp, string][] = [
+  [/`/, '. Remove the ``` lines'],
+  [/['‘’“”]/, '. Use straight double quotes'],
+  [/[\u00a0\u3000，：]/, '. Retype this full-width or non-breaking character'],
+];
+
 /** The user's own folder for Plugdeck's files. */
 export const userFolder = () => envPaths('plugdeck', { suffix: '' }).config;
 
@@ -51,8 +58,9 @@ export function parseJsonc(text: string, path: string): Record<string, unknown> 
     const what = printParseErrorCode(first.error)
       .replace(/\B[A-Z]/g, ' $&')
       .toLowerCase();
-    const hint =
-      what.includes('escape') || what.includes('unicode') ? '. Write \\\\ or / in a path' : '';
+    const hint = /escape|unicode/.test(what)
+      ? '. Write \\\\ or / in a path'
+      : (HINTS.find(([sign]) => sign.test(text.charAt(first.offset)))?.[1] ?? '');
     throw mistake(first.offset, `not valid JSON: ${what}${hint}`);
   }
 
