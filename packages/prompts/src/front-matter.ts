@@ -47,7 +47,7 @@ const FrontMatter = keys({
   name: z.string().optional(),
   title: z.string().trim().optional(),
   description: z.string().trim().optional(),
-  arguments: z.array(Item, 'expected a list, each item starting "- name:"').max(32).optional(),
+  arguments: z.array(Item, 'expected a list, each item starting "- name:"').optional(),
 });
 
 /** Reads the YAML at the top of a prompt file. */

@@ -33,7 +33,9 @@ function splitMessages(lines: string[], start: number): Prompt['messages'] {
     }
     if (role === 'user' || role === 'assistant') {
       current = { role, template: '\n'.repeat(index + 1) };
-      if (messages.push(current) > 100) throw new Error('it has over 100 messages.');
+      // The text above the first marker is a message only if there is any.
+      const count = messages.push(current) - (messages[0]?.template.trim() ? 0 : 1);
+      if (count > 100) throw new Error('it has over 100 messages.');
     } else current.template += `${line}\n`;
   }
   return messages.filter(({ template }) => template.trim() !== '');
@@ -59,6 +61,7 @@ export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
 
   const used = [...new Set(messages.flatMap(({ template }) => variablesOf(template)))];
   const args = head.arguments ?? used.map((variable) => ({ name: variable, required: true }));
+  if (args.length > 32) throw new Error('it has over 32 arguments.');
   const names = args.map((arg) => arg.name);
   const twice = names.find((known, index) => names.indexOf(known) !== index);
   if (twice) throw new Error(`the argument "${twice}" is listed twice.`);
