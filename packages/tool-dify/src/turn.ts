@@ -10,7 +10,9 @@ export class Turn {
   taskId?: string;
   conversationId?: string;
   citations: Citation[] = [];
+  /** The first few of `fileCount` files. */
   readonly files: string[] = [];
+  fileCount = 0;
   readonly notes: string[] = [];
   /** What the app is doing, for progress reports. */
   activity = 'Waiting for the app';
@@ -50,7 +52,7 @@ export class Turn {
       case 'message_replace':
         return this.#write('', event);
       case 'message_file':
-        if (event.url && event.belongs_to !== 'user' && this.files.length < MAX_FILES)
+        if (event.url && event.belongs_to !== 'user' && ++this.fileCount <= MAX_FILES)
           this.files.push(event.url);
         return;
       case 'agent_thought':

@@ -33,6 +33,9 @@ function present(turn: Turn, page: { answer: string; more?: string }) {
   if (turn.citations.length > MAX_CITATIONS) {
     notes.push(`These are the first ${MAX_CITATIONS} of ${turn.citations.length} citations.`);
   }
+  if (turn.fileCount > files.length) {
+    notes.push(`These are the first ${files.length} of ${turn.fileCount} files.`);
+  }
   const sources = citations.map(
     ({ document, knowledge_base, excerpt }, index) =>
       `${index + 1}. ${escapeMarkdown(`${document} (${knowledge_base}): ${excerpt}`)}`,
