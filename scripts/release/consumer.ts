@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { QUIETLY, sh } from './shell.js';
 import { type Installed, smoke } from './smoke.js';
@@ -38,16 +38,17 @@ export class Consumer {
   has = (path: string) => existsSync(join(this.folder, 'node_modules', path));
   bin = (name: string) => join(this.folder, 'node_modules/.bin', name);
 
-  /** The size of everything installed, in MB. */
-  megabytes(): number {
-    const entries = readdirSync(join(this.folder, 'node_modules'), {
-      recursive: true,
-      withFileTypes: true,
-    });
-    const files = entries.filter((entry) => entry.isFile());
-    return (
-      files.reduce((sum, file) => sum + statSync(join(file.parentPath, file.name)).size, 0) / 1e6
-    );
+  /** The size of everything installed, in MB: of the files' content, and in whole disk blocks. */
+  megabytes(): { content: number; onDisk: number } {
+    const modules = join(this.folder, 'node_modules');
+    const names = readdirSync(modules, { recursive: true, encoding: 'utf8' });
+    const all = names.map((name) => lstatSync(join(modules, name)));
+    const total = (sizes: number[]) =>
+      Number((sizes.reduce((sum, size) => sum + size, 0) / 1e6).toFixed(1));
+    return {
+      content: total(all.filter((one) => one.isFile()).map(({ size }) => size)),
+      onDisk: total(all.map(({ blocks }) => blocks * 512)),
+    };
   }
 
   /** A config that holds the local servers and `more` plugins. Gives its path. */

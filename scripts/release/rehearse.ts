@@ -44,15 +44,18 @@ const [version] = await Promise.all([
 ]);
 await step(`Publish ${version} to ${registry.url}`, () => sh('npm run release', copy, publishing));
 
-const sizes: Record<string, { MB: number }> = {};
+const sizes: Record<string, object> = {};
 for (const { manifest } of publicPackages()) {
   await step(`Install ${manifest.name} alone, and use it`, async () => {
     const alone = new Consumer(stage, manifest.name);
     await alone.install(`${manifest.name}@${version}`);
     alone.assertAlone(manifest);
-    const MB = Number(alone.megabytes().toFixed(1));
-    sizes[manifest.name] = { MB };
-    assert.ok(MB < (LARGEST[manifest.name] ?? Infinity), `${manifest.name} takes ${MB} MB.`);
+    const { content, onDisk } = alone.megabytes();
+    sizes[manifest.name] = { 'MB of files': content, 'MB on disk': onDisk };
+    assert.ok(
+      content < (LARGEST[manifest.name] ?? Infinity),
+      `${manifest.name} takes ${content} MB.`,
+    );
     for (const bin of Object.keys(manifest.bin ?? {})) {
       await alone.use(bin, version, bin === 'plugdeck' ? builtIns : [pluginOf(bin)]);
     }
