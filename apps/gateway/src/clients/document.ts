@@ -5,7 +5,7 @@ import { StartupError, isRecord, parseJsonc, readTextFile } from '@plugdeck/core
 import { writeFileSync } from 'atomically';
 import { setInJson } from './json-edit.js';
 import { parseToml, setInToml } from './toml-edit.js';
-import { valueAt, withValue } from './values.js';
+import { recordAt, valueAt, withValue } from './values.js';
 
 const FORMATS = {
   json: { parse: parseJsonc, set: setInJson },
@@ -71,12 +71,18 @@ export class Document {
       text = update(text, [key, name], entry);
       expected = withValue(expected, [key, name], entry);
     }
+    if (text === this.text) return;
     // The file is somebody else's, so an edit counts only if it reads back as it was meant.
+    const meaning = (data: unknown) => withValue(data, [key], pruned(recordAt(data, [key])));
     try {
       const data = parse(text, this.path);
-      if (isDeepStrictEqual(pruned(data), pruned(expected)))
-        return void Object.assign(this, { text, data });
-    } catch {}
+      if (isDeepStrictEqual(meaning(data), meaning(expected))) {
+        Object.assign(this, { text, data });
+        return;
+      }
+    } catch {
+      // An edit that breaks the syntax is refused like any other.
+    }
     throw new StartupError(`Cannot edit "${key}" as ${this.path} writes it. Edit it by hand.`);
   }
 

@@ -28,7 +28,9 @@ async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Di
     const area = upstreams.fleet?.members.get(subject)?.plugin === plugin ? 'upstreams' : 'plugins';
     const usualFix = `Check its settings, or turn it off in the config.`;
     const findings = await plugin.check();
-    if (findings.length === 0) findings.push({ ok: true, message: 'Loaded.' });
+    const offers = kernel.catalog.entries.some((entry) => entry.plugin === subject);
+    const loaded = offers ? 'Loaded.' : 'Loaded, with no tool, resource or prompt.';
+    if (findings.length === 0) findings.push({ ok: true, message: loaded });
     return findings.map(({ ok, message, fix }): Diagnosis =>
       ok
         ? { area, subject, status: 'ok', message, fix }
@@ -78,7 +80,7 @@ export async function checkComposition(
 ): Promise<Diagnosis[]> {
   let gateway: Gateway;
   try {
-    gateway = await openGateway(flags, secrets);
+    gateway = await openGateway(flags, secrets, { logLevel: 'error' });
   } catch (error) {
     const fix =
       'Correct that and run this again: the gateway does not start, so no plugin was checked.';
