@@ -8,6 +8,8 @@ import { type Catalog, mayUse } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import type { Caller, EntryInfo } from '../plugin/call.js';
 import type { Logger } from '../plugin/deck.js';
+import { isToolError } from '../plugin/tool-error.js';
+import type { Secrets } from './secrets.js';
 
 /** A session or stream that hears of changes, but only of those that its caller can see. */
 export interface Audience {
@@ -53,6 +55,7 @@ export class Audiences {
     private readonly catalog: () => Catalog,
     private readonly limit: number,
     private readonly log: Logger,
+    private readonly secrets: Secrets,
   ) {}
 
   join(caller: Caller, send: Member['send'], remote = false): Audience {
@@ -131,9 +134,8 @@ export class Audiences {
         throw refuse(`${this.limit} resources are watched already (limits.subscriptions).`);
       }
       const fresh = (watch = { members: new Set() });
-      if (!this.#guarded(uri, () => this.#start(uri, fresh))) {
-        throw refuse("This resource cannot be watched. The server's log has the cause.");
-      }
+      const refusal = this.#guarded(uri, () => this.#start(uri, fresh));
+      if (refusal !== undefined) throw refuse(refusal);
       this.#watches.set(uri, watch);
     }
     watch.members.add(member);
@@ -159,13 +161,15 @@ export class Audiences {
     watch.stop = undefined;
   }
 
+  /** If the plugin's code fails, gives what a subscriber may learn of that. */
   #guarded(uri: string, pluginCode: () => void) {
     try {
       pluginCode();
-      return true;
+      return undefined;
     } catch (error) {
       this.log.error('Watching a resource failed', { uri, error });
-      return false;
+      if (isToolError(error)) return this.secrets.redact(error.message);
+      return "This resource cannot be watched. The server's log has the cause.";
     }
   }
 }

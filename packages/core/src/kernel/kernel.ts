@@ -79,7 +79,12 @@ export class Kernel {
     this.#logOptions = { ...options.log, ...(this.debug && { level: 'debug' }) };
     this.log = createLogger(this.secrets, this.#logOptions);
     this.handles = new HandleStore(this.limits);
-    this.audiences = new Audiences(() => this.catalog, this.limits.subscriptions, this.log);
+    this.audiences = new Audiences(
+      () => this.catalog,
+      this.limits.subscriptions,
+      this.log,
+      this.secrets,
+    );
   }
 
   get catalog(): Catalog {
