@@ -160,6 +160,12 @@ describe('several cities', () => {
     expect(onprogress).toHaveBeenCalledWith(expect.objectContaining({ total: 51 }));
   });
 
+  test('a blank name in a batch does not lose the rest', async () => {
+    const deck = await openWeather();
+    const { data } = await deck.call('batch_weather_report', { cities: ['Oslo', ' '] });
+    expect([data.cities.length, data.failed]).toEqual([1, 1]);
+  });
+
   test.each([
     ['geocoding', 'Town '],
     ['forecast', '1,'],

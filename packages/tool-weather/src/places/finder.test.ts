@@ -34,7 +34,7 @@ test.each([
   ['Roma, Lazio, Italia', 'Rome, Lazio, Italy'],
   ['Roma, Queensland', 'Roma, Queensland, Australia'],
   ['Milano', 'Milan, Lombardy, Italy'],
-  ['Milano TX', 'Milano, Texas, Stati Uniti'],
+  ['Milano TX', 'Milano, Texas, United States'],
   ['Wien', 'Vienna, Austria'],
   ['Praha', 'Prague, Czechia'],
   ['Lisboa', 'Lisbon, Portugal'],

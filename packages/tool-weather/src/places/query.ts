@@ -84,10 +84,14 @@ function splitRegions({ name, within }: Query, guess: boolean): Query | undefine
 function searchesByLocalName({ name, within }: Query): Search[] | undefined {
   const city = cityCalled(name);
   const [region] = regionsNamed(city?.country ?? '');
+  const named = within.flatMap(regionsNamed);
   if (!city || !region) return undefined;
+  // "Roma, Texas" is another place.
+  if (named.length > 0 && !named.some(({ country }) => country === region.country))
+    return undefined;
   return [
     { name: city.name, within: [city.country, ...within], send: city.name, language: 'en' },
-    // "Milano, Lombardia" names its region locally too, and "Roma, Texas" is another place.
+    // "Milano, Lombardia" names its region locally too.
     { name, within, send: name, language: languageOfCountry(region.country) },
   ];
 }

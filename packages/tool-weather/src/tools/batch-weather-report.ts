@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { citiesReport } from '../reports/cities.js';
 import { asResult } from '../reports/frame.js';
 import type { OpenWeather } from '../weather.js';
-import { place, unit } from './arguments.js';
+import { unit } from './arguments.js';
 
 export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
   deck.addTool({
@@ -13,7 +13,12 @@ export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
       'Get the weather right now in many places, as one table. An unknown place does not fail the rest.',
     effect: 'read',
     parameters: z.object({
-      cities: z.array(place).min(1).max(50).describe('1 to 50 place names or "latitude,longitude"'),
+      // A blank name is one unknown city, not a reason to refuse the rest.
+      cities: z
+        .array(z.string().trim().max(200))
+        .min(1)
+        .max(50)
+        .describe('1 to 50 place names or "latitude,longitude"'),
       unit,
     }),
     async execute({ cities, unit }, call) {
