@@ -1,8 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient, run, withConfig } from '../support/gateway.js';
+import { localServer } from '../support/local-server.js';
 import { PATIENT, call, front, listed, plain, toolNames } from '../support/upstreams.js';
 
 const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
@@ -180,4 +181,15 @@ it('withholds new and changed tools until they are locked again', async () => {
     status: 1,
     stderr: expect.stringContaining('is damaged'),
   });
+});
+
+it("makes the gateway's span the parent of a server's", async () => {
+  const collector = await localServer((_, response) => response.end());
+  onTestFinished(collector.close);
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url };
+  const { client } = await front({ up: plain() }, { env });
+  await listed(client, 'up_echo');
+  const _meta = { traceparent: `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01` };
+  const { structuredContent } = await client.callTool({ name: 'up_echo', arguments: {}, _meta });
+  expect(structuredContent.meta.traceparent).toMatch(/^00-a{32}-(?!b{16})[\da-f]{16}-01$/);
 });

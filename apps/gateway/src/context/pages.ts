@@ -10,6 +10,9 @@ const LONGEST_SEARCH = 200;
 const whole = (text: string, at: number) =>
   at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
 
+// İ is the one letter whose lower case is longer, which would move every offset after it.
+const fold = (text: string) => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
+
 /** The text from `offset`, then a note on how to go on. Together they fit in `limit` characters. */
 export function pageOf(text: string, handle: string, offset: number, limit: number) {
   const start = whole(text, offset);
@@ -28,12 +31,11 @@ export function pageOf(text: string, handle: string, offset: number, limit: numb
 export function matchesIn(text: string, search: string, offset: number, limit: number): string {
   if (search.length > LONGEST_SEARCH)
     throw new ToolError(`Search for at most ${LONGEST_SEARCH} characters.`);
-  // Lower-casing the text would move its offsets.
-  const pattern = new RegExp(search.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'), 'giu');
-  pattern.lastIndex = offset;
+  const [haystack, needle] = [fold(text), fold(search)];
+  const next = (from: number) => haystack.indexOf(needle, from);
   const found: string[] = [];
   let room = limit - NOTE;
-  for (const { index } of text.matchAll(pattern)) {
+  for (let index = next(offset); index >= 0; index = next(index + needle.length)) {
     const before = text.slice(whole(text, Math.max(0, index - AROUND)), index);
     const after = text.slice(index, whole(text, index + search.length + AROUND));
     const place = `At offset ${index}: ${before}${after}`;

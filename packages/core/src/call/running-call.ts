@@ -74,7 +74,8 @@ export class RunningCall implements Call {
   }
 
   cancel(): void {
-    this.#stop(new Stopped('cancelled', 'The call was cancelled.'));
+    // Over HTTP this also runs after every answer, and an error's stack is dear.
+    if (this.#reject) this.#stop(new Stopped('cancelled', 'The call was cancelled.'));
   }
 
   /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
