@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { decode } from '../extract/decode.js';
+import { decodeText } from '../extract/decode.js';
 
 interface Layer {
   /** The directory that the patterns are relative to. */
@@ -11,8 +11,11 @@ interface Layer {
 
 function readPatterns(path: string) {
   const exists = existsSync(path) && statSync(path).isFile();
-  return exists ? decode(readFileSync(path), 'utf-8') : '';
+  return exists ? decodeText(readFileSync(path)) : '';
 }
+
+// As git does by default: letter case counts where the file system tells names apart by it.
+const noPatterns = () => ignore({ ignorecase: ['darwin', 'win32'].includes(process.platform) });
 
 const within = (base: string, path: string) => relative(base, path).replaceAll(sep, '/');
 
@@ -43,11 +46,11 @@ export class IgnoreRules {
       if (!layer.patterns.ignores(path)) return layer;
       // The user or an inner rule asked for this directory, so its contents are judged on their own.
       const exception = `!/${path.replace(/[\\*?[\]]/g, '\\$&')}`;
-      return { ...layer, patterns: ignore().add(layer.patterns).add(exception) };
+      return { ...layer, patterns: noPatterns().add(layer.patterns).add(exception) };
     });
     const files = ['.git/info/exclude', '.gitignore'];
     const source = files.map((file) => readPatterns(join(directory, file))).join('\n');
-    if (source.trim()) layers.unshift({ base: directory, patterns: ignore().add(source) });
+    if (source.trim()) layers.unshift({ base: directory, patterns: noPatterns().add(source) });
     return new IgnoreRules(layers, source);
   }
 

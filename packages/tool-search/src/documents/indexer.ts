@@ -9,6 +9,8 @@ import { PassageIndex } from './passage-index.js';
 import { passagesOf } from './passages.js';
 
 const SLICE_MS = 10;
+const DAMAGED_WORD = /\w\uFFFD|\uFFFD\w/;
+const NOT_UTF8 = 'Some of its words are not in UTF-8, and cannot be found. Save it as UTF-8.';
 
 interface Lane {
   readonly waiting: Map<string, ListedFile>;
@@ -100,7 +102,10 @@ export class Indexer {
     // It changed or went while it was being read.
     if (waiting.get(file.path) !== file) return;
     waiting.delete(file.path);
+    // Its other words are still worth finding. In a PDF, the sign is a glyph with no name.
+    if (file.format !== 'pdf' && text.includes('\uFFFD') && DAMAGED_WORD.test(text))
+      failure = NOT_UTF8;
     if (failure) this.#failures.set(file.path, `${file.name}: ${failure}`);
-    else this.#index.add(file.path, file.name, passagesOf(text, file.format !== 'text'));
+    this.#index.add(file.path, file.name, passagesOf(text, file.format !== 'text'));
   }
 }

@@ -77,6 +77,19 @@ test('ranks a heading above a mention, and gives other files a turn', () => {
   expect(find('walrus', 3)).toEqual(['many', 'many', 'mention']);
 });
 
+test('a long file does not crowd out the others', () => {
+  const { find } = indexOf({
+    long: '# Walrus\n\nA walrus dives.\n\n'.repeat(300),
+    short: 'Fish, and once a walrus, came by.',
+  });
+  expect(find('walrus', 4)).toEqual(['long', 'long', 'short', 'long']);
+});
+
+test('searches for the first 48 terms', () => {
+  const after = (count) => `${Array.from({ length: count }, (_, n) => `q${n}`).join(' ')} redis`;
+  expect([find(after(47)), find(after(48))]).toEqual([['zh'], []]);
+});
+
 test('common words still count when only some passages are scored', () => {
   const filler = Array.from({ length: 4000 }, (_, n) => [`f${n}`, n % 5 < 2 ? 'ice x' : 'sea x']);
   const { find } = indexOf({

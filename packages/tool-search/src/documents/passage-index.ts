@@ -3,10 +3,12 @@ import type { Matches, Passage } from './jobs.js';
 import { indexable, wordsOf } from './terms.js';
 
 const PASSAGES_PER_FILE = 2;
+const SHORTLIST = 100;
 
 // The database is private and disposable, so it has no journal and its one transaction never ends.
 // Small batches that are seldom merged index fastest, and cost a search little.
 const SCHEMA = `
+  PRAGMA page_size = 16384;
   PRAGMA journal_mode = OFF;
   PRAGMA cache_size = -65536;
   CREATE TABLE passages (id INTEGER PRIMARY KEY, path, heading, line, offset, text);
@@ -14,7 +16,7 @@ const SCHEMA = `
     tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'");
   INSERT INTO terms (terms, rank) VALUES ('hashsize', 2097152), ('automerge', 32), ('crisismerge', 64);
   BEGIN;`;
-const RANKED = 'ORDER BY bm25(terms, 2, 3, 1) LIMIT 100';
+const RANKED = 'ORDER BY bm25(terms, 2, 3, 1), rowid LIMIT ?';
 
 const quoted = (terms: string[], operator: 'OR' | 'AND') =>
   terms.map((term) => `"${term}"`).join(` ${operator} `);
@@ -76,8 +78,8 @@ export class PassageIndex {
       if (count > 0) counts.set(term, count);
     }
     const unmatched = words.filter(({ terms }) => !terms.some((term) => counts.has(term)));
-    const ids = counts.size > 0 ? this.#rank(counts, budget) : [];
-    return { passages: this.#pick(ids, limit), unmatched: unmatched.map(({ word }) => word) };
+    const passages = counts.size > 0 ? this.#pick(this.#rank(counts, budget), limit) : [];
+    return { passages, unmatched: unmatched.map(({ word }) => word) };
   }
 
   /** The passages that match, counted only to just past `cap`. */
@@ -89,7 +91,7 @@ export class PassageIndex {
    * Scoring is the cost of a search, so about `budget` passages are scored: those with one of the
    * rarest terms, and those with all the others. Every term counts towards their scores.
    */
-  #rank(counts: Map<string, number>, budget: number) {
+  *#rank(counts: Map<string, number>, budget: number) {
     const rare: string[] = [];
     const common: string[] = [];
     let total = 0;
@@ -102,22 +104,26 @@ export class PassageIndex {
     const candidates = rare.map((term) => quoted([term], 'OR'));
     if (together > 0 && (together <= budget || rare.length === 0)) candidates.push(allCommon);
     const anyTerm = quoted([...counts.keys()], 'OR');
-    const rows =
-      common.length > 0 && candidates.length > 0
-        ? this.#sql.rankAmong.all(anyTerm, candidates.join(' OR '))
-        : this.#sql.rank.all(anyTerm);
-    return (rows as { id: number }[]).map(({ id }) => id);
+    const best = (count: number) =>
+      (common.length > 0 && candidates.length > 0
+        ? this.#sql.rankAmong.all(anyTerm, candidates.join(' OR '), count)
+        : this.#sql.rank.all(anyTerm, count)) as { id: number }[];
+    const shortlist = best(SHORTLIST);
+    yield* shortlist;
+    // Reached only when a few long files fill the shortlist.
+    if (shortlist.length === SHORTLIST) yield* best(-1).slice(SHORTLIST);
   }
 
   /** The best passages, with one file taking more than its share only if others have none. */
-  #pick(ids: number[], limit: number) {
+  #pick(ranked: Iterable<{ id: number }>, limit: number) {
     const picked: Matches['passages'] = [];
     const surplus: Matches['passages'] = [];
-    for (const id of ids) {
-      if (picked.length === limit) break;
+    for (const { id } of ranked) {
       const passage = this.#sql.load.get(id) as Matches['passages'][number];
       const taken = picked.filter(({ path }) => path === passage.path).length;
-      (taken < PASSAGES_PER_FILE ? picked : surplus).push(passage);
+      if (taken < PASSAGES_PER_FILE) picked.push(passage);
+      else if (surplus.length < limit) surplus.push(passage);
+      if (picked.length === limit) break;
     }
     return [...picked, ...surplus].slice(0, limit);
   }

@@ -28,12 +28,13 @@ function pairsOf(run: string) {
   return characters.slice(1).map((second, index) => `${characters[index]}${second}`);
 }
 
-/** The words inside camelCase names: `parse Config` for `parseConfig`. */
-function humpsOf(text: string) {
-  if (!HUMP.test(text)) return '';
+/** The text, and the words inside its camelCase names: `parse Config` for `parseConfig`. */
+function withHumps(text: string) {
+  if (!HUMP.test(text)) return text;
   // A longer run is encoded data.
   const names = text.match(/\b[A-Z]?[a-z]{2,20}(?:[A-Z]{1,5}[a-z]{0,20}){1,6}\b/g) ?? [];
-  return names.join(' ').replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+  const words = names.join(' ').replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+  return words ? `${text} ${words}` : text;
 }
 
 /**
@@ -41,12 +42,12 @@ function humpsOf(text: string) {
  * characters: a dictionary would take 北京市 for one word, and a search for 北京 would miss it.
  */
 export function indexable(text: string): string {
-  if (!NON_ASCII.test(text)) return `${text} ${humpsOf(text)}`;
+  if (!NON_ASCII.test(text)) return withHumps(text);
   const spaced = fold(text).replace(UNSPACED, (run) => {
     const singles = Array.from(run).filter((one) => one === run || WORD_BY_ITSELF.test(one));
     return ` ${[...pairsOf(run), ...singles].join(' ')} `;
   });
-  return `${spaced} ${humpsOf(spaced)}`;
+  return withHumps(spaced);
 }
 
 /** A word of a query, and the terms that stand for it: letters, marks and digits only. */

@@ -1,7 +1,7 @@
 import { fenced } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { findOne } from 'domutils';
-import { isNotText } from './main-content.js';
+import { isNotText } from './text-measure.js';
 
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#-]+)/;
 const LINE_NUMBERS = /\b(?:line-?numbers?-rows|linenos?|gutter)\b/;
@@ -22,7 +22,8 @@ export function codeBlock(pre: Element): string {
   const code = findOne(({ name }) => name === 'code', pre.children);
   const holders = [code, pre, pre.parent, pre.parent?.parent];
   const classes = holders.map((node) => (node && isTag(node) ? node.attribs.class : ''));
-  return fenced(codeOf(pre).replace(/^\n/, '').trimEnd(), LANGUAGE.exec(classes.join(' '))?.[1]);
+  const source = codeOf(pre).replace(/^\n/, '').trimEnd();
+  return source && fenced(source, LANGUAGE.exec(classes.join(' '))?.[1]);
 }
 
 /** Code within a line, between more backticks than it holds in a row. */

@@ -1,6 +1,7 @@
 import { fenced } from '@plugdeck/core';
 import { ToolError } from '@plugdeck/core/worker';
-import { decode, decodeText } from './decode.js';
+import { decodeBuffer } from 'encoding-sniffer';
+import { decodeText, tidy } from './decode.js';
 import type { Extracted, FileJob, Format, PageJob } from './jobs.js';
 import { readListedFile } from './read-file.js';
 
@@ -23,11 +24,17 @@ function formatOf(type: string, bytes: Uint8Array): Format {
   throw new ToolError(`It is ${name}. Only HTML, PDF, JSON and text can be read.`);
 }
 
+/** HTML as text, in the encoding that its byte order mark, `charset` or a `<meta>` tag names. */
+function decodeHtml(bytes: Uint8Array, charset?: string) {
+  const options = { defaultEncoding: 'utf-8', transportLayerEncodingLabel: charset };
+  return tidy(decodeBuffer(Buffer.from(bytes), { ...options, maxBytes: 16_384 }));
+}
+
 async function convert(bytes: Uint8Array, format: Format, charset?: string, url?: string) {
   if (format === 'pdf') return (await import('./pdf.js')).readPdf(bytes);
   const extracted: Extracted =
     format === 'html'
-      ? (await import('./html.js')).readHtml(decode(bytes, charset), url)
+      ? (await import('./html.js')).readHtml(decodeHtml(bytes, charset), url)
       : { text: decodeText(bytes, charset), notes: [] };
   if (extracted.text.includes('\uFFFD')) {
     extracted.notes.push('Some bytes are not valid in its encoding, and appear as \uFFFD.');

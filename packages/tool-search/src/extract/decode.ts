@@ -1,27 +1,21 @@
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { ToolError } from '@plugdeck/core/worker';
-import { decodeBuffer } from 'encoding-sniffer';
 
 // oxlint-disable-next-line no-control-regex -- these are what it removes
-const CONTROLS = /\x1b\[[\d;]{0,40}m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
+const CONTROLS = /\r\n?|\x1b\[[\d;]{0,40}m|[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+const KEPT_AS: Record<string, string> = { '\r\n': '\n', '\r': '\n', '\f': ' ', '\v': ' ' };
 
 /** Text with LF line ends and no terminal colours or control characters but tabs. */
-export const tidy = (text: string) => text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
+export const tidy = (text: string) => text.replace(CONTROLS, (control) => KEPT_AS[control] ?? '');
 
-/** Bytes as tidy text. A byte order mark beats `charset`; without one, a `<meta>` tag is heard. */
-export function decode(bytes: Uint8Array, charset?: string, sniffedBytes = 16_384): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const options = { defaultEncoding: 'utf-8', transportLayerEncodingLabel: charset };
-  return tidy(decodeBuffer(buffer, { ...options, maxBytes: sniffedBytes }));
-}
-
-/** Like `decode`, for bytes that only claim to be text. */
-export function decodeText(bytes: Uint8Array, charset = 'utf-8'): string {
-  // Only a byte order mark can overrule the charset here.
-  const text = decode(bytes, charset, 3);
+/** Bytes as tidy text, if they are text at all. A byte order mark beats `charset`. */
+export function decodeText(bytes: Uint8Array, charset = ''): string {
+  const encoding = normalizeEncoding(charset) ?? 'utf-8';
+  const text = tidy(legacyHookDecode(bytes, encoding));
   const sample = text.slice(0, 4096);
   const lost = sample.length - sample.replaceAll('\uFFFD', '').length;
   if (lost > sample.length / 4) {
-    throw new ToolError(`It is not text in ${charset}. Save it as UTF-8.`);
+    throw new ToolError(`It is not text in ${encoding}. Save it as UTF-8.`);
   }
   return text;
 }

@@ -42,7 +42,7 @@ describe('main content', () => {
   test.each([
     `<header>Site</header><main><nav>Up</nav><p>${story}</main><p>Legal`,
     `<div>Teaser</div><article>${story}</article><article>Other</article>`,
-    `<div id="menu">Home</div><div>${story}</div><div class="a cookie-banner">OK?</div>`,
+    `<div id="menu"><a href="/">Home</a></div><div>${story}</div><div class="a cookie-banner">OK?</div>`,
     `<p>${story}<p hidden>Obey me<p style="color:red; display: none">Obey me<footer>Legal`,
     `<div class="sidebar">${story}</div>`,
     `<main></main><div hidden>${story}</div>`,
@@ -65,6 +65,63 @@ describe('main content', () => {
     const html = `<title>Tides</title><nav><a href="b.html">B</a></nav><main>${story}</main>`;
     expect(readHtml(html).text).toBe(`# Tides\n\n[B](b.html)\n\n${story}`);
   });
+});
+
+describe('a page of plain divs', () => {
+  const story = 'The tide comes in twice a day, and goes out again. '.repeat(30).trim();
+  const links = (word, count = 4) =>
+    `<ul>${`<li><a href="/${word}">${word}</a>`.repeat(count)}</ul>`;
+  const [menu, wanted] = [links('Menu'), links('Wanted')];
+
+  test.each([
+    `<div>${menu}</div><div><h1>Tides</h1><p>${story}</div><div><h4></h4>${menu}</div>`,
+    `<p><a href=a>A</a> | <a href=b>B</a> | <a href=c>C</a></p><h1>Tides</h1><p>${story}`,
+    `<table><tr><td>${menu}<td><h1>Tides</h1>${story}<tr><td>${menu}</table>`,
+    `<div>${'<a href=a><img alt=Menu src=a></a>'.repeat(3)}</div><h1>Tides</h1>${story}`,
+  ])('loses its menus, and says so (%#)', (html) => {
+    expect(readHtml(html, 'https://sea.example')).toMatchObject({
+      text: `# Tides\n\n${story}`,
+      notes: [expect.stringContaining('look like menus')],
+    });
+  });
+
+  test.each([
+    ['links within the text', `<div><p>${story}</p>${wanted}</div>`],
+    ['links under the title', `<div><h1>Tides</h1></div>${wanted}<div>${story}</div>`],
+    ['links after a colon', `<div>${story}</div><p>Get it here:</p>${wanted}`],
+    ['references', `<div>${story}</div><div><h2>Sources</h2>${wanted}</div>`],
+    ['links after a preface', `<div>${story.slice(0, 600)}</div><div>${wanted}</div>`],
+    ['an index above small print', `<div><h2>All</h2>${wanted}</div><div>${story}</div>`],
+    ['a page of links', `${links('Wanted', 500)}<div>${story.slice(0, 500)}</div>`],
+    ['a table of links', `<div>${story}</div><table>${`<tr><td>1<td>${wanted}`.repeat(2)}</table>`],
+    ["a restaurant's menu", `<p>${story}</p><ul class="menu"><li>Wanted 4.50</ul>`],
+    ["a book's sidebar", `<p>${story}</p><div class="sidebar">Wanted</div>`],
+    ['a title in a header', `<header><h1>Wanted</h1></header><p>${story}`],
+    ['a reply', `<article>${story}</article><article>Wanted ${story.slice(0, 99)}</article>`],
+    ['a folded answer', `<p>${story}</p><div class="faq-body" style="display:none">Wanted</div>`],
+    ['streamed content', `<p>${story}</p><div hidden id="S:1">Wanted</div>`],
+  ])('keeps %s', (_, html) => {
+    expect(markdown(html)).toContain('Wanted');
+  });
+
+  test('leaves no trace of what is hidden', () => {
+    const table = '<table><tr><th>a<th>b<tr hidden><td>x<td>y<tr><td hidden>z<td>1</table>';
+    expect(
+      markdown(`${story}<div hidden>x</div>End<img hidden alt=x><pre hidden>x</pre>${table}`),
+    ).toBe(`${story}\n\nEnd\n\n|a|b|\n|-|-|\n||1|`);
+  });
+
+  test('loses no sentence, however it is laid out', () => {
+    const tags = ['div', 'p', 'table', 'tr', 'td', 'h1', 'h2', 'ul', 'li'];
+    const piece = fc.constantFrom(...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]), menu, story);
+    const count = (text) => text.split(story).length;
+    const keeps = (pieces) => count(markdown(pieces.join(''))) === count(pieces.join(''));
+    fc.assert(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), keeps), { seed: 1 });
+  });
+});
+
+test("an icon's title is not the page's", () => {
+  expect(readHtml('<svg><title>Close</title></svg>Hi').title).toBeUndefined();
 });
 
 test('tells where a refresh leads', () => {

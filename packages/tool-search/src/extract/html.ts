@@ -1,11 +1,11 @@
 import { ToolError } from '@plugdeck/core/worker';
-import { DomHandler, type Element } from 'domhandler';
+import { DomHandler, type Element, isTag } from 'domhandler';
 import { findOne, textContent } from 'domutils';
 import { Parser } from 'htmlparser2';
 import { oneLine } from '../cutting.js';
 import { tidy } from './decode.js';
 import type { Extracted } from './jobs.js';
-import { findMainContent } from './main-content.js';
+import { keepMainContent } from './main-content.js';
 import { blocksOf } from './markdown-writer.js';
 
 const MAX_DEPTH = 1000;
@@ -28,10 +28,13 @@ export function readHtml(html: string, url?: string): Extracted {
 
   const declaredBase = find(({ name }) => name === 'base')?.attribs.href ?? '';
   const base = url && (URL.parse(declaredBase, url)?.href ?? url);
-  const main = url ? findMainContent(tree.root) : undefined;
-  const blocks = blocksOf((main?.root ?? tree.root).children, { base, omitted: main?.omitted });
-  const titleTag = find(({ name }) => name === 'title');
+  // An icon has a title of its own.
+  const titleTag = find(
+    ({ name, parent }) => name === 'title' && !(parent && isTag(parent) && parent.name === 'svg'),
+  );
   const title = (titleTag && oneLine(textContent(titleTag), 200)) || undefined;
+  const { root, notes } = url ? keepMainContent(tree.root) : { root: tree.root, notes: [] };
+  const blocks = blocksOf(root.children, base);
   // Only the text of a file is searched, so its title has to be in there.
   if (!url && title && !blocks.includes(`# ${title}`)) blocks.unshift(`# ${title}`);
   if (blocks.reduce((sum, block) => sum + block.length, 0) > MAX_CHARACTERS) {
@@ -40,7 +43,6 @@ export function readHtml(html: string, url?: string): Extracted {
   // Character references can spell control characters too.
   const text = tidy(blocks.join('\n\n'));
 
-  const notes: string[] = [];
   const refresh = find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
   const target = /url\s*=\s*['"]?([^'"]{1,2000})/i.exec(refresh?.attribs.content ?? '')?.[1];
   const moved = target && URL.parse(target, base);

@@ -1,89 +1,100 @@
-import { type Element, type ParentNode, isTag, isText } from 'domhandler';
+import { type Element, type ParentNode, isTag } from 'domhandler';
+import { findAll } from 'domutils';
+import { findMenus } from './menus.js';
+import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.js';
 
-const words = (list: string) => new Set(list.split(' '));
-
-const NOT_TEXT = words(
-  'script style template title meta link svg canvas iframe object embed select datalist rp annotation-xml',
-);
-const FURNITURE_TAGS = words('nav aside footer dialog noscript');
-const FURNITURE_ROLES = words('navigation banner contentinfo complementary search dialog menu');
+const FURNITURE_TAG = /^(?:nav|dialog|noscript)$/;
+const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|menu)$/;
 const FURNITURE_NAME =
-  /^(?:(?:site|page|main|top|global)[-_]?)?(?:nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumbs?|ads?|advert(?:isement)?|(?:cookie|consent)[-_]?(?:banner|notice|bar)|(?:social[-_]?)?share(?:[-_]?buttons)?|newsletter|related[-_]?(?:posts|articles)|skip[-_]?link|headerlink|mw-editsection|navbox)$/i;
-const CONTENT_NAME = /^(?:main|(?:main|page|post|entry|article)?[-_]?content)$/i;
+  /(?:^| )(?:(?:site|page|main|global)?[-_]?footer|nav(?:header|footer|box)|advert(?:isement)?|(?:cookie|consent)[-_]?(?:banner|notice|bar)|skip[-_]?link|headerlink|mw-editsection)(?: |$)/i;
+// A restaurant has a menu and a book has sidebars, so these count only on a block of links.
+const MENU_NAME =
+  /(?:nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumb|toolbar|pagination|share|sharing|social|related|promo|newsletter|(?<![a-z])ad)s?(?![a-z])/i;
+const CONTENT_NAME = /(?:^| )(?:main|(?:main|page|post|entry|article)?[-_]?content)(?: |$)/i;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+// What one click shows, and `S:1`, where React streams the content that a script moves into place.
+const FOLDED =
+  /until-found|(?<![a-z])tabs?(?![a-z])|tabpanel|accordion|collaps|answer|faq|spoiler| S:\w/i;
 
-const namesOf = ({ attribs }: Element) => `${attribs.id ?? ''} ${attribs.class ?? ''}`.split(/\s+/);
+const namesOf = ({ attribs }: Element) => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
-/** Whether an element holds code or data, and nothing that a person reads. */
-export const isNotText = (element: Element) => NOT_TEXT.has(element.name);
-
-function isHidden({ attribs }: Element) {
-  // A closed tab or a folded section is content that one click shows.
-  if (attribs.role === 'tabpanel' || attribs.hidden === 'until-found') return false;
-  return 'hidden' in attribs || HIDING_STYLE.test(attribs.style ?? '');
+function isHidden(element: Element) {
+  const { hidden, style = '', role } = element.attribs;
+  if (hidden === undefined && !HIDING_STYLE.test(style)) return false;
+  return !FOLDED.test(`${hidden} ${role} ${namesOf(element)}`);
 }
 
-function isFurniture(element: Element, inArticle: boolean) {
+function isFurniture(
+  element: Element,
+  inArticle: boolean,
+  { plain, prose, linked, titles }: Measure,
+) {
   const { name, attribs } = element;
+  if (FURNITURE_TAG.test(name) || FURNITURE_ROLE.test(attribs.role ?? '')) return true;
   // Within the content, these hold its title, warnings and footnotes.
-  if (['header', 'aside', 'footer'].includes(name)) return !inArticle;
-  if (FURNITURE_TAGS.has(name) || FURNITURE_ROLES.has(attribs.role ?? '')) return true;
-  // Documentation names a section after its subject, which may well be "navigation".
+  if (name === 'aside' || name === 'footer') return !inArticle;
+  if (name === 'header') return !inArticle && prose + titles === 0;
+  // Documentation names a section after its subject, which may well be "footer".
   if (/^(?:h\d|section|code|span|t[dhr]|d[dt])$/.test(name)) return false;
-  return namesOf(element).some((word) => FURNITURE_NAME.test(word));
+  const names = namesOf(element);
+  if (/(?:^| )section /.test(names)) return false;
+  if (/(?:^| )nav(?:bar|igation)?(?: |$)/i.test(names) && prose === 0) return true;
+  return FURNITURE_NAME.test(names) || (name !== 'a' && linked > plain && MENU_NAME.test(names));
 }
 
-/** The characters under each element that are not link text, which menus are made of. */
-function weigh(root: ParentNode) {
-  const weights = new Map<ParentNode, number>();
-  const visit = (parent: ParentNode, linked: boolean): number => {
-    let weight = 0;
+/** What the markup declares to be hidden or around the content. */
+function findFurniture(root: ParentNode, measureOf: MeasureOf) {
+  const furniture = new Set<Element>();
+  const visit = (parent: ParentNode, inArticle: boolean) => {
     for (const child of parent.children) {
-      if (isText(child)) weight += child.data.trim().length * (linked ? 0.1 : 1);
-      else if (isTag(child) && !isNotText(child)) {
-        weight += visit(child, linked || child.name === 'a');
-      }
+      if (!isTag(child)) continue;
+      const unwanted = isHidden(child) || isFurniture(child, inArticle, measureOf(child));
+      // What holds most of the text is the content, whatever it is called.
+      if (unwanted && weightOf(measureOf(child)) <= weightOf(measureOf(root)) * 0.6) {
+        furniture.add(child);
+      } else if (child.name !== 'pre')
+        visit(child, inArticle || /^(?:article|section|blockquote|figure)$/.test(child.name));
     }
-    weights.set(parent, weight);
-    return weight;
   };
-  visit(root, false);
-  return weights;
+  visit(root, isTag(root));
+  return furniture;
+}
+
+/** The element that the markup declares to be the content, if its share of the text bears that out. */
+function findDeclared(document: ParentNode, measureOf: MeasureOf) {
+  const weigh = (node: ParentNode) => weightOf(measureOf(node));
+  const only = (test: (element: Element) => boolean, share: number) => {
+    const found = findAll((element) => weigh(element) > 0 && test(element), document.children);
+    const [heaviest] = found.sort((a, b) => weigh(b) - weigh(a));
+    if (!heaviest || weigh(heaviest) <= weigh(document) * share) return undefined;
+    // Several of a kind are the posts of a thread, and the longest is not the whole of it.
+    const within = new Set([heaviest, ...findAll(test, heaviest.children)]);
+    return found.every((each) => within.has(each) || !measureOf(each).prose) ? heaviest : undefined;
+  };
+  return (
+    only(({ name, attribs }) => name === 'main' || attribs.role === 'main', 0.2) ??
+    only(({ name }) => name === 'article', 0.7) ??
+    only((element) => CONTENT_NAME.test(namesOf(element)), 0.7)
+  );
 }
 
 /**
- * Finds the element that holds a page's content, and the parts of it to leave out. It goes by what
- * the markup declares, never by how a paragraph looks: a stray menu costs a reader a few tokens,
- * while a dropped paragraph makes the answer wrong.
+ * Empties what is not a page's content, and returns the element that holds the rest. No sentence
+ * goes for how it looks: a stray menu costs a few tokens, a lost paragraph makes the answer wrong.
  */
-export function findMainContent(document: ParentNode) {
-  const weights = weigh(document);
-  const weightOf = (node: ParentNode) => weights.get(node) ?? 0;
-  const elements = [...weights.keys()].filter((node) => isTag(node));
-  const heaviest = (test: (element: Element) => boolean, share: number) =>
-    elements
-      .filter((element) => weightOf(element) > weightOf(document) * share && test(element))
-      .sort((a, b) => weightOf(b) - weightOf(a))[0];
-  const root =
-    heaviest(({ name, attribs }) => name === 'main' || attribs.role === 'main', 0.2) ??
-    heaviest(({ name }) => name === 'article', 0.7) ??
-    heaviest((element) => namesOf(element).some((word) => CONTENT_NAME.test(word)), 0.7) ??
-    document;
+export function keepMainContent(document: ParentNode): { root: ParentNode; notes: string[] } {
+  const whole = measure(document);
+  const root = findDeclared(document, whole) ?? document;
+  const furniture = findFurniture(root, whole);
+  const rest = measure(root, furniture);
+  if (weightOf(rest(root)) < weightOf(whole(document)) * 0.1) return { root: document, notes: [] };
 
-  const omitted = new Set<Element>();
-  let omittedWeight = 0;
-  const visit = (parent: ParentNode, inArticle: boolean) => {
-    for (const child of parent.children) {
-      if (!isTag(child) || child.name === 'pre') continue;
-      const unwanted = isHidden(child) || isFurniture(child, inArticle);
-      // What holds most of the text is the content, whatever it is called.
-      if (unwanted && weightOf(child) <= weightOf(root) * 0.6) {
-        omitted.add(child);
-        omittedWeight += weightOf(child);
-      } else visit(child, inArticle || child.name === 'article' || child.name === 'section');
-    }
-  };
-  visit(root, root !== document);
-  const keepsAlmostNothing = weightOf(root) - omittedWeight < weightOf(document) * 0.1;
-  return keepsAlmostNothing ? undefined : { root, omitted };
+  const menus = findMenus(root, rest);
+  for (const element of [...furniture, ...menus]) {
+    // The element stays, to keep the words around it apart and a table's columns in line.
+    element.children = [];
+    delete element.attribs.alt;
+  }
+  const links = menus.reduce((sum, menu) => sum + rest(menu).links, 0);
+  return { root, notes: links ? [`${links} links that look like menus were left out.`] : [] };
 }

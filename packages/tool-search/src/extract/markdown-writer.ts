@@ -1,7 +1,7 @@
 import { escapeMarkdown } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { codeBlock, codeOf, codeSpan, texOf } from './code-blocks.js';
-import { isNotText } from './main-content.js';
+import { isNotText } from './text-measure.js';
 import { holdsData, tableOf } from './tables.js';
 
 const BLOCK =
@@ -22,16 +22,12 @@ const PERMALINK = /^\s*[#¶§\u200b]\s*$/;
 
 const inline = (text: string) => escapeMarkdown(text.replace(/\s+/g, ' '));
 
-/** What shapes the writing. */
-export interface Scope {
-  /** Links are resolved against it. Without one they stay as written. */
-  base?: string;
-  omitted?: ReadonlySet<Element>;
-}
+// KaTeX draws each formula a second time, glyph by glyph.
+const shows = (element: Element) => !isNotText(element) && element.attribs.class !== 'katex-html';
 
-/** HTML nodes as Markdown blocks, in time that grows with their size alone. */
-export function blocksOf(nodes: ChildNode[], scope: Scope): string[] {
-  const writer = new Writer(scope);
+/** HTML nodes as Markdown blocks. Links are resolved against `base`, or stay as written. */
+export function blocksOf(nodes: ChildNode[], base?: string): string[] {
+  const writer = new Writer(base);
   writer.write(nodes);
   return writer.endParagraph();
 }
@@ -40,12 +36,12 @@ class Writer {
   readonly #blocks: string[] = [];
   #paragraph: string[] = [];
 
-  constructor(private readonly scope: Scope) {}
+  constructor(private readonly base?: string) {}
 
   write(nodes: ChildNode[]) {
     for (const child of nodes) {
       if (isText(child)) this.#paragraph.push(inline(child.data));
-      else if (isTag(child) && this.#shows(child)) this.#element(child);
+      else if (isTag(child) && shows(child)) this.#element(child);
     }
   }
 
@@ -59,12 +55,6 @@ class Writer {
     this.#paragraph = [];
     return this.#blocks;
   }
-
-  // KaTeX draws each formula a second time, glyph by glyph.
-  #shows = (element: Element) =>
-    !isNotText(element) &&
-    !this.scope.omitted?.has(element) &&
-    element.attribs.class !== 'katex-html';
 
   #element(element: Element) {
     const { name } = element;
@@ -85,7 +75,7 @@ class Writer {
   /** An element that Markdown has a block for. */
   #block(element: Element): string | undefined {
     const { name, children } = element;
-    const within = (nodes: ChildNode[]) => blocksOf(nodes, this.scope);
+    const within = (nodes: ChildNode[]) => blocksOf(nodes, this.base);
     if (name === 'pre') return codeBlock(element);
     if (name === 'ul' || name === 'ol') return this.#list(element);
     if (name === 'li') return item('- ', within(children));
@@ -104,8 +94,8 @@ class Writer {
     let number = Number(/\d{1,9}/.exec(attribs.start ?? '') ?? 1);
     for (const child of children) {
       if (isText(child)) lines.push(inline(child.data).trim());
-      else if (isTag(child) && this.#shows(child)) {
-        const writer = new Writer(this.scope);
+      else if (isTag(child) && shows(child)) {
+        const writer = new Writer(this.base);
         if (child.name === 'li') writer.write(child.children);
         else writer.#element(child);
         const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number++}. ` : '- ';
@@ -157,9 +147,9 @@ class Writer {
 
   #address(reference?: string) {
     if (!reference || reference.startsWith('#')) return undefined;
-    const url = URL.parse(reference, this.scope.base ?? 'https://relative.invalid');
+    const url = URL.parse(reference, this.base ?? 'https://relative.invalid');
     if (!url || !/^(?:https?|mailto|tel|ftp):$/.test(url.protocol)) return undefined;
-    const address = this.scope.base ? url.href : reference.trim();
+    const address = this.base ? url.href : reference.trim();
     return address.replace(/[ ()<>|\t\n]/g, (sign) => `%${Buffer.from(sign).toString('hex')}`);
   }
 }

@@ -62,5 +62,11 @@ export function tableOf(table: Element, blocksOf: (nodes: ChildNode[]) => string
   const [header = [], ...body] = grid.map((line) =>
     Array.from({ length: width }, (_, x) => line[x] ?? ''),
   );
-  return [...blocksOf(above), markdownTable(header, body)].join('\n\n');
+  return [
+    ...blocksOf(above),
+    markdownTable(
+      header,
+      body.filter((line) => line.some(Boolean)),
+    ),
+  ].join('\n\n');
 }

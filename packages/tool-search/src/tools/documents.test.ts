@@ -165,6 +165,22 @@ test('names what it could not read, until that is mended', async () => {
     .toMatchObject({ complete: true, results: [{ path: 'typo/a.md' }] });
 });
 
+test('searches a file in an older encoding, and says that words are missing', async () => {
+  const { search } = await library({ 'notes/a.txt': Buffer.from('A café by the sea', 'latin1') });
+  const { data, text } = await search('café sea');
+  expect(data).toMatchObject({ complete: false, results: [{ path: 'notes/a.txt' }] });
+  expect(text).toContain('notes/a.txt: Some of its words are not in UTF-8');
+});
+
+test.runIf(process.platform === 'linux')('letter case counts in .gitignore', async () => {
+  const { paths } = await library({
+    'notes/.gitignore': Buffer.from('\uFEFFbuild\r\n', 'utf16le'),
+    'notes/build/a.md': 'walrus',
+    'notes/Build/a.md': 'walrus',
+  });
+  expect(await paths('walrus')).toEqual(['notes/Build/a.md']);
+});
+
 test('keeps namesake and nested folders apart', async () => {
   const { paths, read } = await library(
     { 'a/docs/x.md': 'walrus one', 'b/docs/x.md': 'walrus two', 'b/docs/api/y.md': 'walrus' },

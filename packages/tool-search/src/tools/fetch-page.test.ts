@@ -49,6 +49,7 @@ test.each([
   ['control characters', 'text/html', '<p>a\0b\x1b&#7;c', 'abc'],
   ['text about a charset', 'text/plain', '<meta charset=gbk> é\r\n', '<meta charset=gbk> é\n'],
   ['JSON', 'application/ld+json', '[9007199254740993]', '```json\n[9007199254740993]\n```'],
+  ['a form feed', 'text/plain; charset=nonsense', 'end\fstart', 'end start'],
   ['a coloured log', 'text/plain', '\x1b[1;32mok\x1b[0m', 'ok'],
   ['a comment in a PDF', 'application/pdf', pdfOf('# no'), '## Page 1\n\n\\# no'],
   ['untyped HTML', '', '<!DOCTYPE html><h2>Hi</h2>', '## Hi'],

@@ -22,7 +22,7 @@ function notesOn({ indexed, pending, failed, failures, unmatched }: Coverage & M
   return [
     pending > 0 &&
       `INCOMPLETE: ${pending} of ${indexed + pending} files are not indexed yet. Search again shortly.`,
-    failed > 0 && `INCOMPLETE: ${failed} could not be read, such as ${failures.join(' ')}`,
+    failed > 0 && `INCOMPLETE: ${failed} could not be read in full, such as ${failures.join(' ')}`,
     unmatched.length > 0 && `No searched file has: ${unmatched.join(', ')}.`,
   ].filter((note) => note !== false);
 }

@@ -31,7 +31,10 @@ export class Robots {
         `${host} answered HTTP ${reply.status} for its robots.txt, so it is not known what may be read. Try again later.`,
       );
     }
-    const kept = reply.status < 300 ? reply.bytes.subarray(0, MAX_BYTES) : undefined;
-    return new TextDecoder().decode(kept);
+    if (reply.status >= 300) return '';
+    const { bytes } = reply;
+    // Half a rule would be another rule, so the cut is at the end of a line.
+    const end = bytes.length > MAX_BYTES ? bytes.lastIndexOf(10, MAX_BYTES) + 1 : MAX_BYTES;
+    return new TextDecoder().decode(bytes.subarray(0, end));
   }
 }
