@@ -27,7 +27,7 @@ function isHidden(element: Element) {
 function isFurniture(
   element: Element,
   inArticle: boolean,
-  { plain, prose, linked, titles }: Measure,
+  { plain, prose, linked, links, titles }: Measure,
 ) {
   const { name, attribs } = element;
   if (FURNITURE_TAG.test(name) || FURNITURE_ROLE.test(attribs.role ?? '')) return true;
@@ -39,7 +39,7 @@ function isFurniture(
   const names = namesOf(element);
   if (/(?:^| )section /.test(names)) return false;
   if (/(?:^| )nav(?:bar|igation)?(?: |$)/i.test(names) && prose === 0) return true;
-  return FURNITURE_NAME.test(names) || (name !== 'a' && linked > plain && MENU_NAME.test(names));
+  return FURNITURE_NAME.test(names) || (links > 1 && linked > plain && MENU_NAME.test(names));
 }
 
 /** What the markup declares to be hidden or around the content. */

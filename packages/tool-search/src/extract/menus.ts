@@ -1,13 +1,6 @@
 import { type Element, type ParentNode, isTag, isText } from 'domhandler';
 import { holdsData } from './tables.js';
-import {
-  type MeasureOf,
-  PROSE_CHARACTERS,
-  isLink,
-  isTitle,
-  lengthOf,
-  weightOf,
-} from './text-measure.js';
+import { type MeasureOf, PROSE_CHARACTERS, isLink, lengthOf, weightOf } from './text-measure.js';
 
 const CONTAINER = /^(?:html|body|div|main|article|section|form|center|font|table|tbody|tr|td)$/;
 const HOLDS_MENU = /^(?:div|p|ul|ol|dl|table|td|center|form|section|header)$/;
@@ -18,14 +11,28 @@ const MIN_TEXT_BEFORE_LINKS = 1000;
 
 /** The elements from `root` down to the smallest container of most of its prose. */
 function pathToProse(root: ParentNode, measureOf: MeasureOf) {
-  const holdsProse = (element: Element) =>
-    CONTAINER.test(element.name) && measureOf(element).prose > measureOf(root).prose * 0.7;
-  const path: ParentNode[] = [];
-  for (let node: ParentNode | undefined = root; node;) {
+  const kindOf = ({ name, attribs }: Element) => (name === 'section' ? name : attribs.class);
+  const holdsProse = (element: Element, _: number, siblings: Element[]) =>
+    CONTAINER.test(element.name) &&
+    measureOf(element).prose > measureOf(root).prose * 0.7 &&
+    // One of several chapters is not the whole text, however long it is.
+    !(
+      kindOf(element) &&
+      siblings.some(
+        (other) =>
+          other !== element && kindOf(other) === kindOf(element) && measureOf(other).titles,
+      )
+    );
+  const path: ParentNode[] = [root];
+  for (let node = root.children.filter(isTag).find(holdsProse); node;) {
     path.push(node);
     node = node.children.filter(isTag).find(holdsProse);
   }
-  return path;
+  // Nor is a table, unless one of its cells holds the text.
+  return path.slice(
+    0,
+    path.findLastIndex((node) => !isTag(node) || !/^(?:table|tbody|tr)$/.test(node.name)) + 1,
+  );
 }
 
 /**
@@ -36,6 +43,8 @@ export function findMenus(root: ParentNode, measureOf: MeasureOf): Element[] {
   const path = pathToProse(root, measureOf);
   const container = path.at(-1) ?? root;
   const { plain: text, titles: ownTitles } = measureOf(container);
+  // Within what the markup declares to be content, only menus above the text are looked for.
+  const keepsRest = isTag(root) || text < MIN_TEXT_BEFORE_LINKS;
   const menus: Element[] = [];
   let begun = false;
   let introduced = false;
@@ -60,11 +69,13 @@ export function findMenus(root: ParentNode, measureOf: MeasureOf): Element[] {
     if (path.includes(parent, -2)) near = parent;
     for (const child of parent.children) {
       if (isText(child)) read(child.data, near === container, inTitle);
-      if (!isTag(child) || isLink(child) || !weightOf(measureOf(child)) || isData(child)) continue;
+      if (!isTag(child) || isLink(child) || !weightOf(measureOf(child))) continue;
       const isNear = near === container || (begun ? near !== undefined : ownTitles === 0);
-      const isContent = begun && (near === container || text < MIN_TEXT_BEFORE_LINKS);
-      if (isContent || !isMenu(child)) {
-        visit(child, near, inTitle || child.name === 'h1' || (isNear && isTitle(child)));
+      const isContent = begun && (near === container || keepsRest);
+      if (isData(child)) begun ||= near === container && measureOf(child).plain >= PROSE_CHARACTERS;
+      else if (isContent || !isMenu(child)) {
+        const title = parent === near ? /^h[1-6]$/ : isNear ? /^h[12]$/ : /^h1$/;
+        visit(child, near, inTitle || title.test(child.name));
         // A title in another cell, or above a text that has its own, is the site's.
         if (!begun && (child.name === 'td' || (ownTitles > 0 && CONTAINER.test(child.name))))
           introduced = false;

@@ -29,7 +29,7 @@ export const isNotText = ({ name }: Element) => NOT_TEXT.test(name);
 export const isLink = ({ name, attribs }: Element) => name === 'a' && 'href' in attribs;
 
 /** Whether an element is a heading of the page or of one of its main parts. */
-export const isTitle = ({ name }: Element) => name === 'h1' || name === 'h2';
+const isTitle = ({ name }: Element) => name === 'h1' || name === 'h2';
 
 /** The characters of a text that are not spaces or the bars and dots between links. */
 export const lengthOf = (text: string) => text.replace(/[\s|·•»/[\]]+/g, '').length;
