@@ -39,12 +39,12 @@ export const settingsSchema = ({ config = z.strictObject({}) }: Pick<Plugin, 'co
   toJsonSchema(config, 'input');
 
 /** The JSON Schema of the whole config, for editors. */
-export async function editorSchema(): Promise<unknown> {
+export function editorSchema(): unknown {
   const schema = settingsSchema({ config: configSchema });
   const properties = recordAt(schema, ['properties']);
   const plugins: Schema = {};
-  for (const [key, load] of Object.entries(builtIns)) {
-    const own = settingsSchema((await load()).default);
+  for (const [key, plugin] of Object.entries(builtIns)) {
+    const own = settingsSchema(plugin);
     const withPrefix = { ...own, properties: { ...recordAt(own, ['properties']), prefix: PREFIX } };
     plugins[key] = { anyOf: [withPrefix, { type: 'boolean' }] };
   }

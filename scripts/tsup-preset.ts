@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import type { Options } from 'tsup';
 import { noticesPlugin } from './notices.js';
 
@@ -24,6 +24,12 @@ const base = {
 // Bundled CommonJS packages call `require` for Node's own modules.
 const banner = {
   js: `var require=process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
+};
+
+const alias = {
+  // This package's `main` is a UMD file whose `require` calls no bundler can follow.
+  'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+  '@modelcontextprotocol/server/_shims': resolve('../../scripts/sdk-shims.js'),
 };
 
 /**
@@ -53,9 +59,7 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
     // Names stay, so that a logged stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,
-    // This package's `main` is a UMD file whose `require` calls no bundler can follow.
-    esbuildOptions: (options) =>
-      void (options.alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' }),
+    esbuildOptions: (options) => void (options.alias = alias),
     external: native,
     noExternal: [new RegExp(`^(?!(?:${['node:.*', ...native].join('|')})(?:/|$))`)],
   } satisfies Options;

@@ -1,7 +1,6 @@
-import { cp, mkdir, readdir, readFile, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { inRepository } from '../scripts/launch.js';
 import { scratchFolder } from './support/environment.js';
 import { fixture, run, withConfig } from './support/gateway.js';
 
@@ -117,22 +116,10 @@ it.runIf(process.platform === 'linux')(
   },
 );
 
-it('serves the rest when a default built-in is broken, unless the user asked for it', async () => {
-  const copy = await scratchFolder();
-  await cp(inRepository('apps/gateway/dist'), join(copy, 'dist'), {
-    recursive: true,
-    filter: (path) => !/workers|assets[/\\](?!prompts)/.test(path),
-  });
-  await symlink(inRepository('node_modules'), join(copy, 'node_modules'), 'junction');
-  await writeFile(join(copy, 'package.json'), '{"type": "module"}');
-  for (const file of (await readdir(join(copy, 'dist'))).filter((name) => name.endsWith('.js'))) {
-    const path = join(copy, 'dist', file);
-    if ((await readFile(path, 'utf8')).includes('name:"calculate"'))
-      await writeFile(path, 'throw new Error("damaged")');
-  }
-  const bin = join(copy, 'dist/cli.js');
-  const byDefault = await run(['list', '--json'], { bin });
+it('serves the rest when a default built-in fails, unless the user asked for it', async () => {
+  const env = { SEARCH_PROVIDER: 'nonesuch' };
+  const byDefault = await run(['list', '--json'], { env });
   expect(toolsOf(byDefault)).toContain('echo');
-  expect(byDefault.stderr).toMatch(/calculator.*did not load. damaged/);
-  expect((await run(['list', '--plugins', 'calculator,system'], { bin })).status).toBe(1);
+  expect(byDefault.stderr).toMatch(/search.*did not load/);
+  expect((await run(['list', '--plugins', 'search,system'], { env })).status).toBe(1);
 });

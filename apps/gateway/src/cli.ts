@@ -1,10 +1,7 @@
 #!/usr/bin/env node
-import { createProgram, main } from '@plugdeck/core/host';
-import manifest from '../package.json' with { type: 'json' };
-import { addCommands } from './commands/index.js';
+// From Node 22.8 on, this keeps compiled code between starts. It covers only what loads after it.
+const modules: object & { enableCompileCache?(): unknown } =
+  process.getBuiltinModule('node:module');
+modules.enableCompileCache?.();
 
-await main('plugdeck', (secrets) => {
-  const program = createProgram('plugdeck', manifest.version, manifest.description);
-  addCommands(program, secrets);
-  return program.parseAsync();
-});
+await (await import('./main.js')).run();

@@ -42,9 +42,10 @@ export async function importPlugin(
   folder: string,
   locate = locatePlugin,
 ): Promise<Plugin> {
+  const builtIn = Object.hasOwn(builtIns, key) ? builtIns[key] : undefined;
+  if (builtIn) return builtIn;
   try {
-    const builtIn = Object.hasOwn(builtIns, key) ? builtIns[key] : undefined;
-    const module: { default?: unknown } = await (builtIn?.() ?? import(await locate(key, folder)));
+    const module: { default?: unknown } = await import(await locate(key, folder));
     // CommonJS compiled from a module has its default one level down.
     const plugin = [module.default, isRecord(module.default) && module.default.default].find(
       isPlugin,

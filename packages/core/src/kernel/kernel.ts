@@ -71,7 +71,7 @@ export class Kernel {
   constructor(options: KernelOptions) {
     this.info = { name: options.name, version: options.version };
     this.instructions = options.instructions;
-    this.limits = limitsSchema.parse(options.limits ?? {});
+    this.limits = limitsSchema.parse(options.limits ?? {}, { jitless: true });
     this.env = options.env ?? process.env;
     this.folder = options.folder ?? process.cwd();
     this.secrets = options.secrets ?? new Secrets();
