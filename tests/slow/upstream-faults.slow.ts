@@ -79,7 +79,7 @@ it('serves without a slow, dead or missing server, backs off, and adds a late on
   expect(stdout).toMatch(
     /dead: It exited with status 3[^]*fatal: the key \[hidden\][^]*command was not found/,
   );
-}, 60_000);
+});
 
 it('survives noise, huge results and results that are not MCP, and keeps its variables', async () => {
   const config = { resultCharacters: false, limits: { resultBytes: 13_000_000 } };

@@ -97,4 +97,4 @@ it('signs in, keeps the tokens for the user alone, and refreshes them once', asy
     'Nothing was run. Run: plugdeck login wiki',
   );
   expect(log() + output).not.toMatch(/(?:access|refresh)-\d/);
-}, 60_000);
+});

@@ -71,4 +71,4 @@ it('applies changes to the config and to local plugins, and keeps the last good 
   expect((await call(client, 'search_tools', { query: 'kept pid' })).text).toMatch(
     /kept_pid_[\da-f]{8}/,
   );
-}, 60_000);
+});

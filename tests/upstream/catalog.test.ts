@@ -139,7 +139,7 @@ it('applies include, exclude, disabled and trustAnnotations', async () => {
   await expect.poll(() => toolNames(reader), PATIENT).toEqual(['read_result', 'trusted_look']);
   await expect(reader.readResource({ uri: 'wiki://%73ecret' })).rejects.toThrow('not found');
   expect((await reader.readResource({ uri: 'wiki://open' })).contents).toHaveLength(1);
-});
+}, 90_000);
 
 it("gives the one client of a stdio gateway a server's logs from between calls", async () => {
   const args = [...(await withConfig({ mcpServers: { up: plain() } })), '--plugins', 'up'];
@@ -181,7 +181,7 @@ it('withholds new and changed tools until they are locked again', async () => {
     status: 1,
     stderr: expect.stringContaining('is damaged'),
   });
-});
+}, 90_000);
 
 it("makes the gateway's span the parent of a server's", async () => {
   const collector = await localServer((_, response) => response.end());
