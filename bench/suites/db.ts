@@ -94,7 +94,7 @@ async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[
 
 const firstRows = (rows: number) => (both: Ask[]) =>
   inTurns(
-    1000,
+    rows > PAGE ? 300 : 1000,
     both.map((ask) => () => ask(LARGE, rows)),
   );
 
