@@ -161,6 +161,10 @@ export class WorkerPool<Input, Output> {
     }
     if ('output' in message) worker.job?.resolve(message.output);
     else worker.job?.reject(new (message.readable ? ToolError : Error)(message.error));
+    this.#release(worker);
+  }
+
+  #release(worker: Worker<Input, Output>) {
     worker.job = undefined;
     // An idle worker must not keep the server from exiting.
     worker.child.channel?.unref();
@@ -172,8 +176,12 @@ export class WorkerPool<Input, Output> {
   }
 
   #stop(job: Job<Input, Output>, error: unknown) {
-    if (this.#waiting.delete(job)) job.reject(error);
-    for (const worker of this.#workers) if (worker.job === job) this.#retire(worker, error);
+    job.reject(error);
+    this.#waiting.delete(job);
+    const worker = [...this.#workers].find((candidate) => candidate.job === job);
+    // One that is still starting has not seen the job. Killing it would cost a fork per cancellation.
+    if (worker?.ready) this.#retire(worker);
+    else if (worker) this.#release(worker);
   }
 
   #retire(worker: Worker<Input, Output>, error?: unknown) {
