@@ -73,9 +73,11 @@ export function repair(
     const optional = isRecord(parent) && !parentSchemas.some((one) => requires(one, key));
     return dropBlanks && optional && Reflect.deleteProperty(parent, key);
   }
-  const found = new Set(stepInto(parentSchemas, key).flatMap((one) => readings(value, one)));
-  const [reading] = found;
-  return found.size === 1 && reading !== value && Reflect.set(parent, key, reading);
+  const found = stepInto(parentSchemas, key).flatMap((one) => readings(value, one));
+  const [reading = value] = found;
+  // Each member of a union parses a JSON string anew.
+  const agree = found.every((other) => JSON.stringify(other) === JSON.stringify(reading));
+  return agree && reading !== value && Reflect.set(parent, key, reading);
 }
 
 /** The part of a value that a path names. */

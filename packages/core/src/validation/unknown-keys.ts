@@ -19,7 +19,9 @@ export function findUnknownKey(
   closed: boolean,
 ): Issue | undefined {
   if (typeof value !== 'object' || value === null || schemas.length === 0) return undefined;
-  const objects = schemas.filter((schema) => schema.type === 'object');
+  const members = schemas.length > 1 ? schemas.filter((schema) => isTaggedAs(value, schema)) : [];
+  const candidates = members.length > 0 ? members : schemas;
+  const objects = candidates.filter((schema) => schema.type === 'object');
   for (const [key, child] of Object.entries(value)) {
     if (isRecord(value) && objects.length > 0 && !objects.some((schema) => admits(schema, key))) {
       const known = [...new Set(objects.flatMap((schema) => Object.keys(propertiesOf(schema))))];
@@ -31,11 +33,18 @@ export function findUnknownKey(
       }
     }
     if (typeof child !== 'object') continue;
-    const issue = findUnknownKey(child, stepInto(schemas, key), closed);
+    const issue = findUnknownKey(child, stepInto(candidates, key), closed);
     if (issue) return { ...issue, path: [key, ...issue.path] };
   }
   return undefined;
 }
+
+/** False for a member of a union that the value's tag, such as `type: "a"`, rules out. */
+const isTaggedAs = (value: object, schema: JsonSchema) =>
+  Object.entries(propertiesOf(schema)).every(
+    ([key, one]) =>
+      !(isRecord(one) && 'const' in one && key in value) || one.const === Reflect.get(value, key),
+  );
 
 const admits = (schema: JsonSchema, key: string) =>
   !schema.properties ||

@@ -91,3 +91,22 @@ it('changes no valid value and no input, and throws on nothing', async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+it('reads a union of objects from a JSON string, and by its tag', async () => {
+  const shape = z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('circle'), radius: z.number() }),
+    z.object({ kind: z.literal('point') }),
+  ]);
+  const validator = new Validator(z.object({ shape }));
+  expect(await validator.readArguments({ shape: '{"kind":"circle","radius":"2"}' })).toEqual({
+    value: { shape: { kind: 'circle', radius: 2 } },
+  });
+  expect(await validator.readArguments({ shape: { kind: 'point', radius: 2 } })).toMatchObject({
+    issues: [{ path: ['shape', 'radius'] }],
+  });
+});
+
+it('repairs a key of plain JSON Schema that holds / or ~', async () => {
+  const validator = new Validator({ type: 'object', properties: { 'a/~b': { type: 'integer' } } });
+  expect(await validator.readArguments({ 'a/~b': '3' })).toEqual({ value: { 'a/~b': 3 } });
+});

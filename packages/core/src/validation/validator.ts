@@ -46,7 +46,7 @@ export class Validator<Value = Record<string, unknown>> {
     const issues = errors
       .filter(({ keyword }) => !['properties', 'items', '$ref'].includes(keyword))
       .map(({ instanceLocation, error }) => ({
-        path: instanceLocation.split('/').slice(1).map(decodeURIComponent),
+        path: instanceLocation.split('/').slice(1).map(keyOfPointer),
         message: error,
       }));
     return { issues };
@@ -88,6 +88,9 @@ export class Validator<Value = Record<string, unknown>> {
     }
   }
 }
+
+const keyOfPointer = (step: string) =>
+  decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
 
 // zod reports a union as "Invalid input". If only one member has the right type, its issues say more.
 function flatten(issues: readonly z.core.$ZodIssue[]): Issue[] {
