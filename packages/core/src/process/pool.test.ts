@@ -36,3 +36,8 @@ it('starts no process for each job that is cancelled before it runs', async () =
   // The worker, and perhaps the watchdog.
   expect([1, 2]).toContain(spawned.mock.calls.length);
 });
+
+it('says why a worker did not start', async () => {
+  const pool = new WorkerPool({ file: new URL('absent.js', file) });
+  await expect(pool.run({})).rejects.toThrow(/did not start[^]*Cannot find module/);
+});

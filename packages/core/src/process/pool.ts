@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { ToolError } from '../plugin/tool-error.js';
 import { OWN_GROUP, guard, killTree } from './watchdog.js';
 import type { WorkerMessage } from './worker.js';
@@ -139,13 +140,18 @@ export class WorkerPool<Input, Output> {
       execArgv: [`--max-old-space-size=${memoryMb}`],
       env: Object.fromEntries(Object.entries(process.env).filter(([key]) => INHERITED.test(key))),
       serialization,
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     const worker: Worker<Input, Output> = { child: guard(child), ready: false };
+    // Only what it prints while loading is kept, to say why it did not start.
+    let said = '';
+    (child.stderr as Socket | null)?.unref().on('data', (chunk: Buffer) => {
+      if (!worker.ready) said = (said + chunk.toString()).slice(-2000);
+    });
     const died = (cause: unknown) => {
       const error = worker.ready
         ? new WorkerStopped('crash', `Stopped: it crashed, or needed over ${memoryMb} MB.`)
-        : new Error(`The worker ${file.href} did not start.`, { cause });
+        : new Error(`The worker ${file.href} did not start. ${said}`.trim(), { cause });
       this.#retire(worker, error);
     };
     child.on('error', died).on('exit', (code, signal) => died(signal ?? code));
