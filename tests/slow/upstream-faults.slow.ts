@@ -52,6 +52,18 @@ it('shares one process, and after a crash fails only its calls and repeats none'
   expect(log()).not.toContain(API_KEY);
 });
 
+it('holds only lists and unknown names while a server starts', async () => {
+  const GATE = join(await scratchFolder(), 'gate');
+  const flags = await withConfig({ mcpServers: { slow: plain({ GATE }) } });
+  const client = await connectClient({ args: flags }, { era: 'legacy' });
+  const [names, early] = [toolNames(client), client.callTool({ name: 'slow_echo', arguments: {} })];
+  // Had this waited, the bound would pass with the gate still shut, and the list would lack the tool.
+  await client.callTool({ name: 'get_time' });
+  await writeFile(GATE, '');
+  expect(await names).toContain('slow_echo');
+  expect((await early).isError).toBeFalsy();
+});
+
 it('serves without a slow, dead or missing server, backs off, and adds a late one', async () => {
   const folder = await scratchFolder();
   const [GATE, JOURNAL] = [join(folder, 'gate'), join(folder, 'journal')];

@@ -24,9 +24,13 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   if (http && config.console) {
     http.routes = (await import('../console/routes.js')).consoleRoutes(gateway);
   }
-  await gateway.upstreams.started(FIRST_LIST_MS);
+  const filled = gateway.upstreams
+    .started(FIRST_LIST_MS)
+    .then(() => delete kernel.registry.filling);
+  kernel.registry.filling = filled;
   const serving = await serveGuarded(gateway, http, flags.profile);
-  if (serving.http) announce(gateway, serving.http.url);
+  const url = serving.http?.url;
+  if (url) void filled.then(() => announce(gateway, url));
   else if (process.stdin.isTTY) {
     process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');
   }

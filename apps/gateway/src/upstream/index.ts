@@ -14,7 +14,7 @@ export interface UpstreamStatus {
   tools: number;
 }
 
-/** How long serving waits for servers to start. Later ones announce their tools when they are up. */
+/** How long the first list waits for servers to start. Later ones announce their tools when they are up. */
 export const FIRST_LIST_MS = 5000;
 
 /** The servers of `mcpServers`. Their code loads with the first of them. */

@@ -34,6 +34,7 @@ export async function complete(
   params: CompleteRequestParams,
   exchange: Exchange,
 ): Promise<CompleteResult> {
+  await kernel.registry.filling;
   const { ref, argument, context } = params;
   const { prompts, templates, resources } = kernel.catalog.visibleTo(exchange.caller);
   const [kind, target, entry] =

@@ -1,5 +1,4 @@
 import { ProtocolError } from '@modelcontextprotocol/server';
-
 import type { Entry } from '../catalog/entry.js';
 import { textResult } from '../catalog/tool-result.js';
 import type { Kernel } from '../kernel/kernel.js';
@@ -31,6 +30,9 @@ export async function invoke(
 ): Promise<Result | Unanswered> {
   const { caller } = exchange;
   const { limits, running } = kernel;
+  const { filling } = kernel.registry;
+  // A hidden entry waits too, or the delay would tell it from one that does not exist.
+  if (filling && !kernel.catalog.visibleTo(caller).find(kind, target)) await filling;
   if (kernel.registry.swapping) await kernel.registry.swapping;
   const started = performance.now();
   const { entry, variables } = kernel.catalog.find(kind, target) ?? {};

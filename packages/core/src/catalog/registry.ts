@@ -20,6 +20,8 @@ export class Registry {
   #announced?: Catalog;
   /** Set while plugins are being replaced. Calls wait for it, so that none slips past a guard. */
   swapping?: Promise<unknown>;
+  /** Set while entries are still due at start-up. Lists, and names not yet known, wait for it. */
+  filling?: Promise<unknown>;
 
   /** `onChange` runs once for all the changes of one turn of the event loop. */
   constructor(onChange: (before: Catalog) => void) {

@@ -64,6 +64,7 @@ export class Audiences {
     this.#members.add(member);
     return {
       subscribe: (uri) => {
+        if (!this.#members.has(member)) return;
         this.#subscribe(member, uri);
         uris.add(uri);
       },

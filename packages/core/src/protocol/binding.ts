@@ -116,23 +116,28 @@ export class Binding {
       complete(kernel, params, exchangeOf(kernel, peerOf(context), context)),
     );
 
+    const listing = async () => {
+      await kernel.registry.filling;
+      return kernel.listing(caller);
+    };
     const page = <Item extends { name: string }>(all: readonly Item[], cursor?: string) =>
       pageOf(kernel, revision(), all, cursor);
-    server.setRequestHandler('tools/list', ({ params }) => {
-      const { items, ...rest } = page(kernel.listing(caller).tools, params?.cursor);
+    server.setRequestHandler('tools/list', async ({ params }) => {
+      const { items, ...rest } = page((await listing()).tools, params?.cursor);
       return { tools: items, ...rest };
     });
-    server.setRequestHandler('prompts/list', ({ params }) => {
-      const { items, ...rest } = page(kernel.listing(caller).prompts, params?.cursor);
+    server.setRequestHandler('prompts/list', async ({ params }) => {
+      const { items, ...rest } = page((await listing()).prompts, params?.cursor);
       return { prompts: items, ...rest };
     });
-    server.setRequestHandler('resources/templates/list', ({ params }) => {
-      const { items, ...rest } = page(kernel.listing(caller).resourceTemplates, params?.cursor);
+    server.setRequestHandler('resources/templates/list', async ({ params }) => {
+      const { items, ...rest } = page((await listing()).resourceTemplates, params?.cursor);
       return { resourceTemplates: items, ...rest };
     });
     server.setRequestHandler('resources/list', async ({ params }, context) => {
+      const { resources } = await listing();
       const members = await listMembers(kernel, exchangeOf(kernel, peerOf(context), context));
-      const all = [...members, ...kernel.listing(caller).resources];
+      const all = [...members, ...resources];
       const unique = [...new Map(all.map((resource) => [resource.uri, resource])).values()];
       const { items, ...rest } = page(unique, params?.cursor);
       return { resources: items, ...rest };
@@ -148,11 +153,13 @@ export class Binding {
       if (server.getNegotiatedProtocolVersion() === undefined) return;
       server.notification(notificationOf(event)).catch((error: Error) => server.onerror?.(error));
     });
-    server.setRequestHandler('resources/subscribe', ({ params }) => {
+    server.setRequestHandler('resources/subscribe', async ({ params }) => {
+      await this.kernel.registry.filling;
       audience.subscribe(params.uri);
       return {};
     });
-    server.setRequestHandler('resources/unsubscribe', ({ params }) => {
+    server.setRequestHandler('resources/unsubscribe', async ({ params }) => {
+      await this.kernel.registry.filling;
       audience.unsubscribe(params.uri);
       return {};
     });

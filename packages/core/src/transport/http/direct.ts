@@ -50,7 +50,7 @@ export function answerDirectly(
     _meta: { [SERVER_INFO_META_KEY]: kernel.info, ...result._meta },
   });
 
-  if (method === 'tools/list') {
+  if (method === 'tools/list' && !kernel.registry.filling) {
     let list = toolLists.get(catalog);
     if (!list) {
       const { items, ...rest } = pageOf(kernel, MODERN, kernel.listing(caller).tools);

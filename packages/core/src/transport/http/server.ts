@@ -48,6 +48,7 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     // Probes come by any address, with no token, and learn nothing else.
     if (path === '/health') return sendJson(response, 200, { status: 'ok' });
     if (path === '/ready') {
+      if (kernel.registry.filling) return sendJson(response, 503, { status: 'starting' });
       return sendJson(response, ready ? 200 : 503, { status: ready ? 'ready' : 'shutting down' });
     }
     const origin = guard(request.headers);

@@ -51,7 +51,8 @@ export class Stateless {
   }
 
   async #listen(posted: Posted, message: JSONRPCRequest) {
-    const { audiences, limits } = this.binding.kernel;
+    const { audiences, limits, registry } = this.binding.kernel;
+    await registry.filling;
     if (this.#listeners.size >= limits.sessions) throw noRoom(limits.sessions);
     const bus = new InMemoryServerEventBus();
     const audience = audiences.join(posted.caller, (event) => bus.publish(event));
