@@ -60,7 +60,7 @@ test("the gateway's notices cover its own bundle, workers, assets, fonts and the
   const held = [
     '\nzod 4',
     '\npdfjs-dist ',
-    '\najv, as bundled',
+    'as bundled in the MCP SDK',
     'noto-sans-sc',
     'fontsource-variable/inter',
     '## react-dom',
