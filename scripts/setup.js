@@ -6,7 +6,7 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   console.error('Installing dependencies…');
-  execSync('npm ci --ignore-scripts --include=dev --no-audit --no-fund', {
+  execSync('npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error', {
     stdio: ['ignore', 2, 2],
   });
 }
