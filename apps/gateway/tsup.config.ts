@@ -10,5 +10,5 @@ export default () => {
   const builds = preset({ library: {}, native: Object.keys(manifest.dependencies) });
   writeFileSync('dist/starter.json', JSON.stringify(starterTemplate()));
   writeFileSync('dist/config.schema.json', JSON.stringify(editorSchema(), null, 2));
-  return builds.map((build) => (build.outDir ? build : withStartUpChunk('src/main.ts', build)));
+  return builds.map((build) => (build.outDir ? build : withStartUpChunk(build)));
 };

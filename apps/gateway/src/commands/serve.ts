@@ -6,6 +6,7 @@ import {
   untilStopped,
 } from '@plugdeck/core/host';
 import { serveGuarded } from '../access/serve.js';
+import { saveCodeCacheSoon } from '../code-cache.js';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
 import { FIRST_LIST_MS } from '../upstream/index.js';
 
@@ -34,6 +35,7 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   else if (process.stdin.isTTY) {
     process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');
   }
+  saveCodeCacheSoon();
   await untilStopped(kernel, serving);
 }
 

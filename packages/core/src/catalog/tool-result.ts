@@ -15,7 +15,10 @@ function isWholeResult(answer: unknown): answer is CallToolResult {
 }
 
 const isPlainText = (block: unknown) =>
-  isContent(block) && block.type === 'text' && typeof block.text === 'string';
+  isRecord(block) &&
+  block.type === 'text' &&
+  typeof block.text === 'string' &&
+  Object.keys(block).length === 2;
 
 function checkWhole(result: CallToolResult): CallToolResult {
   assertJson(result);

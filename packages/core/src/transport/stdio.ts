@@ -20,6 +20,7 @@ export interface LineOutput {
 // Requests beyond the first number wait their turn; beyond the second, stdin is not read.
 const RUNNING = 128;
 const WAITING = 128;
+const WRITE_LENGTH = 64 * 1024;
 
 // The request id of an oversized line, where it is the first or last key, as SDKs write it.
 const LEADING_ID =
@@ -38,6 +39,7 @@ export class StdioTransport implements Transport {
   #finish = () => {};
   #ended = false;
   #blocked = false;
+  #unwritten = '';
   readonly #waiting = new Map<RequestId, JSONRPCRequest>();
   /** Our own requests to the client. */
   readonly #asked = new Set<RequestId>();
@@ -99,6 +101,7 @@ export class StdioTransport implements Transport {
   async close(): Promise<void> {
     this.#waiting.clear();
     this.#replies.failAll('The server shut down before this call finished.');
+    this.#flush();
     this.input.destroy();
     this.onclose?.();
   }
@@ -169,6 +172,14 @@ export class StdioTransport implements Transport {
 
   #write(message: unknown) {
     this.kernel.trace('sent', message);
-    if (!this.output.write(`${JSON.stringify(message)}\n`)) this.#blocked = true;
+    // The answers of one turn share a system call.
+    if (this.#unwritten === '') process.nextTick(() => this.#flush());
+    this.#unwritten += `${JSON.stringify(message)}\n`;
+    if (this.#unwritten.length > WRITE_LENGTH) this.#flush();
+  }
+
+  #flush() {
+    if (this.#unwritten !== '' && !this.output.write(this.#unwritten)) this.#blocked = true;
+    this.#unwritten = '';
   }
 }
