@@ -1,6 +1,7 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Plugin } from 'esbuild';
 import type { Options } from 'tsup';
 import { noticesPlugin } from './notices.js';
 
@@ -30,6 +31,15 @@ const alias = {
   // This package's `main` is a UMD file whose `require` calls no bundler can follow.
   'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
   '@modelcontextprotocol/server/_shims': resolve('../../scripts/sdk-shims.js'),
+};
+
+// esbuild would emit what core's `createServer` loads, the whole SDK, although no worker calls it.
+const noServer: Plugin = {
+  name: 'no-server',
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\/start-\w+\.js$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    ),
 };
 
 /**
@@ -73,7 +83,12 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
   for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
     const entry = { [basename(file, '.ts')]: `src/workers/${file}` };
-    builds.push({ ...bundled, entry, outDir: 'dist/workers' });
+    builds.push({
+      ...bundled,
+      entry,
+      outDir: 'dist/workers',
+      esbuildPlugins: [...esbuildPlugins, noServer],
+    });
   }
   return builds;
 }
