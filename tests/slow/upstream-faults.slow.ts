@@ -64,6 +64,15 @@ it('holds only lists and unknown names while a server starts', async () => {
   expect((await early).isError).toBeFalsy();
 });
 
+it('finds node for a server when the gateway has a bare PATH', async () => {
+  const { client } = await front(
+    { bare: plain({}, { command: 'node' }) },
+    { env: { PATH: await scratchFolder() } },
+  );
+  await listed(client, 'bare_echo');
+  expect((await call(client, 'bare_echo')).isError).toBeFalsy();
+});
+
 it('serves without a slow, dead or missing server, backs off, and adds a late one', async () => {
   const folder = await scratchFolder();
   const [GATE, JOURNAL] = [join(folder, 'gate'), join(folder, 'journal')];

@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { parseEnv } from 'node:util';
 import { type Deck, messageOf } from '@plugdeck/core';
 import { LineSplitter, SECRET_NAME, readTextFile } from '@plugdeck/core/host';
@@ -30,8 +31,14 @@ function start(server: ServerSettings, surroundings: Surroundings) {
   const filed = envFile ? parseEnv(readTextFile(surroundings.resolvePath(envFile))) : {};
   for (const [key, value] of Object.entries(filed))
     if (SECRET_NAME.test(key)) surroundings.secret(value);
+  const inherited = Object.entries(surroundings.env).filter(([key]) => INHERITED.test(key));
+  const [pathKey, path = '/usr/bin:/bin'] = inherited.find(([key]) => /^path$/i.test(key)) ?? [
+    'PATH',
+  ];
   const env = {
-    ...Object.fromEntries(Object.entries(surroundings.env).filter(([key]) => INHERITED.test(key))),
+    ...Object.fromEntries(inherited),
+    // Desktop clients start the gateway with a bare PATH, on which there is no node or npx.
+    [pathKey]: `${path}${delimiter}${dirname(process.execPath)}`,
     ...filed,
     ...asTexts(server.env),
   };
