@@ -1,8 +1,10 @@
-import { Binding, Kernel, loadPlugin, serve } from '@plugdeck/core/host';
-import { ToolError, elicit, image, structured } from '@plugdeck/core';
+import { InMemoryTransport } from '@modelcontextprotocol/client';
 import fc from 'fast-check';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
+import { ANONYMOUS, Binding, Kernel, loadPlugin, serve } from '../packages/core/src/host.js';
+import { ToolError, elicit, image, structured } from '../packages/core/src/index.js';
+import { serveDuplex } from '../packages/core/src/protocol/duplex.js';
 import { messagesIn, post, request, stateless, statelessHeaders } from './support/wire.js';
 
 const tools = {
@@ -16,7 +18,7 @@ const tools = {
   talks: (_, call) => (call.progress(1), call.log('error', 'x'), 'said'),
 };
 
-async function start(direct) {
+async function kernelWithTools() {
   const kernel = new Kernel({ name: 'test', version: '1', env: {}, limits: { pageSize: 5 } });
   const ran = vi.fn();
   const register = (deck) => {
@@ -26,6 +28,11 @@ async function start(direct) {
       deck.addTool({ name, effect: 'read', parameters, execute });
   };
   await loadPlugin(kernel, { plugin: { name: 'sample', register } });
+  return { kernel, ran };
+}
+
+async function start(direct) {
+  const { kernel, ran } = await kernelWithTools();
   const binding = new Binding(kernel);
   const serving = await serve(binding, { port: 0, direct });
   onTestFinished(() => serving.close());
@@ -105,5 +112,55 @@ it('gives the same answers, and runs tools as often, with the direct route on an
   expect(on.ran.mock.calls).toEqual(off.ran.mock.calls);
   expect(off.sdkServers.mock.calls.length - on.sdkServers.mock.calls.length).toBeGreaterThan(
     numRuns / 10,
+  );
+});
+
+async function openChannel(direct) {
+  const { kernel, ran } = await kernelWithTools();
+  // Tracing sends every request through the SDK.
+  kernel.traced = !direct;
+  const [ours, theirs] = InMemoryTransport.createLinkedPair();
+  const binding = new Binding(kernel);
+  const connection = vi.spyOn(binding, 'connection');
+  serveDuplex(binding, ANONYMOUS, theirs);
+  await ours.start();
+  const send = (body) =>
+    new Promise((resolve) => {
+      const heard = [];
+      ours.onmessage = (message) => {
+        heard.push(
+          JSON.parse(
+            JSON.stringify(message).replace(/"requestState":"[^"]+"/, '"requestState":"signed"'),
+          ),
+        );
+        if (!message.method) setImmediate(resolve, heard);
+      };
+      void ours.send(JSON.parse(JSON.stringify(body)));
+    });
+  await send(stateless(request(1, 'tools/list')));
+  return {
+    send,
+    ran,
+    throughSdk: vi.spyOn(connection.mock.results[0].value.server, 'projectCallToolResult'),
+  };
+}
+
+it('does the same on a two-way channel', async () => {
+  const [on, off] = [await openChannel(true), await openChannel(false)];
+  const numRuns = 400;
+  const property = fc.asyncProperty(
+    requests,
+    async ({ id, method, name, args, capabilities, meta, params }) => {
+      const body = stateless(
+        request(id, method, { name, arguments: args, _meta: meta, ...params }),
+        capabilities,
+      );
+      expect(await on.send(body)).toEqual(await off.send(body));
+    },
+  );
+  await fc.assert(property, { seed: 2, numRuns });
+  expect(on.ran.mock.calls).toEqual(off.ran.mock.calls);
+  expect(off.throughSdk.mock.calls.length - on.throughSdk.mock.calls.length).toBeGreaterThan(
+    numRuns / 20,
   );
 });

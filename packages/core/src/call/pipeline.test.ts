@@ -51,6 +51,8 @@ describe.each(ERAS)('a %s client', (era) => {
       return stopped;
     };
     const deck = await toolOf({ execute }, { era });
+    // After a first request, a modern call takes the direct route.
+    await deck.client.listTools();
     await expect(deck.call('tool', {}, { signal: cancel.signal })).rejects.toThrow(/abort/i);
     expect((await stopped).message).toBe('The call was cancelled.');
   });

@@ -7,6 +7,7 @@ import {
   type JsonSchemaValidator,
   McpServer,
   type ReadResourceResult,
+  type RequestId,
   type ServerContext,
   fromJsonSchema,
   isInputRequiredResult,
@@ -18,6 +19,7 @@ import { type Request, invoke } from '../call/pipeline.js';
 import type { Kernel } from '../kernel/kernel.js';
 import type { Caller } from '../plugin/call.js';
 import type { Result } from '../plugin/deck.js';
+import type { Started } from './direct.js';
 import { type Peer, exchangeOf } from './exchange.js';
 import { pageOf } from './lists.js';
 import { notificationOf } from './notifications.js';
@@ -42,12 +44,12 @@ const ACCEPT_ALL: jsonSchemaValidator = {
   },
 };
 
-/** What is known of the one request that a server is built for. */
-export interface SingleRequest {
-  /** The tool that it calls. */
+/** What is known of the requests that a server is built for. */
+export interface Foreknown {
+  /** The tool that its one request calls. */
   tool?: string;
-  /** Its run through the pipeline, if that has begun. */
-  started?: Promise<Result | Unanswered>;
+  /** A request's run through the pipeline, if the direct route began it. */
+  started?: (id: RequestId) => Started | undefined;
 }
 
 /** A kernel's catalog behind the SDK's servers. They hold no tools, so they are cheap to build. */
@@ -63,7 +65,7 @@ export class Binding {
   }
 
   /** A server for one caller's request or connection. */
-  server(caller: Caller, { tool, started }: SingleRequest = {}): McpServer {
+  server(caller: Caller, { tool, started }: Foreknown = {}): McpServer {
     const { kernel } = this;
     const mcp = new McpServer(kernel.info, {
       instructions: kernel.instructions,
@@ -92,7 +94,7 @@ export class Binding {
     const run = async <Kind extends Result>(request: Request, context: ServerContext) => {
       const given = await this.#states.open(caller, request, context);
       const exchange = exchangeOf(kernel, peerOf(context), context, given);
-      const outcome = await (started ?? invoke(kernel, request, exchange));
+      const outcome = await (started?.(context.mcpReq.id) ?? invoke(kernel, request, exchange));
       if (!(outcome instanceof Unanswered)) return resultFor(revision(), outcome) as Kind;
       // Before 2026-07-28 the request stays open while the client is asked, and can be cancelled.
       const abandon = outcome.round?.abandon;
@@ -146,8 +148,8 @@ export class Binding {
   }
 
   /** A server for a lasting connection, which also hears of changes until it closes. */
-  connection(caller: Caller): McpServer {
-    const mcp = this.server(caller);
+  connection(caller: Caller, known?: Foreknown): McpServer {
+    const mcp = this.server(caller, known);
     const { server } = mcp;
     const audience = this.kernel.audiences.join(caller, (event) => {
       if (server.getNegotiatedProtocolVersion() === undefined) return;

@@ -3,6 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Audience } from '../kernel/audiences.js';
 import type { Caller } from '../plugin/call.js';
 import type { Binding } from './binding.js';
+import { DirectCalls } from './duplex-direct.js';
 import { loggable } from './exchange.js';
 import { admitListen } from './listen.js';
 import { notificationOf } from './notifications.js';
@@ -15,9 +16,12 @@ const LISTENS = 1024;
 export function serveDuplex(binding: Binding, caller: Caller, transport: Transport) {
   const { kernel } = binding;
   const listens = new Map<unknown, Audience>();
+  const direct = new DirectCalls(kernel, caller, transport);
   let current: McpServer | undefined;
+  // The SDK settles the revision at the first request that is not a probe.
+  let settled = false;
 
-  const handle = serveStdio(() => (current = binding.connection(caller)), {
+  const handle = serveStdio(() => (current = binding.connection(caller, direct)), {
     transport,
     onerror: (error) => kernel.log.debug('Protocol error', { error }),
   });
@@ -52,7 +56,14 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
   transport.onmessage = (message, extra) => {
     let admitted: JSONRPCMessage = message;
     if ('method' in message) {
-      if (message.method === 'notifications/cancelled') release(message.params?.requestId);
+      if (message.method === 'notifications/cancelled') {
+        release(message.params?.requestId);
+        direct.cancel(message.params?.requestId);
+      }
+      if ('id' in message && current?.server.getNegotiatedProtocolVersion() === MODERN) {
+        if (settled && direct.take(message, () => onmessage?.(message, extra))) return;
+        settled ||= message.method !== 'server/discover';
+      }
       if (message.method === 'subscriptions/listen' && 'id' in message && listens.size < LISTENS) {
         admitted = admitListen(message, listen(message.id));
       }
@@ -61,6 +72,7 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
   };
   transport.onclose = () => {
     for (const id of listens.keys()) release(id);
+    direct.close();
     onclose?.();
   };
   return handle;

@@ -27,7 +27,7 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
   const sessions = new Sessions(binding);
   const stateless = new Stateless(binding);
   const sse = options.sse ? (await import('./sse.js')).createSse(binding) : undefined;
-  const direct = options.direct !== false && !kernel.debug && !kernel.traced;
+  const direct = options.direct !== false;
   /** The POSTs that wait for an answer, and whether another replica is to give it. */
   const unanswered = new Map<ServerResponse, { relayed: boolean }>();
   let draining = false;

@@ -7,7 +7,8 @@ import {
   isJSONRPCRequest,
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../../plugin/call.js';
-import type { Binding, SingleRequest } from '../../protocol/binding.js';
+import type { Binding, Foreknown } from '../../protocol/binding.js';
+import type { Started } from '../../protocol/direct.js';
 import { admitListen } from '../../protocol/listen.js';
 import { writeBounded } from './respond.js';
 import { noRoom } from './sessions.js';
@@ -27,13 +28,13 @@ export class Stateless {
   constructor(private readonly binding: Binding) {}
 
   /** `started` is the request's run through the pipeline, if the direct route began it. */
-  async post(posted: Posted, started?: SingleRequest['started']): Promise<void> {
+  async post(posted: Posted, started?: Started): Promise<void> {
     const { body, caller } = posted;
     const message = isJSONRPCRequest(body) ? body : undefined;
     if (message?.method === 'subscriptions/listen') return this.#listen(posted, message);
     const name = message?.method === 'tools/call' ? message.params?.name : undefined;
     const tool = typeof name === 'string' ? name : undefined;
-    await this.#relay(this.#handler(caller, { tool, started }), posted);
+    await this.#relay(this.#handler(caller, { tool, started: () => started }), posted);
   }
 
   /** Ends every listen stream with its closing result. */
@@ -42,8 +43,8 @@ export class Stateless {
   }
 
   // A handler per request costs a few closures, and lets each listener have a bus of its own.
-  #handler(caller: Caller, single?: SingleRequest, bus?: InMemoryServerEventBus) {
-    return createMcpHandler(() => this.binding.server(caller, single), {
+  #handler(caller: Caller, known?: Foreknown, bus?: InMemoryServerEventBus) {
+    return createMcpHandler(() => this.binding.server(caller, known), {
       legacy: 'reject',
       bus,
       onerror: (error) => this.binding.kernel.log.debug('Protocol error', { error }),
