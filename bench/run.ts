@@ -1,4 +1,5 @@
-// npm run bench [-- suite …]. Each file in suites/ default-exports a function that returns rows.
+// npm run bench [-- suite …]. Each file in suites/ default-exports a function that returns rows,
+// or a table of its own.
 import { execSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -37,8 +38,9 @@ execSync('npm install --ignore-scripts --no-audit --no-fund --loglevel=error', {
 });
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const name of chosen) {
-  const suite: { default(): Promise<Row[]> } = await import(`./suites/${name}.js`);
-  const rows = (await suite.default()).map(line);
+  const suite: { default(): Promise<Row[] | string> } = await import(`./suites/${name}.js`);
+  const found = await suite.default();
   const head = '| Measure | Plugdeck | Beside | Ratio | Target |\n| - | - | - | - | - |';
-  console.log(`\n### ${name}\n\n${head}\n${rows.join('\n')}`);
+  const table = typeof found === 'string' ? found : [head, ...found.map(line)].join('\n');
+  console.log(`\n### ${name}\n\n${table}`);
 }
