@@ -39,13 +39,14 @@ it.runIf(postgresProgram && redisServer && process.platform === 'linux')(
     async function ask(client, [name, send], faulty) {
       const [{ failed, text }, right] = await send(client);
       count(failed ? `${name}: error` : name);
-      if (failed) {
-        expect(faulty && MAY_FAIL.test(name), `${name} failed: ${text}`).toBe(true);
-        expect(text).not.toMatch(/unexpectedly|Internal (?:server )?error/);
-      } else {
-        expect(text).toContain(right);
-        expect(text.match(/mark[\da-f]{32}/g)?.filter((mark) => mark !== right) ?? []).toEqual([]);
-      }
+      expect(text.match(/mark[\da-f]{32}/g)?.filter((mark) => mark !== right) ?? []).toEqual([]);
+      const clearError =
+        faulty && MAY_FAIL.test(name) && !/unexpectedly|Internal (?:server )?error/.test(text);
+      expect({ name, text, acceptable: failed ? clearError : text.includes(right) }).toEqual({
+        name,
+        text,
+        acceptable: true,
+      });
     }
 
     /** Every kind of request works on every replica. */

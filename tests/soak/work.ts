@@ -52,7 +52,7 @@ export const requestsTo = ({ urls, pages }) => ({
       params: [mark],
       limit: 10,
     });
-    if (first.failed) return [first];
+    if (first.failed) return [first, mark];
     const [cursor] = /pd_[\w-]+(?:\.\w+)*/.exec(first.text);
     const stranger = await openClient(
       urls,

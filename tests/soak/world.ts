@@ -32,8 +32,8 @@ export async function startWorld() {
     }),
     scratchFolder(),
   ]);
-  for (const stop of [postgres.stop, redis.stop, weather.close, dify.close, pages.close])
-    onTestFinished(stop);
+  for (const server of [postgres, redis]) onTestFinished(() => server.stop());
+  for (const server of [weather, dify, pages]) onTestFinished(() => server.close());
   await writeFile(join(notes, 'tides.md'), '# Tides\n\nHigh water is at noon.\n');
   await writeFile(join(notes, 'empty.db'), '');
 
