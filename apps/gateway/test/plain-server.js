@@ -5,7 +5,9 @@ import { createInterface } from 'node:readline';
 
 const { env, pid } = process;
 const send = (message) =>
-  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  process.stdout.write(
+    `${JSON.stringify({ jsonrpc: '2.0', ...message }).replace('"WIDE"', '9007199254740993')}\n`,
+  );
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] });
 const note = (event) => env.JOURNAL && appendFileSync(env.JOURNAL, `${event}\n`);
 const never = new Promise(() => {});
@@ -42,6 +44,7 @@ const tools = {
     return text('heard');
   },
   big: ({ size }) => text('x'.repeat(size)),
+  wide: () => ({ content: [], structuredContent: { id: 'WIDE' } }),
   raw: ({ result }) => result,
   fail: () => Promise.reject({ code: -32050, message: `bad key ${env.API_KEY}`, data: { n: 1 } }),
   confirm: async ({ who }) => told(await form(who)),

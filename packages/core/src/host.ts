@@ -48,5 +48,6 @@ export type {
   Route,
 } from './transport/http/settings.js';
 export { noSession } from './transport/http/sessions.js';
+export { parseRelayed, wireJson } from './transport/big-integers.js';
 export { LineSplitter } from './transport/lines.js';
 export { isRecord, toJsonSchema } from './validation/json-schema.js';

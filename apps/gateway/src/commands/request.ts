@@ -1,5 +1,12 @@
 import { messageOf } from '@plugdeck/core';
-import { type Request, type Secrets, StartupError, Unanswered, invoke } from '@plugdeck/core/host';
+import {
+  type Request,
+  type Secrets,
+  StartupError,
+  Unanswered,
+  invoke,
+  wireJson,
+} from '@plugdeck/core/host';
 import { readable } from './readable.js';
 import { type RequestFlags, atTerminal, print, tell } from './terminal.js';
 
@@ -36,7 +43,7 @@ export function requestCommand(
           throw new StartupError(`${target} asks a question, which needs an MCP client to answer.`);
         }
         if (result.isError) process.exitCode = 1;
-        if (flags.json) print(JSON.stringify(result, null, 2));
+        if (flags.json) print(wireJson(result, 2));
         else (result.isError ? tell : print)(readable(result));
       } catch (error) {
         process.exitCode = 1;

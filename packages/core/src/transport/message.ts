@@ -8,6 +8,7 @@ import {
 import type { Limits } from '../kernel/limits.js';
 import { messageOf } from '../plugin/tool-error.js';
 import { isRecord } from '../validation/json-schema.js';
+import { roundedArgument } from './big-integers.js';
 
 const LONGEST_BATCH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -58,9 +59,10 @@ function deeperThan(value: unknown, depth: number): boolean {
 
 /** The JSON in a body or line. */
 export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
+  let text: string;
   let value: unknown;
   try {
-    value = JSON.parse(utf8.decode(bytes));
+    value = JSON.parse((text = utf8.decode(bytes)));
   } catch (error) {
     // The parser's message quotes the input, which may hold a secret.
     const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(
@@ -69,9 +71,14 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
     const cause = where ? ` (${where[0]})` : '';
     throw new BadMessage(ProtocolErrorCode.ParseError, `Parse error: not valid JSON${cause}.`);
   }
-  if (!deeperThan(value, nesting)) return value;
-  const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
-  throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
+  if (deeperThan(value, nesting)) {
+    const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
+    throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
+  }
+  const rounded = roundedArgument(text);
+  if (rounded === undefined) return value;
+  const message = `${rounded} has more digits than a JSON number keeps here. Send it as a string.`;
+  throw new BadMessage(ProtocolErrorCode.InvalidParams, message, idOf(value));
 }
 
 /** The JSON-RPC messages in a parsed body: one, or the batch that 2025-03-26 allows. */

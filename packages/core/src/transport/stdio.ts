@@ -7,6 +7,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server';
 import type { Kernel } from '../kernel/kernel.js';
+import { wireJson } from './big-integers.js';
 import { LineSplitter } from './lines.js';
 import { BadMessage, errorResponse, messagesIn, parseJson, tooLarge } from './message.js';
 import { Replies, cancelledBy, isRequest } from './replies.js';
@@ -174,7 +175,7 @@ export class StdioTransport implements Transport {
     this.kernel.trace('sent', message);
     // The answers of one turn share a system call.
     if (this.#unwritten === '') process.nextTick(() => this.#flush());
-    this.#unwritten += `${JSON.stringify(message)}\n`;
+    this.#unwritten += `${wireJson(message)}\n`;
     if (this.#unwritten.length > WRITE_LENGTH) this.#flush();
   }
 

@@ -5,6 +5,7 @@ import type { Login } from '../oauth/login.js';
 import { type ServerSettings, asTexts, urlOf } from '../settings.js';
 import type { Surroundings } from './stdio.js';
 import { WireError, tooLarge } from './wire.js';
+import { parseRelayed } from '@plugdeck/core/host';
 
 /** An HTTP response whose body is still to be read. */
 export type Reply = Dispatcher.ResponseData;
@@ -129,7 +130,7 @@ export class Remote {
 /** The JSON in a body or an event, or `undefined`. */
 export function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseRelayed(text);
   } catch {
     return undefined;
   }

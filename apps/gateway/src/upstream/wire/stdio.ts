@@ -3,7 +3,13 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { parseEnv } from 'node:util';
 import { type Deck, messageOf } from '@plugdeck/core';
-import { LineSplitter, SECRET_NAME, readTextFile } from '@plugdeck/core/host';
+import {
+  LineSplitter,
+  SECRET_NAME,
+  readTextFile,
+  isRecord,
+  parseRelayed,
+} from '@plugdeck/core/host';
 import { OWN_GROUP, guard, killTree } from '@plugdeck/core/process';
 import spawn from 'cross-spawn';
 import { type ServerSettings, asTexts } from '../settings.js';
@@ -140,13 +146,13 @@ export class StdioWire implements Wire {
     const from = line.startsWith('{')
       ? 0
       : line.search(/\{\s*"(?:jsonrpc|id|result|method|error)"/);
-    let message: { jsonrpc?: unknown } | undefined;
+    let message: unknown;
     try {
-      if (from >= 0) message = JSON.parse(line.slice(from));
+      if (from >= 0) message = parseRelayed(line.slice(from));
     } catch {
       // It is noted below.
     }
-    if (message?.jsonrpc === '2.0') this.events.message(message);
+    if (isRecord(message) && message.jsonrpc === '2.0') this.events.message(message);
     else if (line.trim()) this.surroundings.note(`[stdout] ${line.slice(0, 500)}\n`);
   }
 

@@ -1,4 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { wireJson } from '../big-integers.js';
 
 /** A refusal with an HTTP status. Its message goes to the client. */
 export class HttpError extends Error {
@@ -34,7 +35,7 @@ export function sendJson(
   value: unknown,
   headers?: OutgoingHttpHeaders,
 ): void {
-  sendJsonText(response, status, JSON.stringify(value), headers);
+  sendJsonText(response, status, wireJson(value), headers);
 }
 
 // Proxies close a connection that stays silent, commonly after 60 s.
@@ -66,5 +67,5 @@ export function openEventStream(response: ServerResponse, limit: number): void {
 
 /** Sends one JSON value on an event stream. */
 export function sendEvent(response: ServerResponse, value: unknown, limit: number): void {
-  writeBounded(response, `event: message\ndata: ${JSON.stringify(value)}\n\n`, limit);
+  writeBounded(response, `event: message\ndata: ${wireJson(value)}\n\n`, limit);
 }

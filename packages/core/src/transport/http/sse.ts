@@ -4,7 +4,7 @@ import type { Transport } from '@modelcontextprotocol/server';
 import type { Caller } from '../../plugin/call.js';
 import type { Binding } from '../../protocol/binding.js';
 import { messagesIn } from '../message.js';
-import { keepAlive } from './respond.js';
+import { keepAlive, sendEvent } from './respond.js';
 import { noRoom, noSession, sameCaller } from './sessions.js';
 
 /** The HTTP+SSE transport of 2024-11-05: events on `GET /sse`, requests on `POST /message`. */
@@ -17,11 +17,9 @@ export function createSse(binding: Binding) {
       if (sessions.size >= most) throw noRoom(most);
       // `owner` tells a replica which process holds the session.
       const transport = new SSEServerTransport(`/message?owner=${kernel.handles.owner}`, response);
-      const send = transport.send.bind(transport);
-      transport.send = (message) => {
+      transport.send = async (message) => {
         kernel.trace('sent', message);
-        if (response.writableLength > resultBytes) response.destroy();
-        return send(message);
+        sendEvent(response, message, resultBytes);
       };
       transport.onclose = () => sessions.delete(transport.sessionId);
       sessions.set(transport.sessionId, { caller, transport });

@@ -10,6 +10,7 @@ import type { Caller } from '../../plugin/call.js';
 import type { Binding, Foreknown } from '../../protocol/binding.js';
 import type { Started } from '../../protocol/direct.js';
 import { admitListen } from '../../protocol/listen.js';
+import { anyMarked, unmarked } from '../big-integers.js';
 import { writeBounded } from './respond.js';
 import { noRoom } from './sessions.js';
 
@@ -83,7 +84,9 @@ export class Stateless {
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     for await (const chunk of answer.body ?? []) {
       if (kernel.debug) for (const message of messagesOf(chunk)) kernel.trace('sent', message);
-      writeBounded(response, chunk, kernel.limits.resultBytes);
+      // The SDK writes whole messages, so no chunk ends inside a character or a mark.
+      const exact = anyMarked() ? unmarked(Buffer.from(chunk).toString()) : chunk;
+      writeBounded(response, exact, kernel.limits.resultBytes);
     }
     // Reading `web` here also keeps it alive: a collected Request stops following its signal.
     if (!web.signal.aborted) response.end();

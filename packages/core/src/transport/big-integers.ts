@@ -1,0 +1,50 @@
+// JSON.parse rounds an integer beyond 2^53, which turns a 64-bit id into another record's. Node 20 has
+// no way to read or write a number's own text, so such an integer travels as a marked string.
+import { isRecord } from '../validation/json-schema.js';
+
+let mark: string | undefined;
+
+/** JSON text with each integer that would be rounded as a marked string, or `undefined` if it has none. */
+function marked(json: string): string | undefined {
+  if (!/\d{16}/.test(json)) return undefined;
+  let out = '';
+  let copied = 0;
+  const tokens = json.replace(/\\./g, '__').matchAll(/"[^"]*"|-?\d[\d.e+-]*/gi);
+  for (const { 0: token, index } of tokens) {
+    if (!/^-?\d{16,}$/.test(token) || String(Number(token)) === token) continue;
+    mark ??= `integer-${crypto.randomUUID()}:`;
+    out += `${json.slice(copied, index)}"${mark}${token}"`;
+    copied = index + token.length;
+  }
+  return copied === 0 ? undefined : out + json.slice(copied);
+}
+
+/** Whether JSON text may hold marked integers. */
+export const anyMarked = () => mark !== undefined;
+
+/** JSON text with its marked integers as numbers again, also in JSON that is quoted inside it. */
+export const unmarked = (json: string) =>
+  mark === undefined ? json : json.replace(new RegExp(`\\\\?"${mark}(-?\\d+)\\\\?"`, 'g'), '$1');
+
+/** A value as JSON text for a client. */
+export const wireJson = (value: unknown, indent?: number) =>
+  unmarked(JSON.stringify(value, null, indent));
+
+/** Parses another server's message, so that `wireJson` writes every digit of its structured result. */
+export function parseRelayed(json: string): unknown {
+  const message: unknown = JSON.parse(json);
+  const result = isRecord(message) ? message.result : undefined;
+  if (!isRecord(result) || typeof result.structuredContent !== 'object') return message;
+  const exact = marked(json);
+  if (exact) result.structuredContent = JSON.parse(exact).result.structuredContent;
+  return message;
+}
+
+/** An integer among the arguments in a request's valid JSON that parsing rounds. */
+export function roundedArgument(json: string): string | undefined {
+  const exact = marked(json);
+  if (!exact) return undefined;
+  const messages: ({ params?: { arguments?: unknown } } | null)[] = [JSON.parse(exact)].flat();
+  const args = JSON.stringify(messages.map((message) => message?.params?.arguments));
+  return new RegExp(`${mark}(-?\\d{16,40})`).exec(args)?.[1];
+}
