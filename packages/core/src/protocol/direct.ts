@@ -38,11 +38,11 @@ export function isPlain({ debug, traced }: Kernel, { params }: JSONRPCRequest): 
 }
 
 /** A result with the fields that 2026-07-28 puts on every one. */
-export const stamped = ({ info }: Kernel, result: { _meta?: object }) => ({
-  ...result,
-  resultType: 'complete',
-  _meta: { [SERVER_INFO_META_KEY]: info, ...result._meta },
-});
+export function stamped({ info }: Kernel, result: { _meta?: object }): Record<string, unknown> {
+  // V8 is slow to add keys to a spread copy.
+  const _meta = Object.assign({ [SERVER_INFO_META_KEY]: info }, result._meta);
+  return Object.assign({}, result, { resultType: 'complete', _meta });
+}
 
 /** Runs a request that `isPlain`, or returns `undefined` if it is not a call of a known tool. */
 export function callDirectly(
