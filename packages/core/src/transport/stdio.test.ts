@@ -14,5 +14,7 @@ it('keeps its queue bounded while a question is open, and still hears the answer
   for (let id = 0; id <= 256; id++) input.write(`{"jsonrpc":"2.0","id":${id},"method":"ping"}\n`);
   input.write('{"jsonrpc":"2.0","id":"question","result":{}}\n');
   await expect.poll(() => heard.mock.lastCall?.[0].id, { timeout: 10_000 }).toBe('question');
-  expect(written.slice(1)).toEqual([expect.stringMatching(/"id":256,.*Too many requests/)]);
+  await expect
+    .poll(() => written.join('').trim().split('\n').slice(1))
+    .toEqual([expect.stringMatching(/"id":256,.*Too many requests/)]);
 });

@@ -143,35 +143,7 @@ export function valueCases(db) {
     expect(await db.deck.error('select 1', [1])).toContain('takes 0 parameter(s)');
   });
 
-  test.runIf(db.kind === 'mysql')(
-    'a value that the server shortened comes with its warning',
-    async () => {
-      const { text } = await db.deck.query(
-        "select length(group_concat(repeat('x', 2000))) from thousand",
-      );
-      expect(text).toMatch(/The database warned: Row \d+ was cut by GROUP_CONCAT/);
-      expect((await db.deck.query('select 1')).text).not.toContain('warned');
-    },
-  );
-
-  test.runIf(db.kind === 'mysql')('a BIT value is never read as another', async () => {
-    await db.server.sql(`create table bits (a bit(1), b bit(8), c bit(64), d bit(8));
-      insert into bits values (1, 200, ~0, 53)`);
-    const bits = [1, 200, '18446744073709551615'];
-    for (const sql of [
-      'select a, b, c from bits',
-      'select max(a), max(b), max(c) from bits',
-      'select max(a), max(b), max(c) from bits group by d',
-      'select coalesce(a, a), ifnull(b, b), (select c from bits) from bits',
-      'select a, b, c from bits union select a, b, c from bits',
-    ]) {
-      expect([sql, await db.deck.rows(sql)]).toEqual([sql, [bits]]);
-    }
-    expect(await db.deck.rows('select d from bits')).toEqual([[53]]);
-    // The byte 53 is also the digit 5.
-    const [unsure] = await db.deck.rows('select d + 0, if(d, d, d), if(d, b, b) from bits');
-    expect(String(unsure)).toMatch(/^53,(?:53|\(unclear.*\)),(?:200|\(unclear.*\))$/);
-  });
+  if (db.kind === 'mysql') mysqlValueCases(db);
 
   if (db.kind !== 'sqlite') return;
 
@@ -188,5 +160,34 @@ export function valueCases(db) {
     expect(await db.deck.rows('select typeof(?), typeof(?)', [5, 5.5])).toEqual([
       ['integer', 'real'],
     ]);
+  });
+}
+
+function mysqlValueCases(db) {
+  test('a value that the server shortened comes with its warning', async () => {
+    const { text } = await db.deck.query(
+      "select length(group_concat(repeat('x', 2000))) from thousand",
+    );
+    expect(text).toMatch(/The database warned: Row \d+ was cut by GROUP_CONCAT/);
+    expect((await db.deck.query('select 1')).text).not.toContain('warned');
+  });
+
+  test('a BIT value is never read as another', async () => {
+    await db.server.sql(`create table bits (a bit(1), b bit(8), c bit(64), d bit(8));
+      insert into bits values (1, 200, ~0, 53)`);
+    const bits = [1, 200, '18446744073709551615'];
+    for (const sql of [
+      'select a, b, c from bits',
+      'select max(a), max(b), max(c) from bits',
+      'select max(a), max(b), max(c) from bits group by d',
+      'select coalesce(a, a), ifnull(b, b), (select c from bits) from bits',
+      'select a, b, c from bits union select a, b, c from bits',
+    ]) {
+      expect([sql, await db.deck.rows(sql)]).toEqual([sql, [bits]]);
+    }
+    expect(await db.deck.rows('select d from bits')).toEqual([[53]]);
+    // The byte 53 is also the digit 5.
+    const [unsure] = await db.deck.rows('select d + 0, if(d, d, d), if(d, b, b) from bits');
+    expect(String(unsure)).toMatch(/^53,(?:53|\(unclear.*\)),(?:200|\(unclear.*\))$/);
   });
 }
