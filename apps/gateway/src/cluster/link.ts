@@ -106,7 +106,9 @@ export class Link {
   }
 
   #try<Answer>(command: Promise<Answer>) {
-    return command.catch((error: Error) => this.#failed(error));
+    // A connection reports its own loss. One that is still being made is no outage.
+    const { up } = this;
+    return command.catch((error: Error) => (up ? this.#failed(error) : undefined));
   }
 
   #failed({ message }: Error): undefined {
