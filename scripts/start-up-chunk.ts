@@ -43,7 +43,7 @@ const asAscii = (code: string) =>
  * code may not export a variable that it assigns later.
  */
 function asCachedScript(code: string, path: string) {
-  const name = `${basename(path, '.js')}.script.js`;
+  const name = `${basename(path, '.js')}.cjs`;
   const chunks = [...new Set(code.match(/(?<=from|import)"\.\/[\w-]+\.js"/g))];
   const exported = /\bexport\{([^}]*)\}/.exec(code)?.[1]?.replace(/[\w$]+ as /g, '');
   // The first line is the preset's own `require`, in whose place the script is given one.

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { inRepository } from '../../scripts/launch.js';
 import { scratchFolder } from '../support/environment.js';
@@ -120,7 +121,7 @@ describe.skipIf(!postgresProgram)('PostgreSQL', () => {
   it('the times to run, to connect and to wait for a lock', async () => {
     async function connectsAfter(seconds) {
       const relay = createServer((client) => {
-        const forward = () => client.pipe(connect(server.port, '127.0.0.1')).pipe(client);
+        const forward = () => pipeline(client, connect(server.port, '127.0.0.1'), client, () => {});
         const timer = setTimeout(forward, seconds * 1000);
         client.on('error', () => {}).on('close', () => clearTimeout(timer));
       });

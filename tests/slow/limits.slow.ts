@@ -34,7 +34,7 @@ const SLOWLY = { timeout: 60_000 };
 const flagsFor = async (limits = {}, settings = {}) => [
   '--plugins',
   PLUGIN,
-  ...(await withConfig({ limits, plugins: { [PLUGIN]: settings } })),
+  ...(await withConfig({ limits, resultCharacters: false, plugins: { [PLUGIN]: settings } })),
 ];
 
 async function serve(limits?, settings?) {

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
 import { scratchFolder } from '../support/environment.js';
@@ -120,7 +120,10 @@ it('survives noise, huge results and results that are not MCP, and keeps its var
     'neither a result nor an error',
   );
   const env = JSON.parse((await call(client, 'up_env')).text);
-  expect(env).toMatchObject({ OWN: '7', PATH: process.env.PATH });
+  expect(env).toMatchObject({
+    OWN: '7',
+    PATH: process.env.PATH + delimiter + dirname(process.execPath),
+  });
   expect(Object.keys(env).filter((name) => /AWS|PLUGDECK_CONFIG/.test(name))).toEqual([]);
   expect((await call(client, 'up_pid')).text).toBe(pid);
 });
