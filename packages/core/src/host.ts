@@ -6,7 +6,6 @@ export { type Request, invoke } from './call/pipeline.js';
 export type { ToolEntry } from './catalog/entry.js';
 export { assertJson } from './catalog/json-value.js';
 export { matcher } from './catalog/resource.js';
-export type { Audience } from './kernel/audiences.js';
 export { mirrorsHeaders } from './catalog/tool.js';
 export { ownerOf } from './kernel/handles.js';
 export { ANONYMOUS, Kernel, type LoadedPlugin } from './kernel/kernel.js';
@@ -37,16 +36,10 @@ export { reserveStdout } from './launch/stdout.js';
 export { expandVariables } from './launch/variables.js';
 export { Binding } from './protocol/binding.js';
 export { MODERN } from './protocol/revisions.js';
-export { bearerOf, isLoopback, requireToken } from './transport/http/guard.js';
+export { bearerOf, isLoopback } from './transport/http/guard.js';
 export { HttpError, openEventStream, sendEvent, sendJson } from './transport/http/respond.js';
 export type { HttpServing } from './transport/http/server.js';
-export type {
-  Arrival,
-  Authenticate,
-  HttpOptions,
-  Replicas,
-  Route,
-} from './transport/http/settings.js';
+export type { Arrival, HttpOptions, Replicas, Route } from './transport/http/settings.js';
 export { noSession } from './transport/http/sessions.js';
 export { parseRelayed, wireJson } from './transport/big-integers.js';
 export { LineSplitter } from './transport/lines.js';
