@@ -2,7 +2,13 @@
 // no way to read or write a number's own text, so such an integer travels as a marked string.
 import { isRecord } from '../validation/json-schema.js';
 
-let mark: string | undefined;
+// Made for the first such integer, so that until then no message is searched for one.
+let mark: { prefix: string; quoted: RegExp } | undefined;
+
+function newMark() {
+  const prefix = `integer-${crypto.randomUUID()}:`;
+  return { prefix, quoted: new RegExp(`\\\\?"${prefix}(-?\\d+)\\\\?"`, 'g') };
+}
 
 /** JSON text with each integer that would be rounded as a marked string, or `undefined` if it has none. */
 function marked(json: string): string | undefined {
@@ -12,8 +18,8 @@ function marked(json: string): string | undefined {
   const tokens = json.replace(/\\./g, '__').matchAll(/"[^"]*"|-?\d[\d.e+-]*/gi);
   for (const { 0: token, index } of tokens) {
     if (!/^-?\d{16,}$/.test(token) || String(Number(token)) === token) continue;
-    mark ??= `integer-${crypto.randomUUID()}:`;
-    out += `${json.slice(copied, index)}"${mark}${token}"`;
+    mark ??= newMark();
+    out += `${json.slice(copied, index)}"${mark.prefix}${token}"`;
     copied = index + token.length;
   }
   return copied === 0 ? undefined : out + json.slice(copied);
@@ -23,8 +29,7 @@ function marked(json: string): string | undefined {
 export const anyMarked = () => mark !== undefined;
 
 /** JSON text with its marked integers as numbers again, also in JSON that is quoted inside it. */
-export const unmarked = (json: string) =>
-  mark === undefined ? json : json.replace(new RegExp(`\\\\?"${mark}(-?\\d+)\\\\?"`, 'g'), '$1');
+export const unmarked = (json: string) => (mark ? json.replace(mark.quoted, '$1') : json);
 
 /** A value as JSON text for a client. */
 export const wireJson = (value: unknown, indent?: number) =>
@@ -43,8 +48,8 @@ export function parseRelayed(json: string): unknown {
 /** An integer among the arguments in a request's valid JSON that parsing rounds. */
 export function roundedArgument(json: string): string | undefined {
   const exact = marked(json);
-  if (!exact) return undefined;
+  if (!exact || !mark) return undefined;
   const messages: ({ params?: { arguments?: unknown } } | null)[] = [JSON.parse(exact)].flat();
   const args = JSON.stringify(messages.map((message) => message?.params?.arguments));
-  return new RegExp(`${mark}(-?\\d{16,40})`).exec(args)?.[1];
+  return new RegExp(`${mark.prefix}(-?\\d{16,40})`).exec(args)?.[1];
 }
