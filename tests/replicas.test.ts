@@ -139,6 +139,27 @@ describe.skipIf(!redisServer)('two replicas', () => {
     expect(stranger.requests).toEqual([]);
   });
 
+  it('give 404 when the owner hangs up on a request, unless it may have written', async () => {
+    const dying = await localServer((_, response) => response.destroy());
+    onTestFinished(dying.close);
+    const secret = await redis.command('get', 'plugdeck:secret');
+    const here = { address: dying.url, stage: 'draining', subscriptions: [] };
+    await redis.command(
+      'set',
+      'plugdeck:replica:4567abcd',
+      seal(secret, { owner: '4567abcd', here }),
+    );
+    const session = { ...ada, 'mcp-session-id': `pd_4567abcd_${'x'.repeat(22)}` };
+    const status = async (message) => (await post(a.url, message, session)).status;
+    expect(await status(request(1, 'ping'))).toBe(404);
+    expect(await status(request(2, 'tools/list'))).toBe(404);
+    expect((await fetch(a.url, { headers: session })).status).toBe(404);
+    expect(await status(toolCall(3, 'pid'))).toBe(502);
+    expect(await status([request(4, 'ping'), toolCall(5, 'pid')])).toBe(502);
+    expect(await status({ jsonrpc: '2.0', id: 0, result: { action: 'accept' } })).toBe(502);
+    expect(dying.requests).toHaveLength(6);
+  });
+
   it('hand on new work while one drains, and finish what it has', async () => {
     const c = await serveGateway(args, options());
     await eventually(() => metric(c, 'peers')).toBe(2);
@@ -165,7 +186,8 @@ describe.skipIf(!redisServer)('two replicas', () => {
     c.child.kill('SIGKILL');
     expect(await running).toMatch(/may have run/);
     expect((await post(a.url, request(1, 'ping'), session)).status).toBe(404);
-    expect(await said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
+    // Until the process is wholly gone, a tool call can still reach one of its sockets.
+    await eventually(() => said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
   });
 
   it('go on without Redis, as closed as before, and recover', async () => {

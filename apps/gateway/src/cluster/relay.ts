@@ -1,7 +1,7 @@
 import * as http from 'node:http';
 import * as https from 'node:https';
 import { pipeline } from 'node:stream';
-import { type Arrival, HttpError } from '@plugdeck/core/host';
+import { type Arrival, HttpError, isRecord } from '@plugdeck/core/host';
 
 /** Marks a request that a replica passed on, so that it is not passed on again. */
 export const RELAYED = 'plugdeck-relayed';
@@ -22,11 +22,18 @@ function endToEnd(headers: http.IncomingHttpHeaders) {
   return rest;
 }
 
+/** Only a tool call can change anything, and so can an answer to its question, which resumes it. */
+function mayWrite(body: unknown): boolean {
+  return [body].flat().some((one) => isRecord(one) && (!one.method || one.method === 'tools/call'));
+}
+
 /**
  * Sends a request to another replica with the caller's own credentials, which it checks again, and
- * streams the answer back. Gives false if it could not connect: only then has nothing run.
+ * streams the answer back. Gives false if that replica is lost and the request is safe to serve
+ * elsewhere. A dying process can still hold a connection open, so connecting proves little.
  */
-export function relay(address: string, { request, response, bytes }: Arrival): Promise<boolean> {
+export function relay(address: string, arrival: Arrival): Promise<boolean> {
+  const { request, response, body, bytes } = arrival;
   const secure = address.startsWith('https:');
   return new Promise((resolve, reject) => {
     let connected = false;
@@ -48,7 +55,7 @@ export function relay(address: string, { request, response, bytes }: Arrival): P
       });
     });
     outgoing.on('error', () => {
-      if (!connected || response.destroyed) return resolve(response.destroyed);
+      if (!connected || !mayWrite(body) || response.destroyed) return resolve(response.destroyed);
       reject(new HttpError(502, 'The replica that had this request was lost. It may have run.'));
     });
     outgoing.once('response', (answer) => {
