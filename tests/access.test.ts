@@ -6,16 +6,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { launchHttp } from '../scripts/launch.js';
 import { connectClient, run, withConfig } from './support/gateway.js';
 import { startIssuer } from './support/issuer.js';
-import {
-  TEAM,
-  answerTo,
-  bearer,
-  eventually,
-  follow,
-  keysFor,
-  logged,
-  said,
-} from './support/team.js';
+import { TEAM, answerTo, bearer, follow, keysFor, logged, said } from './support/team.js';
 import {
   initialize,
   openSession,
@@ -88,7 +79,7 @@ const FOR_ADMINS = ['GET /metrics', 'GET /console/api/status', 'POST /console/ap
 async function everyRequest(owner) {
   const session = { 'mcp-session-id': (await openSession(url, owner))['mcp-session-id'] };
   const sse = follow(await fetch(new URL('/sse', url), { headers: owner }));
-  await eventually(() => sse.text).toContain('sessionId');
+  await expect.poll(() => sse.text).toContain('sessionId');
   const messages = new URL(/data: (.*)/.exec(sse.text)[1], url);
   const all = new Map([
     ['initialize', (headers) => post(url, initialize(), headers)],
@@ -241,10 +232,10 @@ it('notifies a caller only of what it may see', async () => {
     );
   const [user, reader] = [await listen('user'), await listen('reader')];
   await said(url, 'add', { name: 'secret_new' }, bearer('user'));
-  await eventually(() => user.text).toContain('tools/list_changed');
+  await expect.poll(() => user.text).toContain('tools/list_changed');
   for (const uri of resourceSubscriptions) await said(url, 'touch', { uri }, bearer('user'));
-  await eventually(() => reader.text).toContain('resources/updated');
-  await eventually(() => user.text).toMatch(/updated.*secret/);
+  await expect.poll(() => reader.text).toContain('resources/updated');
+  await expect.poll(() => user.text).toMatch(/updated.*secret/);
   expect(reader.text).not.toMatch(/secret|list_changed/);
 });
 
@@ -271,7 +262,7 @@ it('ends a stream when its token expires, and keeps the session for the next tok
   const session = await openSession(url, await as());
   const brief = { ...session, ...(await as({ exp: Date.now() / 1000 + 2 })) };
   const stream = follow(await fetch(url, { headers: brief }));
-  await eventually(() => stream.ended).toBe(true);
+  await expect.poll(() => stream.ended).toBe(true);
   expect(await said(url, 'pid', {}, brief)).toBe('The token has expired.');
   expect(await said(url, 'pid', {}, { ...session, ...(await as({ jti: 'next' })) })).toMatch(
     /^\d+$/,
@@ -297,12 +288,12 @@ describe('limits', () => {
       bearer('narrow'),
       leave.signal,
     );
-    await eventually(() => logged(gateway, 'waiting')).toHaveLength(1);
+    await expect.poll(() => logged(gateway, 'waiting')).toHaveLength(1);
     expect(await said(url, 'pid', {}, bearer('narrow'))).toMatch(/running.*Try again in 1 s/);
     expect(await said(url, 'pid', {}, bearer('user'))).toMatch(/^\d+$/);
     leave.abort();
     await expect(waiting).rejects.toThrow('aborted');
-    await eventually(() => said(url, 'pid', {}, bearer('narrow'))).toMatch(/^\d+$/);
+    await expect.poll(() => said(url, 'pid', {}, bearer('narrow'))).toMatch(/^\d+$/);
   });
 });
 

@@ -10,7 +10,6 @@ import { localServer } from './support/local-server.js';
 
 const CHROMIUM = findProgram('chromium');
 const LAB = fixture('console-plugin.js');
-const PATIENT = { timeout: 30_000 };
 vi.setConfig({ testTimeout: 90_000 });
 
 const ACCESS = {
@@ -125,7 +124,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
   }
 
   const expectText = (locator, text) =>
-    expect.poll(async () => (await locator.allInnerTexts()).join('\n'), PATIENT).toMatch(text);
+    expect.poll(async () => (await locator.allInnerTexts()).join('\n')).toMatch(text);
 
   test('runs a query by keyboard alone, and draws a chart', async () => {
     const services = await startWeatherServices();
@@ -161,7 +160,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await page.getByRole('searchbox').clear();
     await run('weather_chart', { city: 'Oslo' });
     const width = () => result.getByRole('img').evaluate((image) => image.naturalWidth);
-    await expect.poll(width, PATIENT).toBeGreaterThan(500);
+    await expect.poll(width).toBeGreaterThan(500);
     await expectText(result, 'Oslo');
     expect(problems).toEqual([]);
   });
@@ -176,7 +175,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await go('tools/import_orders');
     await press('Cancel');
     await expectText(result.getByRole('status'), 'Cancelled');
-    await expect.poll(() => gateway.log(), PATIENT).toContain('The import was stopped');
+    await expect.poll(() => gateway.log()).toContain('The import was stopped');
 
     await run('book_table');
     await expectText(page.getByRole('dialog'), /book_table asks\s+Which table/);
@@ -311,9 +310,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await run('parrot', { content: JSON.stringify(content) });
     await expectText(result, 'Image not loaded: pixel');
     expect(await result.getByRole('cell').allInnerTexts()).toEqual([attack, attack]);
-    await expect
-      .poll(() => result.locator('img').evaluate((one) => one.naturalWidth), PATIENT)
-      .toBe(9);
+    await expect.poll(() => result.locator('img').evaluate((one) => one.naturalWidth)).toBe(9);
     expect(
       await page.locator('main :is(script, iframe, link, [onerror], [href^=javascript])').count(),
     ).toBe(0);

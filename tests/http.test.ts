@@ -20,7 +20,6 @@ import {
 } from './support/wire.js';
 
 const PROBE = ['--plugins', fixture('probe-plugin.js')];
-const SLOWLY = { timeout: 20_000 };
 const count = (gateway, word) => gateway.log().split(`"${word}"`).length - 1;
 
 // fetch does not let a caller set Host.
@@ -92,7 +91,7 @@ describe('with default settings', () => {
       headers,
     );
     expect(messagesIn(await waiting.text())).toMatchObject([{ method: 'notifications/progress' }]);
-    await expect.poll(() => count(gateway, 'aborted'), SLOWLY).toBe(before + 1);
+    await expect.poll(() => count(gateway, 'aborted')).toBe(before + 1);
   });
 
   it.each([{}, { progressToken: 1 }])(
@@ -106,9 +105,9 @@ describe('with default settings', () => {
         {},
         leave.signal,
       ).catch(() => {});
-      await expect.poll(() => count(gateway, 'waiting'), SLOWLY).toBe(waiting + 1);
+      await expect.poll(() => count(gateway, 'waiting')).toBe(waiting + 1);
       leave.abort();
-      await expect.poll(() => count(gateway, 'aborted'), SLOWLY).toBe(aborted + 1);
+      await expect.poll(() => count(gateway, 'aborted')).toBe(aborted + 1);
     },
   );
 
@@ -181,7 +180,7 @@ it('bounds sessions in number and idle time, and keeps one with an open stream',
   const stream = await fetch(url, { headers: listening });
   const idle = await openSession(url);
   expect((await post(url, initialize())).status).toBe(503);
-  await expect.poll(async () => (await post(url, initialize())).status, SLOWLY).toBe(200);
+  await expect.poll(async () => (await post(url, initialize())).status).toBe(200);
   expect((await post(url, request(1, 'ping'), idle)).status).toBe(404);
   expect((await post(url, request(1, 'ping'), listening)).status).toBe(200);
   await stream.body.cancel();
@@ -194,11 +193,9 @@ it('finishes running calls after SIGTERM, and takes no new ones', async () => {
     postStateless(gateway.url, call),
     post(gateway.url, call, await openSession(gateway.url)),
   ];
-  await expect.poll(() => count(gateway, 'waiting'), SLOWLY).toBe(2);
+  await expect.poll(() => count(gateway, 'waiting')).toBe(2);
   const stopped = gateway.stop();
-  await expect
-    .poll(async () => (await fetch(new URL('/ready', gateway.url))).status, SLOWLY)
-    .toBe(503);
+  await expect.poll(async () => (await fetch(new URL('/ready', gateway.url))).status).toBe(503);
   expect((await postStateless(gateway.url, toolCall(2, 'same'))).status).toBe(503);
   for (const response of await Promise.all(running))
     expect(textOf((await response.json()).result)).toBe('waited');

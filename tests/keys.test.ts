@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { run, serveGateway, withConfig } from './support/gateway.js';
-import { TEAM, bearer, eventually, follow, keysFor, logged, said } from './support/team.js';
+import { TEAM, bearer, follow, keysFor, logged, said } from './support/team.js';
 import { openSession, postStateless, request, toolCall } from './support/wire.js';
 
 it('adds, lists and revokes keys, and keeps the rest of the file as it was', async () => {
@@ -56,13 +56,13 @@ it("ends a revoked key's sessions, streams and calls, and no one else's", async 
     return { session, ended: () => streams.map(({ ended }) => ended) };
   };
   const [ada, bob] = [await connect('ada'), await connect('bob')];
-  await eventually(() => logged(gateway, 'waiting')).toHaveLength(2);
+  await expect.poll(() => logged(gateway, 'waiting')).toHaveLength(2);
 
   expect((await run(['keys', 'revoke', 'ada', ...config])).status).toBe(0);
-  await eventually(ada.ended).toEqual([true, true, true]);
-  await eventually(() => logged(gateway, 'call')).toMatchObject([
-    { caller: 'key:ada', outcome: 'cancelled' },
-  ]);
+  await expect.poll(ada.ended).toEqual([true, true, true]);
+  await expect
+    .poll(() => logged(gateway, 'call'))
+    .toMatchObject([{ caller: 'key:ada', outcome: 'cancelled' }]);
   expect(await said(url, 'pid', {}, ada.session)).toMatch(/wrong/);
   expect(await said(url, 'pid', {}, bob.session)).toMatch(/^\d+$/);
   expect(bob.ended()).toEqual([false, false, false]);
@@ -78,12 +78,12 @@ it('follows the file, which can close a running gateway and never open it', asyn
   expect(await erase({})).toBe('erased');
 
   save({ auth, profiles: { user: {} } });
-  await eventually(() => erase({})).toMatch(/^Send/);
+  await expect.poll(() => erase({})).toMatch(/^Send/);
   const session = await openSession(gateway.url, bearer('ada'));
   expect(await erase(session)).toBe('erased');
 
   save({ auth, profiles: { user: { readOnly: true } }, mistake: 'elsewhere' });
-  await eventually(() => erase(session)).toMatch(/Session not found/);
+  await expect.poll(() => erase(session)).toMatch(/Session not found/);
 
   const complaints = () => gateway.log().split('stay as they were').length - 1;
   for (const spoil of [
@@ -93,7 +93,7 @@ it('follows the file, which can close a running gateway and never open it', asyn
   ]) {
     const before = complaints();
     spoil();
-    await eventually(complaints).toBeGreaterThan(before);
+    await expect.poll(complaints).toBeGreaterThan(before);
     expect([await erase({}), await erase(bearer('ada'))]).toEqual([
       expect.stringMatching(/^Send/),
       expect.stringMatching(/^Unknown tool/),
@@ -101,9 +101,9 @@ it('follows the file, which can close a running gateway and never open it', asyn
   }
 
   save({ auth });
-  await eventually(() => erase(bearer('ada'))).toMatch(/no profile/);
+  await expect.poll(() => erase(bearer('ada'))).toMatch(/no profile/);
   save(' ');
-  await eventually(() => erase(bearer('ada'))).toMatch(/wrong/);
+  await expect.poll(() => erase(bearer('ada'))).toMatch(/wrong/);
   expect(await erase({})).toMatch(/^Send/);
 });
 

@@ -10,7 +10,7 @@ import Provider from 'oidc-provider';
 import { expect, it, onTestFinished } from 'vitest';
 import { freePort } from './support/environment.js';
 import { serveGateway, textOf, withConfig } from './support/gateway.js';
-import { TEAM, bearer, eventually, logged } from './support/team.js';
+import { TEAM, bearer, logged } from './support/team.js';
 
 const CALLBACK = 'http://127.0.0.1/callback';
 
@@ -124,10 +124,12 @@ it("lets the SDK's client find a real provider, sign in and call under its profi
     expect(textOf(await client.callTool({ name: 'pid' }))).toBe(String(gateway.child.pid));
     await expect(client.callTool({ name: 'erase' })).rejects.toThrow('Unknown tool');
   }
-  await eventually(() => logged(gateway, 'call')[0]).toMatchObject({
-    caller: 'oauth:ada',
-    profile: 'reader',
-  });
+  await expect
+    .poll(() => logged(gateway, 'call')[0])
+    .toMatchObject({
+      caller: 'oauth:ada',
+      profile: 'reader',
+    });
 
   const headers = bearer(authProvider.tokens().access_token);
   const refused = await fetch(new URL('/metrics', audience), { headers });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { CLI, cleanEnv, run, serveGateway, withConfig } from './support/gateway.js';
 import { localServer } from './support/local-server.js';
-import { TEAM, answerTo, bearer, eventually, keysFor, logged, said } from './support/team.js';
+import { TEAM, answerTo, bearer, keysFor, logged, said } from './support/team.js';
 import { asLines, initialize, messagesIn, openSession, request, toolCall } from './support/wire.js';
 
 it('audits and counts every call and refusal, with no argument, key or typed label', async () => {
@@ -96,7 +96,7 @@ it("continues the client's trace to an upstream, and exports it without secrets"
   const hex = (text) => Buffer.from(text).toString('hex');
   const _meta = { traceparent: `00-${hex(traceId)}-${hex(spanId)}-01` };
   const call = () => answerTo(gateway.url, toolCall(1, 'up_meta', {}, { _meta }));
-  await eventually(call).toHaveProperty('content');
+  await expect.poll(call).toHaveProperty('content');
   const [, passedTrace, passedSpan] = JSON.parse((await call()).content[0].text).traceparent.split(
     '-',
   );

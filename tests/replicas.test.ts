@@ -5,7 +5,7 @@ import { launchHttp } from '../scripts/launch.js';
 import { fixture, serveGateway, textOf, withConfig } from './support/gateway.js';
 import { localServer } from './support/local-server.js';
 import { redisServer, startRedis } from './support/redis.js';
-import { TEAM, bearer, eventually, follow, logged, said } from './support/team.js';
+import { TEAM, bearer, follow, logged, said } from './support/team.js';
 import {
   openSession,
   post,
@@ -43,9 +43,9 @@ describe.skipIf(!redisServer)('two replicas', () => {
     expect(await said(b.url, 'pid', {}, { ...session, ...bearer('wrong') })).toMatch(/wrong/);
     const stream = follow(await fetch(b.url, { headers: session }));
     await said(b.url, 'add', { name: 'fresh' }, session);
-    await eventually(() => stream.text).toContain('tools/list_changed');
+    await expect.poll(() => stream.text).toContain('tools/list_changed');
     expect((await fetch(b.url, { method: 'DELETE', headers: session })).status).toBe(200);
-    await eventually(() => stream.ended).toBe(true);
+    await expect.poll(() => stream.ended).toBe(true);
     expect(await said(a.url, 'pid', {}, session)).toMatch(/not found/);
   });
 
@@ -74,9 +74,9 @@ describe.skipIf(!redisServer)('two replicas', () => {
     postStateless(b.url, toolCall(1, 'wait', { ms: 50_000, cursor }), ada, leave.signal).catch(
       () => {},
     );
-    await eventually(() => logged(a, 'waiting')).toHaveLength(1);
+    await expect.poll(() => logged(a, 'waiting')).toHaveLength(1);
     leave.abort();
-    await eventually(() => logged(a, 'aborted')).toHaveLength(1);
+    await expect.poll(() => logged(a, 'aborted')).toHaveLength(1);
   });
 
   it('take the answer to a question that the other put, and a confirmation only once', async () => {
@@ -115,8 +115,8 @@ describe.skipIf(!redisServer)('two replicas', () => {
     );
     await said(a.url, 'add', { name: 'secret_new' }, ada);
     await said(a.url, 'add', { name: 'new', kind: 'prompt' }, ada);
-    await eventually(() => said(a.url, 'touch', { uri }, ada)).toBe('true');
-    await eventually(() => stream.text).toMatch(/prompts\/list_changed[^]*resources\/updated/);
+    await expect.poll(() => said(a.url, 'touch', { uri }, ada)).toBe('true');
+    await expect.poll(() => stream.text).toMatch(/prompts\/list_changed[^]*resources\/updated/);
     expect(stream.text).not.toContain('tools/list_changed');
   });
 
@@ -162,13 +162,13 @@ describe.skipIf(!redisServer)('two replicas', () => {
 
   it('hand on new work while one drains, and finish what it has', async () => {
     const c = await serveGateway(args, options());
-    await eventually(() => metric(c, 'peers')).toBe(2);
+    await expect.poll(() => metric(c, 'peers')).toBe(2);
     const session = await openSession(c.url, ada);
     const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
     const running = post(a.url, toolCall(7, 'wait', { ms: 50_000 }), session);
-    await eventually(() => logged(c, 'waiting')).toHaveLength(1);
+    await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
     const stopped = c.stop();
-    await eventually(async () => (await fetch(new URL('/ready', c.url))).status).toBe(503);
+    await expect.poll(async () => (await fetch(new URL('/ready', c.url))).status).toBe(503);
     expect([pidOf(a), pidOf(b)]).toContain(await said(c.url, 'pid', {}, ada));
     expect(await said(b.url, 'recall', { cursor }, ada)).toBe('kept');
     expect((await post(b.url, request(8, 'ping'), session)).status).toBe(404);
@@ -182,12 +182,12 @@ describe.skipIf(!redisServer)('two replicas', () => {
     const session = await openSession(c.url, ada);
     const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
     const running = said(a.url, 'wait', { ms: 50_000 }, session);
-    await eventually(() => logged(c, 'waiting')).toHaveLength(1);
+    await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
     c.child.kill('SIGKILL');
     expect(await running).toMatch(/may have run/);
     expect((await post(a.url, request(1, 'ping'), session)).status).toBe(404);
     // Until the process is wholly gone, a tool call can still reach one of its sockets.
-    await eventually(() => said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
+    await expect.poll(() => said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
   });
 
   it('go on without Redis, as closed as before, and recover', async () => {
@@ -195,7 +195,7 @@ describe.skipIf(!redisServer)('two replicas', () => {
     const call = (gateway) => said(gateway.url, 'pid', {}, bearer('outage'));
     for (let made = 0; made < 9; made++) await call(b);
     await redis.halt();
-    await eventually(() => metric(b, 'redis_up')).toBe(0);
+    await expect.poll(() => metric(b, 'redis_up')).toBe(0);
     expect([await call(b), await call(b)]).toEqual([pidOf(b), expect.stringMatching(/rate limit/)]);
     expect(await said(b.url, 'pid', {}, session)).toBe(pidOf(a));
     expect(await said(b.url, 'pid')).toMatch(/^Send/);
@@ -204,8 +204,8 @@ describe.skipIf(!redisServer)('two replicas', () => {
     expect(await said(late.url, 'pid', {}, ada)).toBe(pidOf(late));
 
     await redis.resume();
-    await eventually(() => said(late.url, 'pid', {}, session)).toBe(pidOf(a));
-    await eventually(() => logged(b, 'Redis is back')).toHaveLength(1);
+    await expect.poll(() => said(late.url, 'pid', {}, session)).toBe(pidOf(a));
+    await expect.poll(() => logged(b, 'Redis is back')).toHaveLength(1);
   });
 
   it('do not wait for a Redis that hangs', async () => {
@@ -226,5 +226,5 @@ it('loads none of the heavy libraries until it needs them', async () => {
     new Set(gateway.log().match(/(?<=dist\/)(?:cluster|metrics|tokens|traces)(?=-)/g));
   expect(await said(gateway.url, 'pid', {}, bearer('the-token'))).toBe(pidOf(gateway));
   await fetch(new URL('/metrics', gateway.url), { headers: bearer('the-token') });
-  await eventually(loaded).toEqual(new Set(['metrics']));
+  await expect.poll(loaded).toEqual(new Set(['metrics']));
 });

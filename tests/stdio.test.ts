@@ -17,7 +17,6 @@ import {
 import { asLines, initialize, messagesIn, request, toolCall } from './support/wire.js';
 
 const PROBE = ['--plugins', fixture('probe-plugin.js')];
-const SLOWLY = { timeout: 20_000 };
 
 async function pipe(input, args = PROBE, env = {}) {
   const { stdout, ...rest } = await run(args, { input, env });
@@ -131,7 +130,7 @@ it.runIf(process.platform === 'linux')('ends a busy worker after kill -9', async
   const pidFile = join(await scratchFolder(), 'pid');
   const child = start();
   child.stdin.write(asLines(initialize(), toolCall(1, 'work', { job: 'spin', pidFile })));
-  await expect.poll(() => readFileSync(pidFile, 'utf8'), SLOWLY).toMatch(/\d/);
+  await expect.poll(() => readFileSync(pidFile, 'utf8')).toMatch(/\d/);
   const state = () => {
     try {
       return readFileSync(`/proc/${readFileSync(pidFile, 'utf8')}/stat`, 'utf8').split(') ')[1][0];
@@ -141,5 +140,5 @@ it.runIf(process.platform === 'linux')('ends a busy worker after kill -9', async
   };
   expect(state()).toMatch(/[RS]/);
   child.kill('SIGKILL');
-  await expect.poll(state, SLOWLY).toMatch(/gone|Z/);
+  await expect.poll(state).toMatch(/gone|Z/);
 });

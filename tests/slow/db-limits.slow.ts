@@ -107,12 +107,12 @@ describe.skipIf(!postgresProgram)('PostgreSQL', () => {
     const holder = server.sql('begin; lock gate; select pg_sleep(200)').catch(() => {});
     const locks = (granted) =>
       server.sql(`select pid from pg_locks where relation = 'gate'::regclass and ${granted}`);
-    await expect.poll(() => locks('granted'), { timeout: 20_000 }).toHaveLength(1);
+    await expect.poll(() => locks('granted')).toHaveLength(1);
     // So that no call needs a second turn, to look up the name of its type.
     await query('select 1');
     const calls = times(4 + 256 + 1, () => query('select 1 from gate'));
     expect((await Promise.race(calls)).text).toContain('Too many queries are waiting');
-    await expect.poll(() => locks('not granted'), { timeout: 20_000 }).toHaveLength(4);
+    await expect.poll(() => locks('not granted')).toHaveLength(4);
     await server.sql(`select pg_cancel_backend(${await locks('granted')})`);
     await holder;
     expect((await Promise.all(calls)).filter(({ rows }) => rows)).toHaveLength(260);
@@ -137,7 +137,7 @@ describe.skipIf(!postgresProgram)('PostgreSQL', () => {
       const holder = server.sql(`begin; lock ${table}; select pg_sleep(${seconds})`);
       const locks = () =>
         server.sql(`select 1 from pg_locks where relation = '${table}'::regclass`);
-      await expect.poll(locks, { timeout: 20_000 }).toHaveLength(1);
+      await expect.poll(locks).toHaveLength(1);
       return (await Promise.all([write(`delete from ${table}`), holder]))[0].text;
     }
     const sleep = async (seconds) => (await query(`select pg_sleep(${seconds})`)).text;

@@ -29,7 +29,6 @@ import {
 const LIMITS = limitsSchema.parse({});
 const PLUGIN = fixture('limits-plugin.js');
 const env = { NODE_OPTIONS: '--max-old-space-size=256' };
-const SLOWLY = { timeout: 60_000 };
 
 const flagsFor = async (limits = {}, settings = {}) => [
   '--plugins',
@@ -106,7 +105,7 @@ it.each(['a session', 'a stateless call'])(
       );
       response.on('error', () => {});
       await expect
-        .poll(() => gateway.log(), SLOWLY)
+        .poll(() => gateway.log())
         .toMatch(new RegExp(`"megabytes":${megabytes}|cancelled`));
       await new Promise((resolve) => response.resume().on('close', resolve));
       return response.complete;
@@ -133,7 +132,7 @@ it('concurrentCalls', async () => {
   );
   while (calls.length > 0)
     post(gateway.url, calls.splice(0, 100), headers, leave.signal).catch(() => {});
-  await expect.poll(() => gateway.log(), SLOWLY).toContain(`"held":${LIMITS.concurrentCalls}`);
+  await expect.poll(() => gateway.log()).toContain(`"held":${LIMITS.concurrentCalls}`);
   expect(await gateway.call('ignore')).toContain('limits.concurrentCalls');
 });
 

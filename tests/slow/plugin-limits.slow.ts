@@ -81,7 +81,7 @@ describe('calculator', async () => {
     expect(settled).not.toHaveBeenCalled();
     cancel.abort();
     await Promise.all(calls);
-    await expect.poll(async () => (await ask('6 * 7')).text, { timeout: 30_000 }).toContain('42');
+    await expect.poll(async () => (await ask('6 * 7')).text).toContain('42');
   });
 });
 

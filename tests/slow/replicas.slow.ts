@@ -8,7 +8,7 @@ import { freePort, scratchFolder } from '../support/environment.js';
 import { fixture, serveGateway, withConfig } from '../support/gateway.js';
 import { nginx, startNginx } from '../support/nginx.js';
 import { redisServer, startRedis } from '../support/redis.js';
-import { TEAM, bearer, eventually, keysFor, logged, said } from '../support/team.js';
+import { TEAM, bearer, keysFor, logged, said } from '../support/team.js';
 import { openSession } from '../support/wire.js';
 
 async function newRedis() {
@@ -58,7 +58,7 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
     const profiles = { limited: { rateLimit: { calls: 500, seconds: 600 } } };
     const { url } = await behindNginx([...TEAM, '--profile', 'limited'], { profiles });
     const { answers, stop } = load(url);
-    await eventually(() => [...answers.keys()].join()).toMatch(/rate limit/);
+    await expect.poll(() => [...answers.keys()].join()).toMatch(/rate limit/);
     const served = [...(await stop())].filter(([answer]) => /^\d+$/.test(answer));
     expect(served).toHaveLength(2);
     expect(served[0][1] + served[1][1]).toBe(500);
@@ -69,13 +69,13 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
     const { answers, stop } = load(url);
     for (let round = 0; round < 4; round++) {
       const old = replicas[round];
-      await eventually(() => answers.get(String(old.child.pid))).toBeGreaterThan(50);
+      await expect.poll(() => answers.get(String(old.child.pid))).toBeGreaterThan(50);
       // One 2025 call comes straight from nginx, and one by way of the other replica.
       const session = await openSession(old.url);
       const running = [url, replicas[round + 1].url].map((to) =>
         said(to, 'wait', { ms: 1500 }, session),
       );
-      await eventually(() => logged(old, 'waiting')).toHaveLength(2);
+      await expect.poll(() => logged(old, 'waiting')).toHaveLength(2);
       expect(await old.stop()).toBe(0);
       expect(await Promise.all(running)).toEqual(['waited', 'waited']);
       replicas.push(await start(ports[round % 2]));
@@ -115,16 +115,16 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
     onTestFinished(() => pm2('kill'));
     await pm2('start', inRepository('deploy/pm2.config.cjs'));
     const ready = (port) =>
-      eventually(async () => (await fetch(`http://127.0.0.1:${port}/ready`)).ok).toBe(true);
+      expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/ready`)).ok).toBe(true);
     for (const port of ports) await ready(port);
 
     const { answers, stop } = load(await startNginx(ports), bearer('ada'));
-    await eventually(() => answers.size).toBe(2);
+    await expect.poll(() => answers.size).toBe(2);
     for (const [index, port] of ports.entries()) {
       await pm2('restart', `plugdeck-${index + 1}`);
       await ready(port);
     }
-    await eventually(() => answers.size).toBeGreaterThanOrEqual(4);
+    await expect.poll(() => answers.size).toBeGreaterThanOrEqual(4);
     expect([...(await stop()).keys()].join(' ')).toMatch(/^\d+ \d+ \d+ \d+$/);
   });
 });

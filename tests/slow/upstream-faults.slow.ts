@@ -5,16 +5,7 @@ import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
 import { scratchFolder } from '../support/environment.js';
 import { CLI, connectClient, run, withConfig } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
-import {
-  PATIENT,
-  alive,
-  call,
-  front,
-  journal,
-  listed,
-  plain,
-  toolNames,
-} from '../support/upstreams.js';
+import { alive, call, front, journal, listed, plain, toolNames } from '../support/upstreams.js';
 
 const API_KEY = 'hunter2-hunter2';
 
@@ -27,9 +18,7 @@ it('shares one process, and after a crash fails only its calls and repeats none'
 
   const [lost, spared] = [call(client, 'up_hold'), call(client, 'other_hold')];
   const holding = async (name) => (await call(client, name)).text;
-  await expect
-    .poll(() => Promise.all(['up_held', 'other_held'].map(holding)), PATIENT)
-    .toEqual(['1', '1']);
+  await expect.poll(() => Promise.all(['up_held', 'other_held'].map(holding))).toEqual(['1', '1']);
   for (const failed of await Promise.all([call(client, 'up_crash'), lost])) {
     expect(failed).toMatchObject({
       isError: true,
@@ -89,7 +78,7 @@ it('serves without a slow, dead or missing server, backs off, and adds a late on
   await listed(client, 'slow_echo');
 
   // Each attempt starts it twice, once for each way of opening.
-  await expect.poll(() => journal(JOURNAL, 'start').length, PATIENT).toBeGreaterThanOrEqual(9);
+  await expect.poll(() => journal(JOURNAL, 'start').length).toBeGreaterThanOrEqual(9);
   const starts = journal(JOURNAL, 'start').map((line) => Number(line.slice(6)));
   for (const attempt of [1, 2, 3, 4]) {
     expect(starts[2 * attempt] - starts[2 * attempt - 1]).toBeGreaterThanOrEqual(
@@ -136,7 +125,7 @@ it.skipIf(process.platform === 'win32').each(['SIGTERM', 'SIGKILL'])(
     const pids = (await call(client, 'up_offspring')).text.split(' ');
     expect(pids.map(alive)).toEqual([true, true]);
     child.kill(signal);
-    await expect.poll(() => pids.map(alive), PATIENT).toEqual([false, false]);
+    await expect.poll(() => pids.map(alive)).toEqual([false, false]);
   },
 );
 

@@ -7,7 +7,7 @@ import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
 import { scratchFolder } from '../support/environment.js';
 import { CLI, cleanEnv } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
-import { PATIENT, call, front, listed } from '../support/upstreams.js';
+import { call, front, listed } from '../support/upstreams.js';
 
 /** An MCP server that is its own OAuth provider, and whose refresh tokens work once. */
 async function guardedServer() {
@@ -67,7 +67,7 @@ it('signs in, keeps the tokens for the user alone, and refreshes them once', asy
   const home = await scratchFolder();
   const env = { HOME: home, APPDATA: home };
   const { client, flags, log } = await front({ wiki: { url } }, { env });
-  await expect.poll(log, PATIENT).toContain('needs a sign-in. Run: plugdeck login wiki');
+  await expect.poll(log).toContain('needs a sign-in. Run: plugdeck login wiki');
 
   const login = spawn(process.execPath, [CLI, 'login', 'wiki', ...flags.slice(0, 2)], {
     env: cleanEnv(env),
@@ -76,7 +76,7 @@ it('signs in, keeps the tokens for the user alone, and refreshes them once', asy
   let output = '';
   for (const stream of [login.stdout, login.stderr]) stream.on('data', (text) => (output += text));
   const closed = once(login, 'close');
-  await expect.poll(() => output, PATIENT).toMatch(/http:\S+\n/);
+  await expect.poll(() => output).toMatch(/http:\S+\n/);
   const page = new URL(/http:\S+/.exec(output)[0]);
   expect(
     (await fetch(`${page.searchParams.get('redirect_uri')}?code=other&state=wrong`)).status,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient, serveGateway } from '../support/gateway.js';
-import { PATIENT, alive, call, listed, plain, toolNames } from '../support/upstreams.js';
+import { alive, call, listed, plain, toolNames } from '../support/upstreams.js';
 
 const PLUGIN = `import word from './word.mjs';
 import count from './count.cjs';
@@ -33,7 +33,7 @@ it('applies changes to the config and to local plugins, and keeps the last good 
     ['born', 'kept_pid', 'changed_pid', 'removed_pid'].map(said),
   );
   const running = said('changed_hold');
-  await expect.poll(() => said('changed_held'), PATIENT).toBe('1');
+  await expect.poll(() => said('changed_held')).toBe('1');
 
   const servers = { kept: plain(), changed: plain({ WHO: 'new' }), added: plain() };
   await configure(servers, { limits: { pageSize: 5 } });
@@ -44,15 +44,15 @@ it('applies changes to the config and to local plugins, and keeps the last good 
     'new',
   ]);
   expect(await toolNames(client)).not.toContain('removed_pid');
-  await expect.poll(() => [alive(changed), alive(removed)], PATIENT).toEqual([true, false]);
+  await expect.poll(() => [alive(changed), alive(removed)]).toEqual([true, false]);
   process.kill(Number(changed));
   expect(await running).toContain('was not repeated');
   expect(log()).toContain('Restart Plugdeck to apply the change to \\"limits\\"');
 
   await write('word.mjs', 'export default "two"');
-  await expect.poll(() => said('say'), PATIENT).toBe('two1');
+  await expect.poll(() => said('say')).toBe('two1');
   await write('count.cjs', 'module.exports = 22');
-  await expect.poll(() => said('say'), PATIENT).toBe('two22');
+  await expect.poll(() => said('say')).toBe('two22');
 
   for (const [name, text, complaint] of [
     ['word.mjs', 'export default (', 'did not load'],
@@ -60,14 +60,14 @@ it('applies changes to the config and to local plugins, and keeps the last good 
     ['plugdeck.json', '{ "mcpServers": ', 'not valid JSON'],
   ]) {
     await write(name, text);
-    await expect.poll(log, PATIENT).toContain(complaint);
+    await expect.poll(log).toContain(complaint);
     expect(await Promise.all(['say', 'kept_pid'].map(said))).toEqual(['two22', kept]);
   }
 
   await write('word.mjs', 'export default "greedy"');
   await configure(servers, { toolSearch: true });
   await listed(client, 'search_tools');
-  await expect.poll(() => said('kept_pid'), PATIENT).toBe('mine');
+  await expect.poll(() => said('kept_pid')).toBe('mine');
   expect((await call(client, 'search_tools', { query: 'kept pid' })).text).toMatch(
     /kept_pid_[\da-f]{8}/,
   );

@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { expect } from 'vitest';
 import { fixture } from './gateway.js';
 import { messagesIn, post, postStateless, toolCall } from './wire.js';
 
@@ -42,9 +41,6 @@ export function follow(response) {
     .finally(() => (stream.ended = true));
   return stream;
 }
-
-/** `expect.poll`, with time enough for a loaded machine. */
-export const eventually = (read) => expect.poll(read, { timeout: 20_000 });
 
 /** The whole JSON lines in a gateway's log that have this `msg`. */
 export const logged = (gateway, msg) =>

@@ -3,9 +3,6 @@ import { expect } from 'vitest';
 import { inRepository } from '../../scripts/launch.js';
 import { connectClient, serveGateway, textOf, withConfig } from './gateway.js';
 
-/** For `expect.poll` on a loaded machine. */
-export const PATIENT = { timeout: 25_000 };
-
 /** The path of a server in apps/gateway/test. */
 export const testServer = (name) => inRepository(`apps/gateway/test/${name}`);
 
@@ -34,7 +31,7 @@ export const toolNames = async (client) => (await client.listTools()).tools.map(
 
 /** Waits until these tools are listed: a loaded machine can miss the gateway's bound for a start. */
 export const listed = (client, ...names) =>
-  expect.poll(() => toolNames(client), PATIENT).toEqual(expect.arrayContaining(names));
+  expect.poll(() => toolNames(client)).toEqual(expect.arrayContaining(names));
 
 /** A gateway with only these upstreams, and a client of it, until the test ends. */
 export async function front(mcpServers, { config = {}, env, ...options } = {}) {

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient, run, withConfig } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
-import { PATIENT, call, front, listed, plain, toolNames } from '../support/upstreams.js';
+import { call, front, listed, plain, toolNames } from '../support/upstreams.js';
 
 const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
 
@@ -136,7 +136,7 @@ it('applies include, exclude, disabled and trustAnnotations', async () => {
     'trusted_look',
   ]);
   const reader = await connectClient({ args: [...flags, '--profile', 'reader'] });
-  await expect.poll(() => toolNames(reader), PATIENT).toEqual(['read_result', 'trusted_look']);
+  await expect.poll(() => toolNames(reader)).toEqual(['read_result', 'trusted_look']);
   await expect(reader.readResource({ uri: 'wiki://%73ecret' })).rejects.toThrow('not found');
   expect((await reader.readResource({ uri: 'wiki://open' })).contents).toHaveLength(1);
 }, 90_000);
@@ -148,7 +148,7 @@ it("gives the one client of a stdio gateway a server's logs from between calls",
   client.setNotificationHandler('notifications/message', ({ params }) => void logs.push(params));
   await listed(client, 'up_later');
   await call(client, 'up_later');
-  await expect.poll(() => logs, PATIENT).toEqual([{ level: 'info', data: 'afterwards' }]);
+  await expect.poll(() => logs).toEqual([{ level: 'info', data: 'afterwards' }]);
 });
 
 it('withholds new and changed tools until they are locked again', async () => {
@@ -164,7 +164,7 @@ it('withholds new and changed tools until they are locked again', async () => {
   await writeFile(TOOLS, JSON.stringify(tools));
   await call(client, 'up_become', { tools });
   await expect
-    .poll(async () => (await toolNames(client)).filter((name) => /send|fresh/.test(name)), PATIENT)
+    .poll(async () => (await toolNames(client)).filter((name) => /send|fresh/.test(name)))
     .toEqual([]);
   await expect(call(client, 'up_send')).rejects.toThrow('Unknown tool');
   const check = await run(['lock', '--check', ...flags]);

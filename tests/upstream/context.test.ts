@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient, run } from '../support/gateway.js';
-import { PATIENT, call, front, listed, plain, toolNames } from '../support/upstreams.js';
+import { call, front, listed, plain, toolNames } from '../support/upstreams.js';
 
 const as = (key) => ({ headers: { authorization: `Bearer ${key}` } });
 const keyOf = (profile) => [
@@ -45,7 +45,7 @@ it('searches and calls 500 tools through a short list, within what each caller m
     { up: await withTools(tools, { trustAnnotations: true }) },
     { config: { toolSearch: true, ...access(profiles) }, ...as('all') },
   );
-  await expect.poll(() => toolNames(client), PATIENT).toContain('search_tools');
+  await expect.poll(() => toolNames(client)).toContain('search_tools');
   const { tools: list } = await client.listTools();
   expect(JSON.stringify(list).length).toBeLessThan(3000);
   expect(

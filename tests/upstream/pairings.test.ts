@@ -6,7 +6,7 @@ import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
 import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.js';
 import { connectClient } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
-import { PATIENT, call, listed, testServer, toolNames } from '../support/upstreams.js';
+import { call, listed, testServer, toolNames } from '../support/upstreams.js';
 
 const SERVERS = ['oldstdio', 'oldhttp', 'oldsse', 'newstdio', 'newhttp'];
 const stops = [];
@@ -104,7 +104,7 @@ describe.each(SERVERS.flatMap((server) => ['legacy', 'modern'].map((era) => [era
         ...(era === 'modern' && { 'io.modelcontextprotocol/logLevel': 'info' }),
       };
       await client.callTool({ name: `${server}_report`, arguments: {}, _meta });
-      await expect.poll(() => logs, PATIENT).toEqual([{ level: 'warning', data: 'careful' }]);
+      await expect.poll(() => logs).toEqual([{ level: 'warning', data: 'careful' }]);
       expect(progress).toEqual([{ progressToken: 'mine', progress: 1, total: 2, message: 'half' }]);
 
       expect((await use('interview', { who: 'q' })).text).toBe('q: ADA HEARD Q');
@@ -114,24 +114,24 @@ describe.each(SERVERS.flatMap((server) => ['legacy', 'modern'].map((era) => [era
       const { client, heard, use } = await connect();
       const stop = new AbortController();
       const waits = use('wait', {}, { signal: stop.signal }).catch(() => {});
-      await expect.poll(async () => (await use('waiting')).text, PATIENT).toBe('1');
+      await expect.poll(async () => (await use('waiting')).text).toBe('1');
       stop.abort();
       await waits;
-      await expect.poll(async () => (await use('waiting')).text, PATIENT).toBe('0');
+      await expect.poll(async () => (await use('waiting')).text).toBe('0');
 
       const uri = `${server}://notes/1`;
       const [updates, changes] = [heard('resources/updated'), heard('tools/list_changed')];
       const listen = await (era === 'modern'
         ? client.listen({ toolsListChanged: true, resourceSubscriptions: [uri] })
         : client.subscribeResource({ uri }));
-      await expect.poll(async () => (await use('touch'), updates[0]?.uri), PATIENT).toBe(uri);
+      await expect.poll(async () => (await use('touch'), updates[0]?.uri)).toBe(uri);
       const before = await toolNames(client);
       await use('grow');
-      await expect.poll(() => changes.length, PATIENT).toBeGreaterThan(0);
+      await expect.poll(() => changes.length).toBeGreaterThan(0);
       const grown = (await toolNames(client)).find((name) => !before.includes(name));
       expect((await call(client, grown)).text).toBe('new');
       await (era === 'modern' ? listen.close() : client.unsubscribeResource({ uri }));
-      await expect.poll(async () => (await use('touch')).text, PATIENT).toBe('0');
+      await expect.poll(async () => (await use('touch')).text).toBe('0');
     });
   },
 );
@@ -140,7 +140,7 @@ it.each(['oldhttp', 'newstdio', 'newhttp'])(
   '%s asks each of many callers its own question',
   async (server) => {
     let arrived = 0;
-    const together = () => (arrived++, expect.poll(() => arrived, PATIENT).toBe(4));
+    const together = () => (arrived++, expect.poll(() => arrived).toBe(4));
     const names = ['a', 'b', 'c', 'd'];
     const clients = await Promise.all(
       names.map((name, at) => interviewee(at % 2 ? 'legacy' : 'modern', name, together)),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient } from '../support/gateway.js';
-import { PATIENT, call, front, journal, listed, plain } from '../support/upstreams.js';
+import { call, front, journal, listed, plain } from '../support/upstreams.js';
 
 const ACCEPT = { action: 'accept', content: {} };
 const bearer = (key) => ({ authorization: `Bearer ${key}` });
@@ -85,11 +85,11 @@ it("keeps a shared stdio server's questions with the caller who raised them", as
   // Beside another caller's call, running or just cancelled, a question could be that one's.
   const stop = new AbortController();
   const holds = call(bob, 'up_hold', {}, { signal: stop.signal }).catch(() => {});
-  await expect.poll(() => journal(JOURNAL, 'call hold'), PATIENT).toHaveLength(1);
+  await expect.poll(() => journal(JOURNAL, 'call hold')).toHaveLength(1);
   expect((await call(ada, 'up_confirm', { who: 'ada' })).text).toContain('cannot tell which call');
   stop.abort();
   await holds;
-  await expect.poll(() => journal(JOURNAL, 'notifications/cancelled'), PATIENT).toHaveLength(1);
+  await expect.poll(() => journal(JOURNAL, 'notifications/cancelled')).toHaveLength(1);
   expect((await call(ada, 'up_confirm', { who: 'ada' })).text).toContain('cannot tell which call');
   expect(asked).toEqual([]);
 });
@@ -102,7 +102,7 @@ it('cancels a parked call that nobody comes back for', async () => {
   );
   await listed(client, 'up_confirm');
   const { result: question } = await round(url, {});
-  await expect.poll(() => journal(JOURNAL, 'notifications/cancelled'), PATIENT).toHaveLength(1);
+  await expect.poll(() => journal(JOURNAL, 'notifications/cancelled')).toHaveLength(1);
   expect(JSON.stringify(await round(url, answering(question)))).toContain('expired');
   expect(journal(JOURNAL, 'call confirm')).toHaveLength(1);
 });

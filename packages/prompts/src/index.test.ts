@@ -8,7 +8,6 @@ import prompts from './index.js';
 const builtIn = await connect(prompts);
 afterAll(() => builtIn.close());
 
-const soon = { timeout: 20_000 };
 const names = async ({ client }: TestDeck) =>
   (await client.listPrompts()).prompts.map(({ name }) => name).sort();
 
@@ -106,15 +105,15 @@ test('files reload, and clients are told', async () => {
 
   write('a.md', '{{ broken');
   rmSync(join(folder, 'code_review.md'));
-  await expect.poll(() => deck.logs.join(), soon).toContain('keeps its last good version');
-  await expect.poll(() => render(deck, 'code_review', { code: 'x' }), soon).toContain('Review');
-  await expect.poll(() => told, soon).toHaveBeenCalled();
+  await expect.poll(() => deck.logs.join()).toContain('keeps its last good version');
+  await expect.poll(() => render(deck, 'code_review', { code: 'x' })).toContain('Review');
+  await expect.poll(() => told).toHaveBeenCalled();
   expect(await render(deck, 'a')).toBe('user: One');
 
   rmSync(folder, { recursive: true });
   mkdirSync(folder);
   write('a.md', 'Two');
-  await expect.poll(() => render(deck, 'a'), soon).toBe('user: Two');
+  await expect.poll(() => render(deck, 'a')).toBe('user: Two');
   expect(await deck.check()).toMatchObject([{ ok: true }]);
 });
 

@@ -186,7 +186,7 @@ test('a replayed or forged confirmation writes nothing', async () => {
     id: 'forged',
     params: { ...params, requestState: undefined },
   });
-  await expect.poll(() => received.length, { timeout: 20_000 }).toBe(2);
+  await expect.poll(() => received.length).toBe(2);
   expect(JSON.stringify(received)).not.toContain('Committed');
   expect(await ask(deck, 'select * from t')).toContain('1 row.');
 });

@@ -197,7 +197,7 @@ describe('failures', () => {
     };
     const options = { signal: controller.signal, onprogress: () => controller.abort() };
     await expect(deck.ask({}, options)).rejects.toThrow(/abort/i);
-    await expect.poll(() => deck.dify.stopped, { timeout: 20_000 }).toHaveLength(1);
+    await expect.poll(() => deck.dify.stopped).toHaveLength(1);
   });
 
   test.each([

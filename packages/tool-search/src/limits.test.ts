@@ -80,7 +80,7 @@ test('10 redirects, and 16 downloads at once', async () => {
   expect((await read(11)).text).toContain('more than 10 times');
 
   const running = times(16, () => read('held'));
-  await expect.poll(() => held.length, { timeout: 15_000 }).toBe(16);
+  await expect.poll(() => held.length).toBe(16);
   expect((await read(0)).text).toContain('16 pages are being read');
   for (const response of held) response.end();
   expect((await Promise.all(running)).map(({ data }) => data.content)).toEqual(

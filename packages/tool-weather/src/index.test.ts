@@ -181,7 +181,7 @@ describe('several cities', () => {
     await expect(
       deck.call('batch_weather_report', { cities }, { signal: controller.signal }),
     ).rejects.toThrow(/abort/i);
-    await vi.waitFor(() => expect(hungUp).toHaveBeenCalled(), 10_000);
+    await expect.poll(() => hungUp.mock.calls).not.toHaveLength(0);
     expect(deck.services.requests.length).toBeLessThanOrEqual(4);
     expect(deck.services.asked('metNorway')).toEqual([]);
   });

@@ -46,12 +46,10 @@ test('subscribers hear of a change, and two spellings of a place are polled as o
   for (const uri of uris) await read(deck, uri);
   const before = deck.services.asked('forecast').length;
   for (const uri of uris) await deck.client.subscribeResource({ uri });
-  await expect
-    .poll(() => deck.services.asked('forecast').length, { timeout: 20_000 })
-    .toBeGreaterThan(before + 1);
+  await expect.poll(() => deck.services.asked('forecast').length).toBeGreaterThan(before + 1);
   expect(heard).toEqual([]);
   deck.overrides.forecast = edited(({ current }) => (current.weather_code = 95));
-  await expect.poll(() => new Set(heard), { timeout: 20_000 }).toEqual(new Set(uris));
+  await expect.poll(() => new Set(heard)).toEqual(new Set(uris));
   expect(deck.services.asked('forecast').at(-1).url.searchParams.get('latitude')).toBe('59.9127');
 });
 

@@ -39,7 +39,7 @@ it('follows a rotation of the keys', async () => {
   expect(await verify(old)).toMatchObject({ subject: 'ada' });
   await issuer.rotate();
   const fresh = await issuer.sign();
-  await expect.poll(() => verify(fresh), { timeout: 20_000 }).toMatchObject({ subject: 'ada' });
+  await expect.poll(() => verify(fresh)).toMatchObject({ subject: 'ada' });
   expect(await verify(old)).toMatch(/wrong/);
 });
 
@@ -49,7 +49,7 @@ it('answers 503 while the issuer is down, and recovers', async () => {
   issuer.state.down = true;
   await expect(verify(token)).rejects.toMatchObject({ status: 503 });
   issuer.state.down = false;
-  await expect.poll(() => verify(token), { timeout: 20_000 }).toMatchObject({ subject: 'ada' });
+  await expect.poll(() => verify(token)).toMatchObject({ subject: 'ada' });
 });
 
 it('logs how the issuer spells its own name', async () => {

@@ -35,7 +35,7 @@ describe.each(ERAS)('a %s client', (era) => {
     const onprogress = vi.fn();
     const execute = async (_, { progress }) => {
       for (const done of [1, 1, 2]) progress(done, 2, 'working');
-      await vi.waitFor(() => expect(onprogress).toHaveBeenCalledTimes(2));
+      await expect.poll(() => onprogress.mock.calls).toHaveLength(2);
       return 'done';
     };
     await (await toolOf({ execute }, { era })).call('tool', {}, { onprogress });

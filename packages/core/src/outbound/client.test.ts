@@ -78,7 +78,7 @@ describe('answers', () => {
     const seen = [];
     for await (const { data } of client().events(server.url)) if (seen.push(data) === 2) break;
     expect(seen).toEqual(['北京', 'b']);
-    await vi.waitFor(() => expect(closed).toHaveBeenCalled(), 10_000);
+    await expect.poll(() => closed.mock.calls).not.toHaveLength(0);
   });
 
   test('does not take a web page for an empty stream', async () => {

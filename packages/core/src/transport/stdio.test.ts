@@ -13,7 +13,7 @@ it('keeps its queue bounded while a question is open, and still hears the answer
   await transport.send({ jsonrpc: '2.0', id: 'question', method: 'roots/list' });
   for (let id = 0; id <= 256; id++) input.write(`{"jsonrpc":"2.0","id":${id},"method":"ping"}\n`);
   input.write('{"jsonrpc":"2.0","id":"question","result":{}}\n');
-  await expect.poll(() => heard.mock.lastCall?.[0].id, { timeout: 10_000 }).toBe('question');
+  await expect.poll(() => heard.mock.lastCall?.[0].id).toBe('question');
   await expect
     .poll(() => written.join('').trim().split('\n').slice(1))
     .toEqual([expect.stringMatching(/"id":256,.*Too many requests/)]);

@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
 import { openForTest } from '../databases.js';
 
-const PATIENT = { timeout: 20_000 };
-
 export function operationCases(db) {
   const endless = db.pick({
     postgres: 'select pg_sleep(600) as endless',
@@ -31,18 +29,18 @@ export function operationCases(db) {
     const deck = await openForTest({ url: db.server.url, timeoutSeconds: 600 });
     const cancel = new AbortController();
     const slow = deck.query(endless, {}, { signal: cancel.signal }).catch((error) => error);
-    await expect.poll(running, PATIENT).toBe(1);
+    await expect.poll(running).toBe(1);
     expect(await deck.rows('select 1')).toEqual([[1]]);
     cancel.abort();
     await slow;
-    await expect.poll(running, PATIENT).toBe(0);
+    await expect.poll(running).toBe(0);
     expect(await deck.rows('select 2')).toEqual([[2]]);
   });
 
   test('the time limit is reported, never a made-up result', async () => {
     const deck = await openForTest({ url: db.server.url, timeoutSeconds: 0.3 });
     expect(await deck.error(endless)).toContain('time limit of 0.3 s');
-    await expect.poll(running, PATIENT).toBe(0);
+    await expect.poll(running).toBe(0);
   });
 
   test('the health check names the server, and an administrator', async () => {

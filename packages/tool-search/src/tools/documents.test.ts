@@ -21,8 +21,6 @@ async function library(files, { folders = ['notes'], ...config } = {}) {
   return { at, write, search, paths, read };
 }
 
-const POLL = { timeout: 20_000 };
-
 test('has no document tools without folders', async () => {
   const { tools } = await (await open()).client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(['fetch_page']);
@@ -102,7 +100,7 @@ test('follows changes', async () => {
     'notes/a.md': 'walrus',
     'outside/b.md': 'narwhal',
   });
-  const expectFound = (query, found) => expect.poll(() => paths(query), POLL).toEqual(found);
+  const expectFound = (query, found) => expect.poll(() => paths(query)).toEqual(found);
   expect((await read('a.md')).data.content).toBe('walrus');
 
   write('notes/a.md', 'beluga');
@@ -136,7 +134,7 @@ test('says when a search ran ahead of the index', async () => {
   write('notes/b.pdf', pdfOf('walrus'));
   const answers = [];
   const next = async () => answers[answers.push(await search('walrus')) - 1].data.results;
-  await expect.poll(next, POLL).toHaveLength(2);
+  await expect.poll(next).toHaveLength(2);
   const early = answers.find(({ data }) => !data.complete);
   expect(early.text).toMatch(/^INCOMPLETE: \d of 2 files are not indexed yet/);
   expect(answers.at(-1).data.complete).toBe(true);
@@ -161,7 +159,7 @@ test('names what it could not read, until that is mended', async () => {
   write('notes/old.txt', '北京');
   write('typo/a.md', 'walrus');
   await expect
-    .poll(async () => (await search('walrus')).data, POLL)
+    .poll(async () => (await search('walrus')).data)
     .toMatchObject({ complete: true, results: [{ path: 'typo/a.md' }] });
 });
 

@@ -149,7 +149,7 @@ test('answers other calls while a heavy page is parsed', async () => {
   const { url, read } = await site({ '/heavy': heavy, '/light': ['text/html', 'Light'] });
   const controller = new AbortController();
   const slow = deck.call('fetch_page', { url: `${url}/heavy` }, { signal: controller.signal });
-  await vi.waitFor(() => expect(sent).toHaveBeenCalled(), 20_000);
+  await expect.poll(() => sent.mock.calls).not.toHaveLength(0);
   const light = async () => {
     for (let turn = 0; turn < 10; turn++) await read('/light');
     return (await read('/light')).data.content;
