@@ -1,5 +1,5 @@
-import { type Era, type Send, httpClient, poolTo, stdioClient } from './clients.js';
-import { type Program, type Server, start, startHttp } from './server.js';
+import { type Era, type Send, stdioClient } from './clients.js';
+import { type Program, type Server, start } from './server.js';
 
 /** One line of the report. */
 export interface Row {
@@ -15,9 +15,6 @@ export interface Row {
 /** Sends one request, and throws unless the answer is right. */
 export type Probe = (send: Send) => Promise<void>;
 
-// BENCH_QUICK=1 shortens every run, to try the benchmark rather than to read it.
-const SCALE = process.env.BENCH_QUICK ? 0.25 : 1;
-
 /** The value that this share of the samples does not exceed. */
 export const percentile = (samples: number[], share: number) =>
   samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1] ?? NaN;
@@ -30,46 +27,6 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
   return performance.now() - started;
-}
-
-async function load(seconds: number, concurrency: number, request: () => Promise<void>) {
-  const until = performance.now() + seconds * SCALE * 1000;
-  let count = 0;
-  const loop = async () => {
-    for (; performance.now() < until; count++) await request();
-  };
-  await Promise.all(Array.from({ length: concurrency }, loop));
-  return count;
-}
-
-/** A server's CPU time per request in µs: 32 at a time, 7 s of warm-up, 3 s counted. */
-export async function cpuPerRequest(
-  server: Server,
-  request: () => Promise<void>,
-  concurrency = 32,
-) {
-  await load(7, concurrency, request);
-  const before = await server.usage();
-  const count = await load(3, concurrency, request);
-  return ((await server.usage()).cpuUs - before.cpuUs) / count;
-}
-
-/** Starts a program over HTTP, measures `cpuPerRequest`, and stops it. */
-export async function httpCpu(
-  program: Program,
-  era: Era,
-  probe: Probe,
-  headers?: Record<string, string>,
-) {
-  const server = await startHttp(program);
-  const pool = poolTo(server.port);
-  try {
-    const send = await httpClient(pool, era, headers);
-    return await cpuPerRequest(server, () => probe(send));
-  } finally {
-    await pool.destroy();
-    await server.stop();
-  }
 }
 
 /** Starts a program over stdio, runs `work` on it, and stops it. */

@@ -1,5 +1,6 @@
 import { adder, peer } from '../harness/adders.js';
-import { type Probe, type Row, httpCpu } from '../harness/measure.js';
+import { cpuPerRequest, onHttp } from '../harness/cpu.js';
+import type { Probe, Row } from '../harness/measure.js';
 import { HTTP } from '../harness/server.js';
 
 /** CPU time per `tools/list`. The gateway lists its built-in tools too. */
@@ -10,15 +11,15 @@ export default async function lists(): Promise<Row[]> {
       const { tools = [] } = await send('tools/list');
       if (tools.length < count) throw new Error(`${tools.length} tools are listed, of ${count}.`);
     };
+    const cpu = await cpuPerRequest({
+      ours: onHttp(adder(HTTP, count), 'modern', listing),
+      tmcp: onHttp(peer('tmcp', count), 'modern', listing),
+    });
     rows.push({
       measure: `tools/list, 2026-07-28, ${count} tools`,
       unit: 'µs',
-      ours: await httpCpu(adder(HTTP, count), 'modern', listing),
-      peer: {
-        name: 'tmcp',
-        value: await httpCpu(peer('tmcp', count), 'modern', listing),
-        atMost: 0.5,
-      },
+      ours: cpu('ours'),
+      peer: { name: 'tmcp', value: cpu('tmcp'), atMost: 0.5 },
     });
   }
   return rows;

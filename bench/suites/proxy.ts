@@ -1,5 +1,6 @@
 import { configFlags } from '../harness/adders.js';
-import { type Row, adding, httpCpu } from '../harness/measure.js';
+import { cpuPerRequest, onHttp } from '../harness/cpu.js';
+import { type Row, adding } from '../harness/measure.js';
 import { HTTP, type Program, gateway, inPeers } from '../harness/server.js';
 
 const UPSTREAM = inPeers('upstream.js');
@@ -43,16 +44,18 @@ export default async function proxy(): Promise<Row[]> {
     ['modern', '2026-07-28 client'],
     ['legacy', '2025 client'],
   ] as const) {
-    const ours = await httpCpu(plugdeck, era, adding());
-    const beside = (name: string, value: number, atMost: number) =>
-      rows.push({
-        measure: `Proxied call, ${measure}`,
-        unit: 'µs',
-        ours,
-        peer: { name, value, atMost },
-      });
-    beside('mcp-proxy', await httpCpu(mcpProxy, era, adding()), 0.5);
-    beside('supergateway', await httpCpu(supergateway, era, adding()), 1);
+    const cpu = await cpuPerRequest({
+      ours: onHttp(plugdeck, era, adding()),
+      'mcp-proxy': onHttp(mcpProxy, era, adding()),
+      supergateway: onHttp(supergateway, era, adding()),
+    });
+    const beside = (name: 'mcp-proxy' | 'supergateway', atMost: number) => ({
+      measure: `Proxied call, ${measure}`,
+      unit: 'µs',
+      ours: cpu('ours'),
+      peer: { name, value: cpu(name), atMost },
+    });
+    rows.push(beside('mcp-proxy', 0.5), beside('supergateway', 1));
   }
   return rows;
 }

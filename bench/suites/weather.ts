@@ -1,15 +1,8 @@
 import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
 import { configFlags } from '../harness/adders.js';
 import type { Send } from '../harness/clients.js';
-import {
-  type Probe,
-  type Row,
-  cpuPerRequest,
-  httpCpu,
-  median,
-  overStdio,
-  timed,
-} from '../harness/measure.js';
+import { cpuPerRequest, onHttp, onStdio } from '../harness/cpu.js';
+import { type Probe, type Row, median, overStdio, timed } from '../harness/measure.js';
 import { HTTP, gateway } from '../harness/server.js';
 
 const calling =
@@ -44,19 +37,18 @@ export default async function weather(): Promise<Row[]> {
   const services = await startWeatherServices();
   const flags = configFlags({ plugins: { weather: { endpoints: services.endpoints } } });
   const transports = {
-    HTTP: (probe: Probe) => httpCpu(gateway([...flags, ...HTTP]), 'modern', probe),
-    stdio: (probe: Probe) =>
-      overStdio(gateway(flags), (send, server) => cpuPerRequest(server, () => probe(send))),
+    HTTP: (probe: Probe) => onHttp(gateway([...flags, ...HTTP]), 'modern', probe),
+    stdio: (probe: Probe) => onStdio(gateway(flags), 'legacy', probe),
   };
   try {
     const rows: Row[] = [];
-    for (const [name, cpu] of Object.entries(transports)) {
-      const peer = { name: 'echo', value: await cpu(echo), atMost: 2 };
+    for (const [name, load] of Object.entries(transports)) {
+      const cpu = await cpuPerRequest({ echo: load(echo), current: load(current) });
       rows.push({
         measure: `Cached current weather, ${name}`,
         unit: 'µs',
-        ours: await cpu(current),
-        peer,
+        ours: cpu('current'),
+        peer: { name: 'echo', value: cpu('echo'), atMost: 2 },
       });
     }
     const { slowestEcho, first, later } = await overStdio(gateway(flags), drawing);
