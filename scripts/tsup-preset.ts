@@ -33,6 +33,9 @@ const alias = {
   '@modelcontextprotocol/server/_shims': resolve('../../scripts/sdk-shims.js'),
 };
 
+// As in Node 21 and later. Without it pg loads all of `fetch` to learn where it runs: 25 ms.
+const define = { navigator: JSON.stringify({ userAgent: 'Node.js' }) };
+
 // esbuild would emit what core's `createServer` loads, the whole SDK, although no worker calls it.
 const noServer: Plugin = {
   name: 'no-server',
@@ -79,7 +82,7 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
     execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
     builds.push({ ...base, banner, esbuildPlugins, entry: library });
   }
-  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
+  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'], define });
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
   for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
     const entry = { [basename(file, '.ts')]: `src/workers/${file}` };
