@@ -47,7 +47,7 @@ async function readPages(send: Send, query: string, rows: number) {
   return text;
 }
 
-/** Both servers, with the same row cap. */
+/** The servers, with the same row cap. */
 async function contenders({ url, folder }: Postgres, cap: number) {
   const json = join(folder, `plugdeck-${cap}.json`);
   await writeFile(
@@ -66,7 +66,8 @@ async function contenders({ url, folder }: Postgres, cap: number) {
     read: (send, sql) =>
       send('tools/call', { name: 'execute_sql', arguments: { sql } }).then(textOf),
   };
-  return { ours, peer };
+  const driver: Contender = { ...peer, args: [inPeers('pg-driver.js'), url, String(cap)] };
+  return { ours, peer, driver };
 }
 
 /** Returns the answer's text, once it has checked the number of rows in it. */
@@ -78,12 +79,16 @@ const asker = (contender: Contender, send: Send) => async (sql: string, rows: nu
 
 type Ask = ReturnType<typeof asker>;
 
-const beside = <Value>(ours: Contender, peer: Contender, work: (both: Ask[]) => Promise<Value>) =>
-  overStdio(ours, (toOurs) =>
-    overStdio(peer, (toPeer) => work([asker(ours, toOurs), asker(peer, toPeer)])),
-  );
+/** Runs `work` while all of these servers are up. */
+function beside<Value>(
+  [first, ...others]: Contender[],
+  work: (all: Ask[]) => Promise<Value>,
+): Promise<Value> {
+  if (!first) return work([]);
+  return overStdio(first, (send) => beside(others, (asks) => work([asker(first, send), ...asks])));
+}
 
-/** The same work for both servers, in turns, so that a busy moment slows both. */
+/** The same work for each server, in turns, so that a busy moment slows all. */
 async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
   const samples = works.map((): number[] => []);
   for (let run = 0; run < runs; run++) {
@@ -92,10 +97,10 @@ async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[
   return samples.map((times) => median(times.slice(runs / 2)));
 }
 
-const firstRows = (rows: number) => (both: Ask[]) =>
+const firstRows = (rows: number) => (all: Ask[]) =>
   inTurns(
     rows > PAGE ? 300 : 1000,
-    both.map((ask) => () => ask(LARGE, rows)),
+    all.map((ask) => () => ask(LARGE, rows)),
   );
 
 /** From spawn, because DBHub loads its driver and connects at start-up, and we on first use. */
@@ -127,6 +132,13 @@ async function measure(postgres: Postgres): Promise<Row[]> {
     peer: { name: 'DBHub', value, atMost },
   });
 
+  const besideDriver = ([mine = NaN, , value = NaN]: number[]) => ({
+    measure: 'The same',
+    unit: 'ms',
+    ours: mine,
+    peer: { name: 'the driver alone', value },
+  });
+
   const started = await startUps({ ours, peer });
   type Cold = Awaited<ReturnType<typeof firstPage>>;
   const cold: [Cold, Cold][] = [];
@@ -134,7 +146,7 @@ async function measure(postgres: Postgres): Promise<Row[]> {
   const coldMs = ([0, 1] as const).map((at) => median(cold.map((pair) => pair[at].ms)));
   const growth = median(cold.map(([mine]) => mine.mb));
 
-  const warm = await beside(ours, peer, async (both) => {
+  const warm = await beside([ours, peer], async (both) => {
     const small = await inTurns(
       2000,
       both.map((ask) => (run) => ask(`${SMALL}${run + 1}`, 1)),
@@ -142,12 +154,14 @@ async function measure(postgres: Postgres): Promise<Row[]> {
     const texts = await Promise.all(both.map((ask) => ask(`${SMALL}1 or id <= ${PAGE}`, PAGE)));
     return { small, large: await firstRows(PAGE)(both), chars: texts.map((text) => text.length) };
   });
-  const hundred = await beside(short.ours, short.peer, firstRows(PAGE));
-  const thousand = await beside(long.ours, long.peer, firstRows(CAP));
+  const hundred = await beside([short.ours, short.peer, short.driver], firstRows(PAGE));
+  const thousand = await beside([long.ours, long.peer, long.driver], firstRows(CAP));
   return [
     row('Start-up', 'ms', [started('ours', 'ms'), started('peer', 'ms')], 0.3),
     row(`First ${PAGE} of 2 million rows, both capped at ${PAGE}`, 'ms', hundred, 0.5),
+    besideDriver(hundred),
     row(`First ${CAP} rows, both capped at ${CAP}; ours in several pages`, 'ms', thousand, 0.5),
+    besideDriver(thousand),
     row(`First ${PAGE} rows by default: we read ${CAP}, DBHub ${PAGE}`, 'ms', warm.large),
     row('From spawn to that first page', 'ms', coldMs),
     { measure: 'Memory growth for that call', unit: 'MB', ours: growth, atMost: 30 },
