@@ -27,8 +27,8 @@ test.each([
   ['Москва', 'Москва, Moscow, Россия'],
   ['München', 'Munich, Bavaria, Germany'],
   ['Muenchen', 'Munich, Bavaria, Germany'],
-  ['Mu\u0308nchen, Germany', 'Munich, Bavaria, Germany'],
-  ['München Germany', 'Munich, Bavaria, Germany'],
+  ['Mu\u0308nchen, Germany', 'München, Bavaria, Deutschland'],
+  ['München Germany', 'München, Bavaria, Deutschland'],
   ['Roma', 'Rome, Lazio, Italy'],
   ['roma italia', 'Rome, Lazio, Italy'],
   ['Roma, Lazio, Italia', 'Rome, Lazio, Italy'],
@@ -39,8 +39,15 @@ test.each([
   ['Praha', 'Prague, Czechia'],
   ['Lisboa', 'Lisbon, Portugal'],
   ['Den Haag', 'The Hague, South Holland, Netherlands'],
-  ['東京', 'Tokyo, Japan'],
-  ['台北市', 'Taipei, Taiwan'],
+  ['Londres', 'London, England, United Kingdom'],
+  ['Londres, Reino Unido', 'London, England, United Kingdom'],
+  ['Londres, Catamarca', 'Londres, Catamarca, Argentina'],
+  ['Monaco di Baviera', 'Munich, Bavaria, Germany'],
+  ['Rom', 'Rome, Lazio, Italy'],
+  ['White House', 'White House, Tennessee, United States'],
+  ['Monterey', 'Monterey, California, United States'],
+  ['東京', '东京, Tokyo, 日本'],
+  ['台北市', '臺北市, Taipei, 台湾'],
   ['上海 中国', '上海, 上海市, 中国'],
   ['sao paulo', 'São Paulo, Brazil'],
   ['\uFEFF  PARIS\u00a0', 'Paris, Île-de-France, France'],
@@ -76,6 +83,13 @@ test('namesakes are listed, and each works as a query', async () => {
   expect(place.name).toBe('Springfield, Missouri, United States');
   expect(namesakes).toHaveLength(2);
   for (const name of namesakes) expect((await find(name)).place.name).toBe(name);
+});
+
+test("a town that loses its name to a city's is listed", async () => {
+  expect(await find('Londres')).toMatchObject({
+    namesakes: ['Londres, Catamarca, Argentina'],
+    notes: [],
+  });
 });
 
 test.each([

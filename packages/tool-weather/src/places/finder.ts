@@ -29,7 +29,9 @@ function nameOf({ name, admin1, country, country_code }: Hit) {
 function describe(text: string, best: Candidate, others: Candidate[]): Found {
   const { latitude, longitude, country_code, timezone, feature_code = '' } = best.hit;
   const name = nameOf(best.hit);
-  const rivals = others.filter(({ fit, score }) => fit === 'exact' && score > best.score - 2.5);
+  // A place that is really called so is named, however small, when another is taken for it.
+  const least = best.fit === 'alias' ? -Infinity : best.score - 2.5;
+  const rivals = others.filter(({ fit, score }) => fit === 'exact' && score > least);
   const namesakes = new Set(rivals.map(({ hit }) => nameOf(hit)));
   namesakes.delete(name);
   const isBare = !text.includes(',') && text.length <= best.hit.name.length;

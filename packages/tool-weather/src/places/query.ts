@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import type { Place } from '../model.js';
-import { cityCalled } from './local-names.js';
+import { cityCalled } from './city-names.js';
 import { regionsNamed } from './regions.js';
 import { languageOfCountry, languageOfLetters, languageOfScript } from './spelling.js';
 
@@ -8,6 +8,8 @@ import { languageOfCountry, languageOfLetters, languageOfScript } from './spelli
 export interface Query {
   name: string;
   within: string[];
+  /** The GeoNames id of the place, if the name is known to mean just that one. */
+  id?: number;
 }
 
 /** One request to the geocoder, and the reading of the user's words that it serves. */
@@ -80,28 +82,30 @@ function splitRegions({ name, within }: Query, guess: boolean): Query | undefine
   return undefined;
 }
 
-/** The searches for a well-known city by its local name, if the query has one. */
-function searchesByLocalName({ name, within }: Query): Search[] | undefined {
-  const city = cityCalled(name);
-  const [region] = regionsNamed(city?.country ?? '');
+/** The searches for a name that a large city has in some language, if the query has one. */
+function searchesForCity(query: Query): Search[] | undefined {
+  const { name, within } = query;
+  // "México" is a country before it is a city.
+  const city = regionsNamed(name).length === 0 && cityCalled(name);
   const named = within.flatMap(regionsNamed);
-  if (!city || !region) return undefined;
   // "Roma, Texas" is another place.
-  if (named.length > 0 && !named.some(({ country }) => country === region.country))
+  if (!city || (named.length > 0 && !named.some(({ country }) => country === city.country)))
     return undefined;
-  return [
-    { name: city.name, within: [city.country, ...within], send: city.name, language: 'en' },
-    // "Milano, Lombardia" names its region locally too.
-    { name, within, send: name, language: languageOfCountry(region.country) },
-  ];
+  const language = languageOfScript(name);
+  const asTyped = { ...query, send: name, language };
+  const asFiled = { ...asTyped, send: city.name, id: city.id };
+  // A place that is really called so may be the larger, or worth a mention.
+  if (within.length === 0) return [asTyped, asFiled];
+  // "Milano, Lombardia" names its region locally too.
+  const local = language === 'en' ? languageOfCountry(city.country) : language;
+  return [asFiled, { ...asTyped, language: local }];
 }
 
 /** What to ask the geocoder, in order, until one search finds a clear answer. */
 export function* searchesFor(text: string): Generator<Search> {
   const query = readQuery(text);
   const split = splitRegions(query, true);
-  const known =
-    searchesByLocalName(query) ?? searchesByLocalName(splitRegions(query, false) ?? query);
+  const known = searchesForCity(query) ?? searchesForCity(splitRegions(query, false) ?? query);
   if (known) return yield* known;
 
   const { name, within } = query;

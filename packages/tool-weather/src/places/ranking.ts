@@ -1,7 +1,7 @@
 import type { Hit } from '../providers/geocoder.js';
 import type { Query } from './query.js';
 import { regionsNamed } from './regions.js';
-import { fold } from './spelling.js';
+import { fold, nameKey } from './spelling.js';
 
 /** A hit, and how well it fits. */
 export interface Candidate {
@@ -15,7 +15,7 @@ const PENALTY = {
   exact: 0,
   /** `Frankfurt` for Frankfurt am Main. */
   words: 0.7,
-  /** The geocoder matched a name that it does not show: `Bombay` for Mumbai. */
+  /** A name that the geocoder does not show: `Londres` for London. */
   alias: 1.5,
   /** `Pari` for Paris. */
   letters: 3,
@@ -28,18 +28,17 @@ const SEATS: Record<string, { people: number; bonus: number }> = {
   PPLA2: { people: 1000, bonus: 0 },
 };
 
-const withoutSuffix = (name: string) => fold(name).replace(/(?<=..)[市县区都]$/, '');
 const regionName = (name: string) =>
   fold(name).replace(
     /^(?:state|province|county)(?: of)? | (?:state|province|county|region|prefecture|oblast|sheng|shi)$|(?<=..)(?:省|市|州|県|(?:壮族|回族|维吾尔)?自治区)$/g,
     '',
   );
 
-function fitOf(hit: Hit, name: string): Candidate['fit'] {
-  const [found, wanted] = [withoutSuffix(hit.name), withoutSuffix(name)];
+function fitOf(hit: Hit, { name, id }: Query): Candidate['fit'] {
+  const [found, wanted] = [nameKey(hit.name), nameKey(name)];
   if (found === wanted) return 'exact';
   if (found.startsWith(`${wanted} `)) return 'words';
-  return found.startsWith(wanted) ? 'letters' : 'alias';
+  return found.startsWith(wanted) && !id ? 'letters' : 'alias';
 }
 
 /** Keeps the hits that lie in a region. `CA` keeps both California and Canada. */
@@ -60,9 +59,10 @@ function narrow(hits: Hit[], typed: string): Hit[] {
 }
 
 /** The hits that satisfy a query, the likeliest first. */
-export function rank(hits: Hit[], { name, within }: Query): Candidate[] {
-  const candidates = within.reduceRight(narrow, hits).map((hit) => {
-    const fit = fitOf(hit, name);
+export function rank(hits: Hit[], query: Query): Candidate[] {
+  const meant = hits.filter(({ id }) => !query.id || id === query.id);
+  const candidates = query.within.reduceRight(narrow, meant).map((hit) => {
+    const fit = fitOf(hit, query);
     const { people = 10, bonus = 0 } = SEATS[hit.feature_code ?? ''] ?? {};
     const score = Math.log10(Math.max(hit.population ?? 0, people)) + bonus - PENALTY[fit];
     return { hit, fit, score };

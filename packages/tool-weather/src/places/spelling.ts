@@ -12,6 +12,9 @@ export function fold(name: string): string {
     .trim();
 }
 
+/** A folded name without the word for "city" or "district" that Chinese and Japanese may add. */
+export const nameKey = (name: string) => fold(name).replace(/(?<=..)[市县区都]$/, '');
+
 type Clues = [RegExp, string][];
 const firstMatch = (clues: Clues, name: string) => clues.find(([clue]) => clue.test(name))?.[1];
 

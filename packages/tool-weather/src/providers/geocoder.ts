@@ -6,6 +6,7 @@ import { openMeteoClient } from './open-meteo-client.js';
 const words = z.string().max(300).optional();
 const hit = z
   .object({
+    id: z.number().optional(),
     name: z.string().max(300),
     latitude: z.number().min(-90).max(90).optional(),
     longitude: z.number().min(-180).max(180).optional(),

@@ -1,0 +1,38 @@
+// Runs in the build only.
+import { nameKey } from './spelling.js';
+
+const CITY = 50_000;
+/** A town of this size shares its name with no city: Monterey is not Monterrey. */
+const LARGE_TOWN = 15_000;
+const TOWN = 1000;
+/** Airport codes, and machine transliterations such as "rondon". */
+const NOT_A_NAME = /^(?:[A-Z]{3}$|[a-z]|[ -~]{1,2}$)/;
+
+/**
+ * From a GeoNames dump, the other names of cities and capitals. A line is `id|country|name`, then
+ * each name's key between tabs. A name that several cities have goes to the largest.
+ */
+export function indexCityNames(dump: string): string {
+  const places = dump.split('\n').flatMap((line) => {
+    const [id, name = '', , others = '', , , , kind, country, , , , , , people] = line.split('\t');
+    const population = Number(people);
+    const isCity = population >= CITY || kind === 'PPLC';
+    if (!isCity && !(population >= TOWN)) return [];
+    return { id, name, key: nameKey(name), others, country, population, isCity };
+  });
+  const cities = places.filter(({ isCity }) => isCity).sort((a, b) => b.population - a.population);
+  const towns = new Set(places.map(({ key }) => key));
+  const large = places.filter(({ isCity, population }) => isCity || population >= LARGE_TOWN);
+  const taken = new Set(['', ...large.map(({ key }) => key)]);
+  const lines = cities.map(({ id, name, key, others, country }) => {
+    // The dump does not tell spellings from old names and nicknames, but the initial mostly does.
+    // Rome may compete with a town called Roma, but Casablanca not with White House.
+    const isFree = (other: string) =>
+      !taken.has(other) && (!towns.has(other) || other[0] === key[0]);
+    const names = others.split(',').filter((other) => !NOT_A_NAME.test(other));
+    const keys = [...new Set(names.map(nameKey))].filter(isFree);
+    for (const other of keys) taken.add(other);
+    return keys.length > 0 ? `${id}|${country}|${name}\t${keys.join('\t')}\t\n` : '';
+  });
+  return lines.join('');
+}
