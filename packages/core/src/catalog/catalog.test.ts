@@ -1,7 +1,11 @@
 import { describe, expect, it, vi } from 'vitest';
 import * as z from 'zod';
-import { ERAS, deckOf } from '../../test/deck.js';
+import * as mini from 'zod/mini';
+import * as z3 from 'zod/v3';
+import { ERAS, deckOf, toolOf } from '../../test/deck.js';
+import { ToolError } from '../plugin/tool-error.js';
 import { connect } from '../testing/index.js';
+import { matcher } from './uri-template.js';
 
 const execute = () => 'ok';
 const withTool = (name, tool) => ({
@@ -43,6 +47,57 @@ it.each([
   ],
 ])('names the mistake at start-up: %#', async (plugins, message) => {
   await expect(connect(plugins)).rejects.toThrow(message);
+});
+
+const bare = { city: z.string() };
+
+it.each([
+  ['addTool', { execute, inputSchema: z.object(bare) }, '"inputSchema". Write "parameters"'],
+  ['addTool', { execute, readOnly: true }, '"readOnly". Known: name, title'],
+  ['addTool', { handler: execute }, 'needs "execute", a function'],
+  ['addTool', { execute, name: undefined }, 'addTool takes one object'],
+  ['addTool', { execute, description: ['a'] }, '"description" to be of type string'],
+  ['addTool', { execute, timeoutMs: Infinity }, 'needs a timeoutMs from 1'],
+  ['addTool', { execute, output: bare }, 'A schema must be'],
+  ['addTool', { execute, parameters: z3.object({}) }, 'A schema must be'],
+  ['addTool', { execute, parameters: mini.object({}) }, 'A schema must be'],
+  ['addPrompt', { render: execute, parameters: bare }, 'A schema must be'],
+  ['addPrompt', { render: execute, parameters: z.string() }, 'needs an object schema'],
+  ['addResource', { load: execute, uri: 'a://{id}' }, 'give it a uriTemplate'],
+  ['addResource', { load: execute, uri: 'my_notes://all' }, 'with a scheme'],
+  ['addResource', { load: execute }, 'needs a uri or uriTemplate'],
+])('%s refuses a definition that would misbehave later: %#', async (add, definition, message) => {
+  await expect(deckOf((deck) => deck[add]({ name: 'x', ...definition }))).rejects.toThrow(message);
+});
+
+it.each([
+  [new ToolError('No such city.'), 'Throw it instead: No such city.'],
+  [{ content: 'No such city.', isError: true }, 'Throw a ToolError'],
+  [new Response('Oslo'), '[object Response]'],
+  [{ cities: new Set(['Oslo']).keys() }, '[object Set Iterator]'],
+  [{ at: new Date(NaN) }, 'invalid Date'],
+  [execute, 'is a function'],
+])('fails a call whose answer would look like an empty success: %#', async (answer, logged) => {
+  const deck = await toolOf({ execute: () => answer });
+  expect((await deck.call('tool')).isError).toBe(true);
+  expect(deck.logs.join()).toContain(logged);
+});
+
+it("takes a string as a message's content", async () => {
+  const render = () => ({ messages: [{ role: 'assistant', content: 'Hi' }] });
+  const { client } = await deckOf((deck) => deck.addPrompt({ name: 'greet', render }));
+  expect((await client.getPrompt({ name: 'greet' })).messages).toEqual([
+    { role: 'assistant', content: { type: 'text', text: 'Hi' } },
+  ]);
+});
+
+it.each([
+  ['a://x', { id: 'x' }],
+  ['a://x?to=%3D+', { id: 'x', to: '=+' }],
+  ['a://x?tag=1&to=2&from=&tag=3', { id: 'x', from: '', to: '2', tag: '1,3' }],
+  ['a://x?id=y', undefined],
+])("takes a query's variables in any order, or none: %s", (uri, variables) => {
+  expect(matcher('a://{id}{?from,to}{&tag*}')(uri)).toEqual(variables);
 });
 
 it('runs onClose last to first, also for a plugin that failed', async () => {

@@ -3,18 +3,30 @@ import { StartupError } from '../kernel/startup-error.js';
 import type { Completer, PromptAnswer, PromptDefinition } from '../plugin/entries.js';
 import { branchesOf, isRecord, propertiesOf, requires } from '../validation/json-schema.js';
 import { Validator } from '../validation/validator.js';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
 import { type Owner, type PromptEntry, publicName, readArguments } from './entry.js';
 import { assertJson } from './json-value.js';
 import { asBlock } from './tool-result.js';
 
+const FIELDS: Fields<PromptDefinition> = {
+  ...DESCRIBED,
+  parameters: 'object',
+  arguments: 'object',
+  complete: 'object',
+  render: 'function',
+};
+
+function asMessage(part: unknown) {
+  if (!isRecord(part) || !('role' in part)) return { role: 'user', content: asBlock(part) };
+  return { ...part, content: asBlock(part.content) };
+}
+
 function shape(answer: PromptAnswer): GetPromptResult {
-  const asMessage = (part: unknown) =>
-    isRecord(part) && 'role' in part ? part : { role: 'user', content: asBlock(part) };
-  const whole = isRecord(answer) && 'messages' in answer;
-  const result = whole ? answer : { messages: [answer].flat().map(asMessage) };
+  const whole = isRecord(answer) && 'messages' in answer ? answer : { messages: answer };
+  const result = { ...whole, messages: [whole.messages].flat().map(asMessage) };
   assertJson(result);
   if (isSpecType.GetPromptResult(result)) return result;
-  throw new TypeError('The prompt is not valid MCP. Its roles can only be user and assistant.');
+  throw new TypeError('render must return text, content, or messages from user or assistant.');
 }
 
 const completeFrom =
@@ -24,13 +36,14 @@ const completeFrom =
 
 /** Compiles a prompt. Its arguments are listed from its schema. */
 export function compilePrompt(prompt: PromptDefinition, owner: Owner): PromptEntry {
+  checkDefinition('Prompt', prompt, FIELDS, 'render');
   const { title, description, icons, _meta } = prompt;
   const name = publicName(owner, prompt.name);
-  if (!prompt.name || typeof prompt.render !== 'function') {
-    throw new StartupError(`Prompt "${name}" needs a name and a render function.`);
-  }
   const parameters = prompt.parameters && new Validator<Record<string, unknown>>(prompt.parameters);
   const schema = parameters?.json ?? {};
+  if (parameters && schema.type !== 'object') {
+    throw new StartupError(`Prompt "${name}" needs an object schema, such as z.object({ … }).`);
+  }
   const complete: Record<string, Completer> = {};
   const listed = Object.entries(propertiesOf(schema)).map(([key, property]) => {
     const options = branchesOf(property).flatMap((branch) => branch.enum ?? []);

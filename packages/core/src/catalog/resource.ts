@@ -1,17 +1,46 @@
 import {
   type ReadResourceResult,
   ResourceNotFoundError,
-  UriTemplate,
   isSpecType,
 } from '@modelcontextprotocol/server';
 import { StartupError } from '../kernel/startup-error.js';
-import { base64 } from '../plugin/content.js';
-import type { ResourceAnswer, ResourceDefinition } from '../plugin/entries.js';
+import { base64, isContent } from '../plugin/content.js';
+import type {
+  ResourceAnswer,
+  ResourceDefinition,
+  ResourceTemplate,
+  StaticResource,
+} from '../plugin/entries.js';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
 import type { Owner, ResourceEntry } from './entry.js';
 import { assertJson, toJson } from './json-value.js';
+import { matcher } from './uri-template.js';
 
-// Matching a template takes more than linear time.
-const LONGEST_URI = 4096;
+const FIELDS: Fields<StaticResource & ResourceTemplate> = {
+  ...DESCRIBED,
+  uri: 'string',
+  uriTemplate: 'string',
+  mimeType: 'string',
+  annotations: 'object',
+  size: 'number',
+  cacheMs: 'number',
+  load: 'function',
+  list: 'function',
+  complete: 'object',
+  watch: 'function',
+};
+
+function addressOf(resource: ResourceDefinition) {
+  const address = 'uriTemplate' in resource ? resource.uriTemplate : resource.uri;
+  const mistake = (what: string) => new StartupError(`Resource "${resource.name}" ${what}.`);
+  if (!/^(?:[a-z][a-z\d+.-]*:|\{)/i.test(address ?? '')) {
+    throw mistake('needs a uri or uriTemplate with a scheme, such as my-notes://all');
+  }
+  if ('uri' in resource && address.includes('{')) {
+    throw mistake('has a {variable}, so give it a uriTemplate and no uri');
+  }
+  return address;
+}
 
 function shape(answer: ResourceAnswer, uri: string, type?: string): ReadResourceResult {
   if (typeof answer === 'string') {
@@ -21,6 +50,7 @@ function shape(answer: ResourceAnswer, uri: string, type?: string): ReadResource
     const mimeType = type ?? 'application/octet-stream';
     return { contents: [{ uri, mimeType, blob: base64(answer) }] };
   }
+  if (isContent(answer)) throw new TypeError('load returns the text or bytes, with no helper.');
   if (!isSpecType.ReadResourceResult(answer)) {
     return { contents: [{ uri, mimeType: type ?? 'application/json', text: toJson(answer) }] };
   }
@@ -28,32 +58,11 @@ function shape(answer: ResourceAnswer, uri: string, type?: string): ReadResource
   return answer;
 }
 
-/** A function that finds a template's variables in a URI. It throws on a broken template. */
-export function matcher(uriTemplate: string): NonNullable<ResourceEntry['match']> {
-  const template = new UriTemplate(uriTemplate);
-  return (uri) => {
-    try {
-      // People type commas, as in "Paris, Texas", which a plain variable would not match.
-      const variables =
-        uri.length <= LONGEST_URI &&
-        (template.match(uri) ?? template.match(uri.replaceAll(',', '%2C')));
-      if (!variables) return undefined;
-      return Object.fromEntries(
-        Object.entries(variables).map(([key, value]) => [key, decodeURIComponent(String(value))]),
-      );
-    } catch {
-      return undefined; // Broken percent-encoding names nothing.
-    }
-  };
-}
-
 /** Compiles a resource or a template. A prefix does not change a URI. */
 export function compileResource(resource: ResourceDefinition, owner: Owner): ResourceEntry {
+  checkDefinition('Resource', resource, FIELDS, 'load');
   const { name, title, description, mimeType, annotations, icons, _meta, cacheMs } = resource;
-  const address = 'uriTemplate' in resource ? resource.uriTemplate : resource.uri;
-  if (typeof address !== 'string' || typeof resource.load !== 'function' || !name) {
-    throw new StartupError(`Resource "${name}" needs a name, a uri or uriTemplate, and load.`);
-  }
+  const address = addressOf(resource);
   const described = { name, title, description, mimeType, annotations, icons, _meta };
   return {
     kind: 'resource',

@@ -7,10 +7,13 @@ import { assertJson, toJson } from './json-value.js';
 const RESULT_KEYS = new Set(['content', 'structuredContent', 'isError', '_meta']);
 const BLOCK_TYPES = new Set<unknown>(['text', 'image', 'audio', 'resource', 'resource_link']);
 
+const hasOnlyResultKeys = (answer: object) =>
+  Object.keys(answer).every((key) => RESULT_KEYS.has(key));
+
 // A page of rows such as `{ content: [...], total: 3 }` is data, not a result.
 function isWholeResult(answer: unknown): answer is CallToolResult {
   if (!isRecord(answer) || !Array.isArray(answer.content)) return false;
-  if (answer.content.length === 0) return Object.keys(answer).every((key) => RESULT_KEYS.has(key));
+  if (answer.content.length === 0) return hasOnlyResultKeys(answer);
   return answer.content.every((block) => isRecord(block) && BLOCK_TYPES.has(block.type));
 }
 
@@ -50,6 +53,10 @@ export async function shapeToolResult(
     if (!output || whole.isError) return checkWhole(whole);
     const structuredContent = await checkOutput(output, whole.structuredContent);
     return checkWhole({ ...whole, structuredContent });
+  }
+  // As data, it would reach the model as a success.
+  if (isRecord(answer) && answer.isError === true && hasOnlyResultKeys(answer)) {
+    throw new TypeError('A result with isError needs content blocks. Throw a ToolError instead.');
   }
   const data = output ? await checkOutput(output, answer) : answer;
   if (data === undefined) return { content: [] };

@@ -4,8 +4,21 @@ import type { Effect } from '../plugin/call.js';
 import type { ToolDefinition } from '../plugin/entries.js';
 import type { Schema } from '../plugin/schema.js';
 import { Validator } from '../validation/validator.js';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
 import { type Owner, type ToolEntry, publicName, readArguments } from './entry.js';
 import { shapeToolResult } from './tool-result.js';
+
+const FIELDS: Fields<ToolDefinition> = {
+  ...DESCRIBED,
+  effect: 'string',
+  annotations: 'object',
+  parameters: 'object',
+  output: 'object',
+  auxiliary: 'boolean',
+  replacesList: 'boolean',
+  redirect: 'function',
+  execute: 'function',
+};
 
 const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
   read: { readOnlyHint: true },
@@ -21,13 +34,13 @@ export function compileTool(
   tool: ToolDefinition<Schema, Schema | undefined>,
   owner: Owner,
 ): ToolEntry {
+  checkDefinition('Tool', tool, FIELDS, 'execute');
   const { title, description, icons, _meta, effect = 'destroy' } = tool;
   const name = publicName(owner, tool.name);
   const mistake = (what: string) => new StartupError(`Tool "${name}" ${what}.`);
-  if (typeof tool.name !== 'string' || !/^[\w.-]{1,128}$/.test(name)) {
+  if (!/^[\w.-]{1,128}$/.test(name)) {
     throw mistake('needs a name of 1 to 128 letters, digits, "_", "-" or "."');
   }
-  if (typeof tool.execute !== 'function') throw mistake('needs an execute function');
   if (!Object.hasOwn(ANNOTATIONS, effect))
     throw mistake('needs an effect of read, write or destroy');
 

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { Secrets } from '../kernel/secrets.js';
 import { StartupError } from '../kernel/startup-error.js';
 import { parseJsonc } from './config-file.js';
-import { expandVariables } from './variables.js';
+import { escapeVariables, expandVariables } from './variables.js';
 
 const settings = { seed: 1, numRuns: 300 };
 
@@ -64,10 +64,19 @@ const expand = (value, env = {}, secrets = new Secrets()) => expandVariables(val
 it.each([
   ['${A}/${env:A}', 'x/x'],
   ['${MISSING:-d} ${EMPTY:-d} [${EMPTY}]', 'd d []'],
+  ['${MISSING:-${A}/db} ${A:-${MISSING}}', 'x/db x'],
   ['${NESTED}', '${A} $&'],
   ['$${A} $A $1', '${A} $A $1'],
 ])('expands %s', (text, expanded) => {
   expect(expand([text], { A: 'x', EMPTY: '', NESTED: '${A} $&' })).toEqual([expanded]);
+});
+
+it('gives escaped text back as it was', () => {
+  const texts = fc.array(fc.constantFrom('${A', '${env:A', ':-', '$', '{', '}', 'x'));
+  const survives = fc.property(texts, (parts) => {
+    expect(expand(escapeVariables(parts.join('')), { A: 'a' })).toBe(parts.join(''));
+  });
+  fc.assert(survives, { ...settings, numRuns: 1000 });
 });
 
 it('names a missing variable and its key', () => {

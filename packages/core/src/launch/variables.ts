@@ -3,11 +3,15 @@ import { StartupError } from '../kernel/startup-error.js';
 import { isRecord } from '../validation/json-schema.js';
 
 // `${env:NAME}` is how Cursor and VS Code write it, and people paste their blocks.
-const VARIABLE = /\$(\$?)\{(?:env:)?([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
+const VARIABLE = /\$(\$?)\{(?:env:)?([A-Za-z_]\w*)(?::-((?:\$\{[^{}]*\}|[^{}])*))?\}/g;
+
+/** Text that `expandVariables` turns back into `text`. */
+export const escapeVariables = (text: string): string => text.replace(VARIABLE, '$$$&');
 
 /**
  * Replaces `${NAME}` and `${NAME:-default}` in every string, once; `$${NAME}` stays `${NAME}`.
- * Whatever stands under a secret-sounding key or variable is noted in `secrets`.
+ * A default may hold variables, one level deep. Whatever stands under a secret-sounding key or
+ * variable is noted in `secrets`.
  */
 export function expandVariables(
   value: unknown,
@@ -25,12 +29,11 @@ export function expandVariables(
   }
   if (typeof value !== 'string') return value;
 
-  const expanded = value.replace(
-    VARIABLE,
-    (whole, escaped: string, name: string, fallback?: string) => {
+  const expandText = (text: string): string =>
+    text.replace(VARIABLE, (whole, escaped: string, name: string, fallback?: string) => {
       if (escaped) return whole.slice(1);
       const set = Object.hasOwn(env, name) ? env[name] : undefined;
-      const found = set || (fallback ?? set);
+      const found = set || (fallback === undefined ? set : expandText(fallback));
       if (found === undefined) {
         throw new StartupError(
           `"${path.join('.')}" needs the variable ${name}, which is not set. Set it, or write \${${name}:-default}.`,
@@ -38,8 +41,8 @@ export function expandVariables(
       }
       if (SECRET_NAME.test(name)) secrets.add(found);
       return found;
-    },
-  );
+    });
+  const expanded = expandText(value);
   if (SECRET_NAME.test(path.at(-1) ?? '')) secrets.add(expanded);
   return expanded;
 }

@@ -5,6 +5,21 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+const holdsCode = (value: unknown): boolean =>
+  typeof value === 'function' ||
+  (typeof value === 'object' &&
+    value !== null &&
+    ('_zod' in value || Object.values(value).some(holdsCode)));
+
+/** Throws on a schema that would be read as JSON Schema with no rules, and let anything pass. */
+export function assertSchema(schema: Schema): void {
+  if (isZod(schema) ? 'jsonSchema' in schema['~standard'] : !holdsCode(schema)) return;
+  throw new TypeError(
+    'A schema must be z.object({ … }) of zod 4.2 or later, or plain JSON Schema. ' +
+      'A bare { name: z.string() }, zod 3 and zod/mini are neither.',
+  );
+}
+
 /** A schema as clients see it. Plain JSON Schema passes unchanged. */
 export function toJsonSchema(schema: Schema, io: 'input' | 'output'): JsonSchema {
   if (!isZod(schema)) return schema;
@@ -40,7 +55,10 @@ export const requires = (schema: JsonSchema, key: PropertyKey): boolean =>
 /** The schemas that may apply one step further into a value. */
 export function stepInto(schemas: JsonSchema[], key: PropertyKey): JsonSchema[] {
   return schemas.flatMap((schema) => {
-    if (schema.type === 'array') return branchesOf(schema.items);
+    if (schema.type === 'array') {
+      const inTuple: unknown[] = Array.isArray(schema.prefixItems) ? schema.prefixItems : [];
+      return branchesOf(inTuple[Number(key)] ?? schema.items);
+    }
     const properties = propertiesOf(schema);
     const named = Object.hasOwn(properties, key);
     return branchesOf(named ? properties[String(key)] : schema.additionalProperties);

@@ -1,15 +1,8 @@
 import type { JsonSchema } from '../plugin/schema.js';
+import { fitsDouble } from './fits-double.js';
 import { branchesOf, isRecord, requires, stepInto } from './json-schema.js';
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
-
-/** Whether a number's text survives becoming a double. */
-function fitsDouble(literal: string) {
-  const digits = literal.replace(/e.*|[-.]/gi, '').replace(/^0+/, '');
-  const value = Math.abs(Number(literal));
-  if (digits === '' || (/^-?\d+$/.test(literal) && Number.isSafeInteger(value))) return true;
-  return digits.length <= 15 && value > 1e-300 && value < 1e300;
-}
 
 function readJson(text: string): unknown {
   try {

@@ -10,6 +10,7 @@ const parameters = z.object({
   flag: z.boolean().optional(),
   unit: z.enum(['celsius', 'fahrenheit']).optional(),
   ids: z.array(z.number()).optional(),
+  point: z.tuple([z.number(), z.boolean()]).optional(),
   note: z.string().optional(),
   filter: z.object({ maxResults: z.int() }).optional(),
 });
@@ -26,6 +27,11 @@ describe.each([
       { count: '3', ratio: '-1.5e2', flag: 'True' },
       { count: 3, ratio: -150, flag: true },
     ],
+    [
+      { ratio: '59.91386824501021', ids: '[0.30000000000000004, 1.50000000000000000000, 0.0]' },
+      { ratio: 59.91386824501021, ids: [0.1 + 0.2, 1.5, 0] },
+    ],
+    [{ point: '["1", "true"]' }, { point: [1, true] }],
     [{ ids: '["1", 2]' }, { ids: [1, 2] }],
     [{ filter: '{"maxResults": "5"}' }, { filter: { maxResults: 5 } }],
     [{ unit: 'Celsius' }, { unit: 'celsius' }],
@@ -40,6 +46,8 @@ describe.each([
   it.each([
     [{ ratio: '9007199254740993' }, 'ratio'],
     [{ ids: '[9007199254740993]' }, 'ids'],
+    [{ ratio: '0.12345678901234567891' }, 'ratio'],
+    [{ ratio: '1e-999' }, 'ratio'],
     [{ ratio: '1,5' }, 'ratio'],
     [{ ratio: '0x10' }, 'ratio'],
     [{ ratio: '1e999' }, 'ratio'],

@@ -1,7 +1,7 @@
 import type { Validator as JsonValidator } from '@cfworker/json-schema';
 import type * as z from 'zod';
 import { type JsonSchema, type Schema, isZod } from '../plugin/schema.js';
-import { branchesOf, isRecord, toJsonSchema } from './json-schema.js';
+import { assertSchema, branchesOf, isRecord, toJsonSchema } from './json-schema.js';
 import { repair, valueAt } from './repair.js';
 import { type Issue, findUnknownKey } from './unknown-keys.js';
 
@@ -20,6 +20,7 @@ export class Validator<Value = Record<string, unknown>> {
   #compiled?: JsonValidator;
 
   constructor(schema: z.ZodType<Value> | Schema, io: 'input' | 'output' = 'input') {
+    assertSchema(schema);
     this.#schema = schema as z.ZodType<Value> | JsonSchema;
     this.#io = io;
   }
