@@ -48,6 +48,9 @@ test.each([
   ['integer', '1.5', /whole number/],
   ['integer', '9007199254740993', /too many digits/],
   ['array', '[9007199254740993]', /too many digits/],
+  ['number', '12345678901234567.89', /too many digits/],
+  ['array', '[12345678901234567.89]', /too many digits/],
+  ['array', '[1e999]', /too many digits/],
   ['object', '[]', /JSON object/],
 ])('refuses the %s %j rather than send another value', (type, text, problem) => {
   expect(typed({ type }, text)).toMatch(problem);

@@ -1,5 +1,5 @@
 import { messageOf } from '../format.js';
-import { isRecord, losesDigits, parseExactly, pretty } from '../json.js';
+import { fitsDouble, isRecord, parseExactly, pretty } from '../json.js';
 import type { Field } from './fields.js';
 
 /** What is in each input, by field name. A choice is its position; several are one to a line. */
@@ -13,10 +13,14 @@ export const linesOf = (text: string): string[] =>
     .filter(Boolean);
 
 function readNumber(text: string, whole: boolean) {
-  if (losesDigits(text)) throw new RangeError('This has too many digits to send exactly.');
   const value = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i.test(text) ? Number(text) : NaN;
-  if (whole ? Number.isInteger(value) : Number.isFinite(value)) return value;
-  throw new RangeError(whole ? 'Enter a whole number, like 1200.' : 'Enter a number, like 1200.5.');
+  if (!(whole ? Number.isInteger(value) : Number.isFinite(value))) {
+    throw new RangeError(
+      whole ? 'Enter a whole number, like 1200.' : 'Enter a number, like 1200.5.',
+    );
+  }
+  if (!fitsDouble(text)) throw new RangeError('This has too many digits to send exactly.');
+  return value;
 }
 
 function readJson(text: string, type: string) {
