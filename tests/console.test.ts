@@ -74,6 +74,14 @@ describe('over HTTP', () => {
     await Promise.all(streams.map(({ body }) => body.cancel()));
   });
 
+  test('says that it is guarded once a key is added', async () => {
+    const { home, configPath } = await serve();
+    const guarded = async () => (await fetch(`${home}console/api/guarded`)).json();
+    expect(await guarded()).toBe(false);
+    await writeFile(configPath, JSON.stringify(ACCESS));
+    await expect.poll(guarded).toBe(true);
+  });
+
   test('is off with "console": false', async () => {
     const { home } = await serve({ console: false });
     expect((await fetch(home)).status).toBe(404);

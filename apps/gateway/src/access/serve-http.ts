@@ -28,6 +28,10 @@ export async function serveHttp(
     ...cluster?.gauges,
   };
 
+  const pages = config.console
+    ? (await import('../console/routes.js')).consoleRoutes(gateway, () => access.on)
+    : [];
+
   const serving: Serving = await serve(new Binding(kernel, cluster?.stateKey), {
     ...options,
     authenticate: (request) => access.authenticate(request),
@@ -36,7 +40,7 @@ export async function serveHttp(
     routes: [
       access.challenges.route,
       metricsRoute(tally, gauges, (request) => access.challenges.notAdmin(request)),
-      ...(options.routes ?? []),
+      ...pages,
     ],
     onRefusal(request, error, caller) {
       tally.refusal(error.status);

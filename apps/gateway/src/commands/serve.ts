@@ -22,9 +22,6 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   const gateway = await open(flags, secrets);
   const { kernel, config } = gateway;
   const http = httpOptions(flags, config.http);
-  if (http && config.console) {
-    http.routes = (await import('../console/routes.js')).consoleRoutes(gateway);
-  }
   const filled = gateway.upstreams
     .started(FIRST_LIST_MS)
     .then(() => delete kernel.registry.filling);

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller } from '@plugdeck/core';
-import { ANONYMOUS, HttpError, type Route, sendJson, tokenOf } from '@plugdeck/core/host';
+import { ANONYMOUS, HttpError, type Route, sendJson } from '@plugdeck/core/host';
 import { isAdmin } from '../access/index.js';
 import { clientSnippets } from '../clients/snippets.js';
 import type { Gateway } from '../gateway.js';
@@ -41,8 +41,11 @@ const json = (
     sendJson(response, 200, await answer(caller, request), { 'cache-control': 'no-store' }),
   );
 
-/** The console's page, and the few things that it needs and MCP does not offer. */
-export function consoleRoutes(gateway: Gateway): Route[] {
+/**
+ * The console's page, and the few things that it needs and MCP does not offer. `guarded` says
+ * whether credentials are asked for at this moment.
+ */
+export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[] {
   const { kernel } = gateway;
   const recent = new RecentCalls();
   const health = new Health(gateway, recent);
@@ -62,10 +65,7 @@ export function consoleRoutes(gateway: Gateway): Route[] {
       },
     },
     // Only a hint, which spares the page a request that is sure to be refused.
-    {
-      ...json('GET', 'guarded', () => Boolean(gateway.config.auth ?? tokenOf(kernel))),
-      open: true,
-    },
+    { ...json('GET', 'guarded', guarded), open: true },
     json('GET', 'session', (caller): Session => ({
       version: kernel.info.version,
       caller: isNamed(caller) ? caller.id : undefined,
