@@ -39,6 +39,7 @@ it.each([
   [['call', 'echo', 'hello'], '"hello" is not name=value'],
   [['read', 'no://such'], 'not found'],
   [['lsit'], 'Unknown command "lsit". Did you mean "list"?'],
+  [['--plugins', 'db', 'list'], 'Put "list" before its flags'],
   [['--port', '3002'], '--port needs --http'],
   [['list', '--plugins', 'calculater'], 'Did you mean "calculator"?'],
   [['list', '--config', 'absent.json'], 'No config at'],
@@ -63,6 +64,8 @@ it.each([
     { plugins: { prompts: { folders: ['${NOTES}'] } } },
     '"plugins.prompts.folders.0" needs the variable NOTES',
   ],
+  [{ plugins: { serach: false } }, 'false turns nothing off. Did you mean "search"?'],
+  [{ plugins: { '@plugdeck/tool-db': false } }, 'false turns nothing off. Write "db".'],
   [{ plugins: { './guard.js': {} } }, 'Plugin "./guard.js" did not load. There is no'],
   [Buffer.from('\uFEFF{}', 'utf16le'), 'save it as UTF-8'],
 ])('does not start with %j', async (config, message) => {
@@ -74,7 +77,7 @@ it.each([
 
 it("loads plugins by path, folder and package from the config's folder, as people save it", async () => {
   const flags = await withConfig(
-    '\uFEFF// 设置\r\n{"plugins": {"system": false, "./a.mjs": {"prefix": "my"}, "./b": {}, "@acme/c": true,},}\r\n',
+    '\uFEFF// 设置\r\n{"plugins": {"system": false, "./a.mjs": {"prefix": "my"}, "./b": {}, "@acme/c": true, "@acme/gone": false,},}\r\n',
   );
   const folder = dirname(flags[1]);
   await writeFile(join(folder, 'a.mjs'), plugin('a', 'one'));
@@ -92,6 +95,12 @@ it("loads plugins by path, folder and package from the config's folder, as peopl
   const tools = toolsOf(await run(['list', '--json', ...flags]));
   expect(tools).toEqual(expect.arrayContaining(['calculate', 'my_one', 'two', 'three']));
   expect(tools).not.toContain('echo');
+});
+
+it('says where a plugin threw as it was imported', async () => {
+  const path = join(await scratchFolder(), 'broken.mjs');
+  await writeFile(path, 'const settings = null;\nsettings.url;');
+  expect((await run(['list', '--plugins', path])).stderr).toMatch(/'url'.*broken\.mjs:2:/);
 });
 
 it('names both owners of a duplicate name', async () => {

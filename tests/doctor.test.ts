@@ -89,3 +89,19 @@ test("starts the user's entries, and never a project's", async () => {
     message: expect.stringContaining('Error: broken'),
   });
 });
+
+test("reads each entry's own config, with the variables that its client passes on", async () => {
+  const user = await newUser();
+  user.env.NOTES = user.cwd;
+  const flags = await withConfig({ plugins: { prompts: { folders: ['${NOTES}'] } } });
+  const entry = { command: process.execPath, args: [CLI, ...flags] };
+  user.write('claude-desktop', { mcpServers: { plugdeck: entry } });
+  user.write('claude-code', { mcpServers: { plugdeck: entry } });
+  user.write('gemini', { mcpServers: { plugdeck: { httpUrl: 'http://127.0.0.1:1/' } } });
+  const { of } = await doctor(user, 'system');
+  expect([of('claude-desktop'), of('claude-code'), of('gemini')].flat()).toMatchObject([
+    { status: 'fail', message: expect.stringContaining('needs the variable NOTES') },
+    { status: 'ok', message: expect.stringContaining(flags[1]) },
+    { status: 'fail', fix: 'End it with /mcp.' },
+  ]);
+});

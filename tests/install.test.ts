@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import gateway from '../apps/gateway/package.json' with { type: 'json' };
 import { CLIENTS, CLIENT_IDS } from '../apps/gateway/src/clients/clients.js';
 import { Document } from '../apps/gateway/src/clients/document.js';
 import { CLI, cleanEnv } from './support/gateway.js';
@@ -67,24 +68,30 @@ test('relative paths become absolute, and what the user added to the entry stays
   expect(calculateWith(entry, user)).toContain('1180591620717411303424');
 });
 
-test("an entry written from npx's cache outlives the cache", async () => {
+test("an entry written from npx's cache outlives the cache, and creates plugins", async () => {
   const user = await newUser();
   const dist = join(user.home, '.npm/_npx/0a1b/node_modules/@plugdeck/gateway/dist');
   cpSync(dirname(CLI), dist, { recursive: true });
   writeFileSync(join(dist, '../package.json'), '{ "type": "module" }');
   await user.run(['install', 'codex', '--plugins', 'calculator'], { bin: join(dist, 'cli.js') });
   rmSync(join(user.home, '.npm'), { recursive: true });
-  expect(calculateWith(entryOf(user, 'codex'), user)).toContain('1180591620717411303424');
+  const entry = entryOf(user, 'codex');
+  expect(calculateWith(entry, user)).toContain('1180591620717411303424');
+
+  // Outside a checkout there is no core to link to.
+  const { stdout } = await user.run(['create', 'mine'], { bin: entry.args[0] });
+  expect(stdout.includes('not on npm yet')).toBe(gateway.repository.url.includes('OWNER'));
+  expect(readFileSync(join(user.cwd, 'mine/package.json'), 'utf8')).not.toContain('file:');
 });
 
-test('--print writes no config', async () => {
+test('--print writes no config, and gives a bare address its path', async () => {
   const user = await newUser();
   const { stdout } = await user.run([
     'install',
     'gemini',
     '--print',
     '--url',
-    'http://127.0.0.1:1/mcp',
+    'http://127.0.0.1:1',
   ]);
   expect(JSON.parse(stdout)).toEqual({
     mcpServers: { plugdeck: { httpUrl: 'http://127.0.0.1:1/mcp' } },

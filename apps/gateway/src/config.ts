@@ -11,6 +11,7 @@ import { accessShape } from './access/settings.js';
 import { clusterShape } from './cluster/settings.js';
 import { contextShape } from './context/settings.js';
 import { logSchema } from './observe/settings.js';
+import { checkTurnedOff } from './turned-off.js';
 import { upstreamShape, withoutIdleServers } from './upstream/settings.js';
 
 /** The gateway's config file. Each plugin checks its own settings. */
@@ -32,8 +33,11 @@ export async function loadConfig(
   flag: string | undefined,
   secrets: Secrets,
   only?: string[],
+  env = process.env,
 ): Promise<{ file: ConfigFile; config: Config }> {
-  const file = readConfigFile(flag);
-  const expanded = expandVariables(withoutIdleServers(file.data, only), process.env, secrets);
-  return { file, config: await checkConfig(configSchema, expanded, file) };
+  const file = readConfigFile(flag, env);
+  const expanded = expandVariables(withoutIdleServers(file.data, only), env, secrets);
+  const config = await checkConfig(configSchema, expanded, file);
+  await checkTurnedOff(config, file);
+  return { file, config };
 }

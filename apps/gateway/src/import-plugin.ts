@@ -16,7 +16,9 @@ export async function locatePlugin(key: string, folder: string): Promise<string>
     throw new StartupError(`There is no ${path}. Check the path, or build it.`);
   if (!statSync(path).isDirectory()) return pathToFileURL(path).href;
   const manifestPath = join(path, 'package.json');
-  const { name, exports, main } = parseJsonc(readTextFile(manifestPath), manifestPath);
+  const { name, exports, main } = existsSync(manifestPath)
+    ? parseJsonc(readTextFile(manifestPath), manifestPath)
+    : {};
   if (exports && typeof name === 'string') return locatePackage(name, path);
   return locatePlugin(join(path, typeof main === 'string' ? main : 'index.js'), folder);
 }
@@ -36,6 +38,19 @@ async function locatePackage(name: string, folder: string) {
   );
 }
 
+// Node's own words leave out where the mistake is, or what to do about it.
+function hintFor(error: unknown) {
+  if (!(error instanceof Error) || error instanceof StartupError) return '';
+  if (/^Unknown file extension "\.[cm]?ts"/.test(error.message)) {
+    return '. This Node runs no TypeScript: compile it, and name the .js file.';
+  }
+  if ('code' in error) return '';
+  const own = new URL('.', import.meta.url).href;
+  const place = error.stack?.match(/file:\/\/\S+:\d+:\d+/g)?.find((one) => !one.startsWith(own));
+  if (place) return `, at ${place}`;
+  return error instanceof SyntaxError ? '. For the line, run: node --check FILE' : '';
+}
+
 /** Imports the plugin that a key names. Paths and packages resolve from `folder`. */
 export async function importPlugin(
   key: string,
@@ -53,6 +68,6 @@ export async function importPlugin(
     if (plugin) return plugin;
     throw new StartupError('Its default export must be definePlugin({ name, register }).');
   } catch (error) {
-    throw new StartupError(`Plugin "${key}" did not load. ${messageOf(error)}`);
+    throw new StartupError(`Plugin "${key}" did not load. ${messageOf(error)}${hintFor(error)}`);
   }
 }

@@ -12,6 +12,13 @@ export interface Selected {
   folder: string;
 }
 
+/** The keys in the value of `--plugins`. */
+export const commaList = (text: string): string[] =>
+  text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
+
 /** The plugins to load, in order: those that `--plugins` lists, else all that are not turned off. */
 export function selectPlugins(
   { plugins, mcpServers }: Config,

@@ -22,6 +22,8 @@ export interface Client {
   format: 'json' | 'toml';
   /** Whether it rejects a file with a BOM, a comment or a trailing comma. */
   strict?: boolean;
+  /** Whether the servers that it starts get almost none of the shell's variables. */
+  hidesShell?: boolean;
   /** The key that holds its servers. */
   key: string;
   stdio(server: StdioServer): Entry;
@@ -72,6 +74,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     file: 'claude_desktop_config.json',
     format: 'json',
     strict: true,
+    hidesShell: true,
     key: 'mcpServers',
     stdio: plain,
     http: bridged,
@@ -105,6 +108,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Codex',
     file: '~/.codex/config.toml',
     format: 'toml',
+    hidesShell: true,
     key: 'mcp_servers',
     stdio: plain,
     http: ({ url, token }) => ({ url, ...(token && { bearer_token_env_var: TOKEN_VARIABLE }) }),

@@ -21,6 +21,11 @@ function isScript(word: string) {
 export const wordsOf = ({ command, args }: Entry): string[] =>
   [command, args].flat().filter((word) => typeof word === 'string');
 
+/** The value of a flag among an entry's words, written with a space or with `=`. */
+export const flagOf = (words: string[], flag: string): string | undefined =>
+  words.findLast((_, index) => words[index - 1] === flag) ??
+  words.findLast((word) => word.startsWith(`${flag}=`))?.slice(flag.length + 1);
+
 /** Where the gateway stands among an entry's words, or -1. What follows it are its own arguments. */
 export function gatewayAt(words: string[]): number {
   // A later word that ends in "plugdeck" is a folder, such as the one that a file server serves.

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { StartupError, isRecord } from '@plugdeck/core/host';
+import { StartupError, escapeVariables, isRecord } from '@plugdeck/core/host';
 import type { ClientId, Entry } from './clients.js';
 import { recordAt } from './values.js';
 
@@ -13,9 +13,6 @@ function mapStrings(value: unknown, change: (text: string) => string): unknown {
     Object.entries(value).map(([key, one]) => [key, mapStrings(one, change)]),
   );
 }
-
-// Text that this client passes on as it is must not become a variable here.
-const literal = (text: string) => text.replace(/\$\{(?:env:)?[A-Za-z_]\w*(?::-[^{}]*)?\}/g, '$$$&');
 
 function editorVariable(whole: string, name: string, project?: string) {
   if (name === 'userHome') return homedir();
@@ -34,7 +31,8 @@ function editorVariable(whole: string, name: string, project?: string) {
 function withOurVariables(id: ClientId, text: string, project?: string) {
   if (id === 'claude-code') return text;
   if (id === 'gemini') return text.replace(/\$([A-Za-z_]\w*)/g, '${$1}');
-  if (id === 'claude-desktop' || id === 'codex') return literal(text);
+  // Text that this client passes on as it is must not become a variable here.
+  if (id === 'claude-desktop' || id === 'codex') return escapeVariables(text);
   return text.replace(/\$\{([^{}]+)\}/g, (whole, name: string) =>
     editorVariable(whole, name, project),
   );

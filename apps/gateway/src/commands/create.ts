@@ -1,8 +1,16 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '@plugdeck/core';
 import { StartupError } from '@plugdeck/core/host';
+import gateway from '../../package.json' with { type: 'json' };
 import { print } from './terminal.js';
 
 const STARTER = 'plugdeck-starter';
@@ -19,10 +27,31 @@ function packageName(folder: string) {
 }
 
 // A checkout's core may be newer than any published one, so its plugins link to it.
-function linkCore(manifest: string) {
-  if (!existsSync(join(CHECKOUT_CORE, 'dist/host.js'))) return manifest;
-  const link = JSON.stringify(`file:${CHECKOUT_CORE}`);
-  return manifest.replace(/(?<="@plugdeck\/core": )"[^"]*"/, () => link);
+const IN_CHECKOUT = existsSync(join(CHECKOUT_CORE, 'dist/host.js'));
+// Releasing refuses to run until the repository has an owner.
+const UNRELEASED = gateway.repository.url.includes('/OWNER/');
+
+const linkCore = (manifest: string) =>
+  manifest.replace(/(?<="@plugdeck\/core": )"[^"]*"/, () =>
+    JSON.stringify(`file:${CHECKOUT_CORE}`),
+  );
+
+const quoted = (path: string) => (/^[\w./-]+$/.test(path) ? path : `"${path}"`);
+
+function nextSteps(target: string) {
+  const byHand = UNRELEASED && !IN_CHECKOUT;
+  const packing = `
+@plugdeck/core is not on npm yet, so a plain "npm install" fails. First make its package, in a clone
+of Plugdeck: npm install && npm pack -w @plugdeck/core
+`;
+  return `${byHand ? packing : ''}
+  cd ${quoted(target)}
+  npm install${byHand ? ` /path/to/the/clone/plugdeck-core-${gateway.version}.tgz` : ''}
+  npm test
+  npm run build
+  node ${quoted(realpathSync(process.argv[1] ?? ''))} call greet name=Ada --plugins .
+
+The plugin is src/index.ts. README.md says how to serve it alone, and how to publish it.`;
 }
 
 /** Makes a new plugin package from the starter. */
@@ -38,17 +67,13 @@ export function createCommand(target: string): void {
     for (const [path, template] of Object.entries(files)) {
       const text = template.replaceAll(STARTER, name);
       mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), path === 'package.json' ? linkCore(text) : text);
+      writeFileSync(
+        join(folder, path),
+        IN_CHECKOUT && path === 'package.json' ? linkCore(text) : text,
+      );
     }
   } catch (error) {
     throw new StartupError(`Cannot create a plugin in ${folder}. ${messageOf(error)}`);
   }
-  print(`Created ${name} in ${folder}
-
-  cd ${/^[\w./-]+$/.test(target) ? target : `"${target}"`}
-  npm install
-  npm test
-  npm run dev:http
-
-The plugin is src/index.ts. README.md says how to add it to the gateway.`);
+  print(`Created ${name} in ${folder}\n${nextSteps(target)}`);
 }

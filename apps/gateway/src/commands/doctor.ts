@@ -26,7 +26,7 @@ function report(findings: Diagnosis[]) {
 
 /** Checks everything between a client and a tool, and says how to fix what is wrong. */
 export async function doctorCommand(flags: RequestFlags, secrets: Secrets): Promise<void> {
-  const checked = await Promise.all([checkComposition(flags, secrets), checkClients()]);
+  const checked = await Promise.all([checkComposition(flags, secrets), checkClients(secrets)]);
   const findings = [checkNode(), ...checked.flat()].map((one) => ({
     ...one,
     message: secrets.redact(one.message),

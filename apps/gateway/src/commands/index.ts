@@ -7,15 +7,10 @@ import {
   configFlag,
 } from '@plugdeck/core/host';
 import type { Command } from 'commander';
+import { commaList } from '../selection.js';
 import { addSetupCommands } from './setup.js';
 import type { RequestFlags } from './terminal.js';
 import { type ServeFlags, serveCommand } from './serve.js';
-
-const commaList = (text: string) =>
-  text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean);
 
 /** Declares every command. Each but `serve` loads its code only when it runs. */
 export function addCommands(program: Command, secrets: Secrets): void {
@@ -35,6 +30,7 @@ export function addCommands(program: Command, secrets: Secrets): void {
     .action((flags: ServeFlags, { args: [word] }: Command) => {
       if (word === undefined) return serveCommand(flags, secrets);
       const names = program.commands.map((one) => one.name());
+      if (names.includes(word)) throw new StartupError(`Put "${word}" before its flags.`);
       throw new StartupError(`Unknown command "${word}".${didYouMean(word, names)} See --help.`);
     });
 

@@ -47,7 +47,8 @@ async function serverFor(flags: InstallFlags, old: Entry = {}) {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new StartupError('--url needs a whole address, such as http://127.0.0.1:3001/mcp.');
   }
-  return { url, token };
+  // The address that a browser shows is the console's.
+  return { url: new URL(url).pathname === '/' ? new URL('mcp', url).href : url, token };
 }
 
 /** Says where the old file went, if there was one. */

@@ -4,14 +4,16 @@ import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '@plugdeck/core';
+import type { Secrets } from '@plugdeck/core/host';
 import manifest from '../../package.json' with { type: 'json' };
 import { openClientFile, strictnessProblem } from '../clients/client-file.js';
 import { CLIENTS, CLIENT_IDS, type ClientId, type Entry } from '../clients/clients.js';
 import { cacheHolding } from '../clients/launcher.js';
 import { type Scope, configPath } from '../clients/locations.js';
-import { gatewayAt, isGateway, wordsOf } from '../clients/recognise.js';
+import { flagOf, gatewayAt, isGateway, wordsOf } from '../clients/recognise.js';
 import { recordAt } from '../clients/values.js';
 import type { Diagnosis } from './diagnosis.js';
+import { readEntryConfig } from './entry-config.js';
 
 type Verdict = Pick<Diagnosis, 'status' | 'message' | 'fix'>;
 
@@ -23,7 +25,10 @@ async function checkUrl(url: string, id: ClientId, scope: Scope): Promise<Verdic
   }
   if (url.includes('$')) return { status: 'ok', message: 'has a URL with a variable (not tried)' };
   if (!URL.canParse(url)) return { status: 'fail', message: 'has a URL that is not valid' };
-  const { origin } = new URL(url);
+  const { origin, pathname } = new URL(url);
+  if (pathname === '/') {
+    return { status: 'fail', message: 'has a URL without a path', fix: 'End it with /mcp.' };
+  }
   if (scope === 'project') return { status: 'ok', message: `points at ${origin} (not tried)` };
   const fix = 'Start it with: plugdeck --http';
   try {
@@ -44,7 +49,7 @@ async function checkCommand(entry: Entry, scope: Scope): Promise<Verdict> {
   const words = wordsOf(entry);
   const [command = '', ...args] = words;
   const program = words.slice(0, Math.max(gatewayAt(words), 0) + 1);
-  const config = words.find((_, index) => words[index - 1] === '--config');
+  const config = flagOf(words, '--config');
   const needed = [...program, config ?? ''].filter((word) => isAbsolute(word) && word !== '/c');
   const missing = needed.find((path) => !existsSync(path));
   if (!command) return { status: 'fail', message: 'has no command and no URL' };
@@ -86,7 +91,30 @@ async function checkCommand(entry: Entry, scope: Scope): Promise<Verdict> {
   }
 }
 
-async function checkFile(id: ClientId, scope: Scope): Promise<Verdict[]> {
+async function checkEntry(
+  id: ClientId,
+  scope: Scope,
+  entry: Entry,
+  secrets: Secrets,
+): Promise<Verdict> {
+  const url = entry.url ?? entry.httpUrl;
+  if (typeof url === 'string') return checkUrl(url, id, scope);
+  const verdict = await checkCommand(entry, scope);
+  if (verdict.status === 'fail' || scope === 'project') return verdict;
+  const { path, mistake } = await readEntryConfig(id, entry, secrets);
+  if (mistake === undefined) {
+    return { ...verdict, message: verdict.message + (path ? `. Its config is ${path}` : '') };
+  }
+  const { title, hidesShell } = CLIENTS[id];
+  const hint = ` ${title} does not pass on your shell's variables: put them in the entry's "env".`;
+  return {
+    status: 'fail',
+    message: `does not start. ${mistake.replace(/\.$/, '')}`,
+    fix: `Correct that.${hidesShell && mistake.includes('needs the variable') ? hint : ''}`,
+  };
+}
+
+async function checkFile(id: ClientId, scope: Scope, secrets: Secrets): Promise<Verdict[]> {
   let file;
   try {
     file = openClientFile(id, scope);
@@ -101,16 +129,11 @@ async function checkFile(id: ClientId, scope: Scope): Promise<Verdict[]> {
   const reinstall = `Run: plugdeck install ${id}${scope === 'project' ? ' --scope project' : ''}`;
   return Promise.all(
     ours.map(async (name) => {
-      const entry = recordAt(servers, [name]);
-      const url = entry.url ?? entry.httpUrl;
-      const {
-        status,
-        message,
-        fix = reinstall,
-      } = await (typeof url === 'string' ? checkUrl(url, id, scope) : checkCommand(entry, scope));
+      const verdict = await checkEntry(id, scope, recordAt(servers, [name]), secrets);
+      const { status, message, fix = reinstall } = verdict;
       return {
         status,
-        message: `"${name}" in ${path} ${message}.`,
+        message: `"${name}" in ${path} ${message}${message.endsWith('?') ? '' : '.'}`,
         ...(status !== 'ok' && { fix }),
       };
     }),
@@ -118,14 +141,14 @@ async function checkFile(id: ClientId, scope: Scope): Promise<Verdict[]> {
 }
 
 /** Checks the gateway's entry in every client's config: the user's own and this project's. */
-export async function checkClients(): Promise<Diagnosis[]> {
+export async function checkClients(secrets: Secrets): Promise<Diagnosis[]> {
   const checks = CLIENT_IDS.flatMap((id) => {
     // In the home folder, some clients' project file is the user's.
     const inProject = configPath(id, 'project');
     const scopes: Scope[] =
       inProject && inProject !== configPath(id, 'user') ? ['user', 'project'] : ['user'];
     return scopes.map(async (scope) =>
-      (await checkFile(id, scope)).map((verdict): Diagnosis => ({
+      (await checkFile(id, scope, secrets)).map((verdict): Diagnosis => ({
         area: 'clients',
         subject: id,
         ...verdict,

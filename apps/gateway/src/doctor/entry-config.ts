@@ -1,0 +1,46 @@
+import { messageOf } from '@plugdeck/core';
+import { type Secrets, expandVariables } from '@plugdeck/core/host';
+import { CLIENTS, type ClientId, type Entry } from '../clients/clients.js';
+import { flagOf, wordsOf } from '../clients/recognise.js';
+import { translate } from '../clients/translate.js';
+import { recordAt } from '../clients/values.js';
+import { loadConfig } from '../config.js';
+import { commaList } from '../selection.js';
+
+// What a client that hides the shell's variables still passes on.
+const BASICS =
+  /^(?:HOME|USER(?:NAME|PROFILE)?|LOGNAME|PATH|SHELL|LANG|TE?MP(?:DIR)?|(?:LOCAL)?APPDATA)$/i;
+
+/** The entry with the client's own variables filled in, unless only the client can do that. */
+function asStarted(id: ClientId, entry: Entry, secrets: Secrets): Entry | undefined {
+  try {
+    if (entry.envFile !== undefined) return undefined;
+    return recordAt(expandVariables(translate(id, entry), process.env, secrets), []);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads an entry's config with the variables that its client gives it. Gives its path, or the mistake. */
+export async function readEntryConfig(
+  id: ClientId,
+  written: Entry,
+  secrets: Secrets,
+): Promise<{ path?: string; mistake?: string }> {
+  const entry = asStarted(id, written, secrets);
+  if (!entry) return {};
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !CLIENTS[id].hidesShell || BASICS.test(name),
+  );
+  const own = Object.entries(recordAt(entry, ['env'])).map(([name, one]) => [name, String(one)]);
+  const env = Object.fromEntries([...inherited, ...own]);
+  const words = wordsOf(entry);
+  const only = flagOf(words, '--plugins');
+  try {
+    const listed = only === undefined ? undefined : commaList(only);
+    const { file } = await loadConfig(flagOf(words, '--config'), secrets, listed, env);
+    return { path: file.path };
+  } catch (error) {
+    return { mistake: messageOf(error) };
+  }
+}
