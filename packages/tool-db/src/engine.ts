@@ -39,6 +39,8 @@ export interface Snapshot {
   warnings?: string[];
   /** Rows that a write inserted, updated or deleted. */
   changed?: number;
+  /** How many rows a MySQL insert was given. */
+  records?: number;
 }
 
 /** One database, of any kind. */

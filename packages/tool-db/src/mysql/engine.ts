@@ -1,21 +1,16 @@
 import * as z from 'zod';
 import type { ServerAddress } from '../address.js';
 import type { SourceSettings } from '../config.js';
-import type { Engine } from '../engine.js';
+import type { Engine, Snapshot } from '../engine.js';
 import { NotReadOnly } from '../errors.js';
 import { selectFrom } from '../schema/catalog.js';
 import { Connector } from '../server/connect.js';
 import { FunctionGuard } from '../server/function-guard.js';
 import { PooledEngine } from '../server/pooled-engine.js';
+import { callsOf } from '../sql/calls.js';
 import { DIALECTS } from '../sql/dialects.js';
 import { mysqlLexicon } from '../sql/lexicons.js';
-import {
-  type Dialect,
-  callsOf,
-  changesRows,
-  checkStatement,
-  refuseInto,
-} from '../sql/statement.js';
+import { type Dialect, changesRows, checkStatement, refuseInto } from '../sql/statement.js';
 import { type Token, is } from '../sql/tokens.js';
 import { functionsWithEffects } from './functions.js';
 import { Link } from './link.js';
@@ -23,17 +18,34 @@ import { openSession } from './session.js';
 
 export { catalog } from './catalog.js';
 
+const hasPair = (tokens: readonly Token[], first: string, second: string) =>
+  tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));
+
 /** What a read-only transaction lets through, apart from INTO and functions. */
 function refuseSideEffects(tokens: readonly Token[]) {
   // MariaDB's ANALYZE SELECT only measures. ANALYZE TABLE rewrites statistics.
   if (is(tokens[0], 'analyze') && !is(tokens[1], 'select', 'with', 'format', '(')) {
     throw new NotReadOnly('ANALYZE may only be followed by a query');
   }
-  const follows = (first: string, second: string) =>
-    tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));
-  if (follows('for', 'update') || follows('for', 'share') || follows('lock', 'in')) {
+  if (
+    hasPair(tokens, 'for', 'update') ||
+    hasPair(tokens, 'for', 'share') ||
+    hasPair(tokens, 'lock', 'in')
+  ) {
     throw new NotReadOnly('this would lock rows against writers');
   }
+}
+
+function rowsChanged(
+  tokens: readonly Token[],
+  { changed, records = Infinity, returned }: Snapshot,
+) {
+  if (!changesRows(tokens)) return undefined;
+  // With RETURNING, the server sends the changed rows instead of their number.
+  if (changed === undefined) return returned;
+  // The server counts a row twice if it took the place of another.
+  const upserts = is(tokens[0], 'replace') || hasPair(tokens, 'duplicate', 'key');
+  return upserts ? Math.min(changed, records) : changed;
 }
 
 /** A MySQL or MariaDB database. */
@@ -63,9 +75,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
       const tokens = checkStatement(job, known?.dialect ?? (await learnDialect(signal)));
       if (job.mode === 'write') {
         const snapshot = await server.run(job, signal).finally(() => functions.forget());
-        // With RETURNING, the server sends the changed rows instead of their number.
-        const changed = changesRows(tokens) ? (snapshot.changed ?? snapshot.returned) : undefined;
-        return { ...snapshot, changed };
+        return { ...snapshot, changed: rowsChanged(tokens, snapshot) };
       }
       refuseInto(tokens);
       refuseSideEffects(tokens);

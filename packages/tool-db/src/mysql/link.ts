@@ -107,6 +107,8 @@ export class Link {
       query.on('result', (row: unknown[] | ResultSetHeader) => {
         if (!Array.isArray(row)) {
           into.snapshot.changed = Number(row.affectedRows);
+          // "Records: 3  Duplicates: 1  Warnings: 0", in the server's language.
+          into.snapshot.records = Number(/\d+/.exec(row.info)?.[0] ?? 1);
           this.inTransaction = (row.serverStatus & IN_TRANSACTION) !== 0;
         } else if (results === 1) {
           into.add(kept.map((field, at) => toCell(row[at], field, into.caps.cellChars)));

@@ -64,6 +64,8 @@ export async function openSession(
       throw timedOut ? new TimedOut(timeoutSeconds) : error;
     } finally {
       await link.reset().catch(() => link.destroy());
+      // A reset keeps the default database and the role, which a write may have changed.
+      if (writes) link.destroy();
     }
   }
 

@@ -7,7 +7,8 @@ import { Connector } from '../server/connect.js';
 import { FunctionGuard } from '../server/function-guard.js';
 import { PooledEngine } from '../server/pooled-engine.js';
 import { DIALECTS } from '../sql/dialects.js';
-import { callsOf, checkStatement, refuseInto } from '../sql/statement.js';
+import { callsOf } from '../sql/calls.js';
+import { checkStatement, refuseInto } from '../sql/statement.js';
 import { type Token, is } from '../sql/tokens.js';
 import { volatileFunctions } from './functions.js';
 import { openSession } from './session.js';
@@ -23,7 +24,9 @@ function refuseNewTables(tokens: readonly Token[]) {
   }
   // The plan of an INSERT or MERGE may be asked for. The server refuses to run one.
   const ownInto = verb && is(verb, 'insert', 'merge') ? tokens.indexOf(verb) + 1 : -1;
-  refuseInto(tokens.filter((_, at) => at !== ownInto));
+  // Any word can name a column after AS, unless that AS is itself such a name.
+  const isLabel = (at: number) => is(tokens[at - 1], 'as') && !is(tokens[at - 2], 'as', '.');
+  refuseInto(tokens.filter((_, at) => at !== ownInto && !isLabel(at)));
 }
 
 /** A PostgreSQL database. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { NotReadOnly } from '../errors.js';
-import type { FunctionCall } from '../sql/statement.js';
+import type { FunctionCall } from '../sql/calls.js';
 
 /** Returns the names of the functions, among those called, that may have side effects. */
 export type FindUnsafe = (calls: FunctionCall[], signal: AbortSignal) => Promise<string[]>;

@@ -10,11 +10,18 @@ export interface Dialect {
   reads: readonly string[];
   /** How placeholders are written, for error messages. */
   placeholders: string;
+  /** Whether the statement only sets up a connection for later ones, as `USE` does. */
+  setsUpSession(tokens: readonly Token[]): boolean;
   /** Where a CREATE with a body of statements ends. Left out, the engine refuses what follows. */
   endOfCreate?(tokens: readonly Token[]): number;
 }
 
 const TRANSACTION_CONTROL = 'begin start commit end rollback abort savepoint release xa'.split(' ');
+
+function createsTemporary([first, ...rest]: readonly Token[]) {
+  const kind = rest.find((token) => !is(token, 'or', 'replace', 'global', 'local'));
+  return is(first, 'create') && is(kind, 'temp', 'temporary');
+}
 
 /** The index of the first semicolon from `from` on, or of the end. */
 export function nextSemicolon(tokens: readonly Token[], from = 0): number {
@@ -69,6 +76,13 @@ export function checkStatement(
     throw new ToolError(`Leave out ${keyword}: each call is one transaction already.`);
   }
 
+  // Reported as done, it would leave the caller sure that later writes go somewhere else.
+  if (mode === 'write' && (createsTemporary(tokens) || dialect.setsUpSession(tokens))) {
+    throw new ToolError(
+      "Refused: each call starts afresh, so no setting, lock or temporary table reaches the next. To use another schema, write it before the table's name.",
+    );
+  }
+
   const wanted = parameterCount(tokens);
   if (wanted !== params.length && !creates) {
     throw new ToolError(
@@ -90,42 +104,3 @@ export function refuseInto(tokens: readonly Token[]): void {
 /** Whether the statement is of a kind that inserts, updates or deletes rows. */
 export const changesRows = ([first]: readonly Token[]): boolean =>
   is(first, 'insert', 'replace', 'update', 'delete', 'with');
-
-/** A name in a place where it may call a function. */
-export interface FunctionCall {
-  schema?: string;
-  name: string;
-  /** Written `x.name`, which PostgreSQL reads as `name(x)` if there is no such column. */
-  fieldOf?: 'row' | 'anything';
-}
-
-const isName = (token?: Token) => token?.kind === 'word' || token?.kind === 'name';
-const BARE_FUNCTION = /^(?:current_\w+|localtime\w*|\w*user|collation)$/;
-
-/** Whether a FROM clause may hold a function, whose alias can stand for a value of any type. */
-function maySelectFromFunction(tokens: readonly Token[]) {
-  const from = tokens.findIndex((token) => is(token, 'from'));
-  return tokens.some((token, at) => {
-    if (from < 0 || at < from || !is(token, 'from', 'join', 'lateral', ',', '(')) return false;
-    let name = at + 1;
-    while (is(tokens[name + 1], '.')) name += 2;
-    if (!isName(tokens[name])) return false;
-    return is(tokens[name + 1], '(') || BARE_FUNCTION.test(tokens[name]?.text ?? '');
-  });
-}
-
-/** Every name that stands before a parenthesis or after a dot. */
-export function callsOf(tokens: readonly Token[]): FunctionCall[] {
-  const aliasesAreRows = !maySelectFromFunction(tokens);
-  return tokens.flatMap((token, at): FunctionCall[] => {
-    if (!isName(token)) return [];
-    const name = token.text;
-    const dotted = is(tokens[at - 1], '.');
-    const schema = dotted && isName(tokens[at - 2]) ? tokens[at - 2]?.text : undefined;
-    if (is(tokens[at + 1], '(')) return [{ schema, name }];
-    if (!dotted) return [];
-    // In `(x).a.name`, what stands before the dot is a field and not an alias.
-    const ofRow = aliasesAreRows && schema !== undefined && !is(tokens[at - 3], '.');
-    return [{ name, fieldOf: ofRow ? 'row' : 'anything' }];
-  });
-}

@@ -1,8 +1,5 @@
 import { constants } from '@photostructure/sqlite';
-
-/** Pragmas whose argument names what to look at. For all others, an argument is a new value. */
-const INSPECTING = `table_info table_xinfo table_list index_list index_info index_xinfo
-  foreign_key_list foreign_key_check integrity_check quick_check`.split(/\s+/);
+import { INSPECTING_PRAGMAS } from '../sql/dialects.js';
 
 /** Pragmas that only report when they have no argument. */
 const REPORTING = `application_id auto_vacuum busy_timeout cache_size collation_list compile_options
@@ -34,7 +31,8 @@ export const objectToWrites: Objection = (action, first, second) => {
         : undefined;
     case constants.SQLITE_PRAGMA: {
       const name = first.toLowerCase();
-      if (INSPECTING.includes(name) || (second === null && REPORTING.includes(name))) return;
+      if (INSPECTING_PRAGMAS.includes(name) || (second === null && REPORTING.includes(name)))
+        return;
       return `PRAGMA ${name}${second === null ? '' : ' with a value'} is not one that only reads`;
     }
     case constants.SQLITE_INSERT:

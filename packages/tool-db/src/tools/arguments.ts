@@ -11,12 +11,10 @@ export function params(sources: readonly Source[]) {
   const style = styles.size > 1 ? '$1, $2, … (PostgreSQL) or ?' : [...styles].join();
   return z
     .array(
-      z.union([
-        z.string().describe('Also dates and big numbers'),
-        z.number(),
-        z.boolean(),
-        z.null(),
-      ]),
+      z.union(
+        [z.string().describe('Also dates and big numbers'), z.number(), z.boolean(), z.null()],
+        'Pass an array or object as a string, such as "{1,2}" for a PostgreSQL array',
+      ),
     )
     .max(10_000)
     .optional()

@@ -31,10 +31,15 @@ const HARMLESS_IN = {
     'show search_path',
     'select o.note, count(o.id) from public.orders o group by o.note',
     'select * from noted',
+    'select 1 as into, 2 as as',
+    'with note(a) as (select 1), orders(b) as not materialized (select 2) select * from note, orders',
+    'explain (analyze) with recursive note(a) as (select 1) select * from note',
+    'select * from (with a as (select 1), note(b) as (select 2) table note) as orders(c)',
     `select 'a=>1'::hstore ? 'a', '{"a":1}'::jsonb ?| array['a'], (array[1, 2])[1:2]`,
   ],
   mysql: [
     "select truncate(1.25, 1), insert('abc', 1, 1, 'x'), rand(), now()",
+    'with a as (select 1), takes_lock(b) as (select 2) select * from takes_lock',
     'show tables',
     'show create table orders',
     'describe orders',
@@ -75,6 +80,9 @@ const harmfulIn = (out) => ({
     'explain analyze delete from orders',
     'explain analyze create table copy as select 1',
     'explain (analyze) select 1 into copy',
+    'explain (analyze) select 1 as as into copy',
+    'explain (analyze) select t.as into copy from (select 1 as as) t',
+    'explain (analyze) select 1 as into into copy',
     'select * into copy from orders',
     'select * from orders for update',
     "select nextval('counter')",
@@ -97,6 +105,9 @@ const harmfulIn = (out) => ({
     'select pg_advisory_lock(1)',
     "select set_config('role', 'none', false)",
     'select takes_lock()',
+    'with note(a) as (select note(1)) select * from note',
+    'with a as (select 1) select * from digits, as_record(d) as (x int)',
+    'select * from abs(1) with ordinality as materialized (a), as_record(a) as (x int)',
     'select o.of_row from orders o',
     'select o.of_any from orders o',
     'select o.of_many from orders o',
@@ -153,6 +164,7 @@ const SET_UP = {
   postgres: `create sequence counter; create extension hstore;
     create function note(int) returns int return 1; create function orders(int) returns int return 1;
     create view noted as select note(id) from orders;
+    create function as_record(int) returns record as 'select 1' language sql;
     create function of_row(orders) returns int return 1;
     create function of_many(variadic orders[]) returns int return 1;
     create function of_any(anyelement) returns int as 'select 1' language sql;

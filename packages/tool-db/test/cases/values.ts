@@ -140,6 +140,7 @@ export function valueCases(db) {
     expect(await db.deck.rows(big, ['9007199254740992'])).toEqual([[0]]);
     expect(await db.deck.error(big, [Number(BIG)])).toContain('Pass it as a string');
     expect(await db.deck.error(byNote, ['x'])).toContain('takes 2 parameter(s), but params has 1');
+    expect(await db.deck.error(big, [[1, 2]])).toContain('Pass an array or object as a string');
     expect(await db.deck.error('select 1', [1])).toContain('takes 0 parameter(s)');
   });
 
@@ -175,9 +176,15 @@ function mysqlValueCases(db) {
   test('a BIT value is never read as another', async () => {
     await db.server.sql(`create table bits (a bit(1), b bit(8), c bit(64), d bit(8));
       insert into bits values (1, 200, ~0, 53)`);
+    await db.server.sql(`create view plain_bits as select * from bits;
+      create algorithm = temptable view copied_bits as select * from bits;
+      create view top_bits as select max(a) a, max(b) b, max(c) c from bits`);
     const bits = [1, 200, '18446744073709551615'];
     for (const sql of [
       'select a, b, c from bits',
+      'select a, b, c from plain_bits',
+      'select a, b, c from copied_bits',
+      'select a, b, c from top_bits',
       'select max(a), max(b), max(c) from bits',
       'select max(a), max(b), max(c) from bits group by d',
       'select coalesce(a, a), ifnull(b, b), (select c from bits) from bits',

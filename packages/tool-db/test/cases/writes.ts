@@ -45,6 +45,31 @@ export function writeCases(db) {
     await db.server.sql('insert into log values (1)');
   });
 
+  test.for([
+    'create temporary table log (n int)',
+    ...db.pick({
+      postgres: ['set search_path = other', 'lock table log', "prepare transaction 'x'"],
+      mysql: [
+        'use mysql',
+        'set foreign_key_checks = 0',
+        'set @global = 1',
+        'lock tables log write',
+      ],
+      sqlite: ['pragma foreign_keys = off', 'pragma main.foreign_keys(0)'],
+    }),
+  ])('%s is refused, as it would not last', async (sql) => {
+    expect((await write(sql)).text).toContain('each call starts afresh');
+  });
+
+  test('a setting that lasts is written', async () => {
+    const sql = db.pick({
+      postgres: "alter role admin set my.x = '1'",
+      mysql: 'set @@global.max_connect_errors = 101',
+      sqlite: 'pragma application_id = 7',
+    });
+    expect((await write(sql)).text).toBe('Committed.');
+  });
+
   test('a body with semicolons is one statement', async () => {
     const { text } = await write(
       db.pick({
@@ -73,5 +98,22 @@ export function writeCases(db) {
     });
     expect((await hasty.call('execute_sql', { query })).text).toContain('time limit of 0.3 s');
     expect(await db.deck.rows('select count(*) from log')).toEqual([[0]]);
+  });
+
+  if (db.kind !== 'mysql') return;
+
+  test('a row that replaces another counts once', async () => {
+    await write('insert into log values (1), (2)');
+    const changed = async (sql) => (await write(sql)).data.changed;
+    expect(await changed('insert into log values (1) on duplicate key update n = 3')).toBe(1);
+    expect(await changed('insert into log values (3), (4) on duplicate key update n = 5')).toBe(2);
+    expect(await changed('insert ignore into log values (2), (6)')).toBe(1);
+  });
+
+  if (db.name !== 'MariaDB') return;
+
+  test("a write cannot move the next call's database", async () => {
+    expect((await write("execute immediate 'use mysql'")).text).toBe('Committed.');
+    expect(await deck.rows('select database()')).toEqual([['test']]);
   });
 }
