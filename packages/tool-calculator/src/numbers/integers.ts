@@ -16,18 +16,19 @@ export function bitLength(n: bigint): number {
 /** Division that rounds down. `d` is positive. */
 export const floorDivide = (n: bigint, d: bigint) => (n < 0n ? (n - d + 1n) / d : n / d);
 
+/** For safe integers from 0 up. Floats need no allocation. */
+export const floatGcd = (a: number, b: number): number => (b === 0 ? a : floatGcd(b, a % b));
+
 /** Throws `TooLarge` where Euclid's quadratic running time would show. */
 export function gcd(first: bigint, second: bigint): bigint {
-  let [a, b] = [abs(first), abs(second)];
+  let a = abs(first);
+  let b = abs(second);
   for (let steps = 0; b > SAFE; steps++) {
     if (steps === 64 && b > GCD_LIMIT) throw new TooLarge();
     [a, b] = [b, a % b];
   }
   if (b <= 1n) return b === 1n ? 1n : a;
-  // The rest fits in floats, which need no allocation.
-  let [x, y] = [Number(b), Number(a % b)];
-  while (y > 0) [x, y] = [y, x % y];
-  return BigInt(x);
+  return BigInt(floatGcd(Number(b), Number(a % b)));
 }
 
 /** The largest integer whose `degree`th power is at most `n`. */

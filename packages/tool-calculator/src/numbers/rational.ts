@@ -1,5 +1,5 @@
 import { TooLarge, refuse } from '../refusal.js';
-import { abs, bitLength, floorDivide, gcd } from './integers.js';
+import { abs, bitLength, floatGcd, floorDivide, gcd } from './integers.js';
 
 /** The size of an exact numerator or denominator: about 600,000 digits. */
 export const MAX_BITS = 2_000_000;
@@ -24,6 +24,7 @@ export class Rational {
 
   /** Reads `12`, `0.5`, `1.5e-3` or `0xff`. */
   static parse(text: string): Rational {
+    if (text.length <= 15 && /^[\d.]+$/.test(text)) return Rational.#parseShort(text);
     if (/^(?:\d+$|0[xob])/i.test(text)) return Rational.of(BigInt(text));
     const [mantissa = '', exponent = '0'] = text.split('e');
     const [whole, part = ''] = mantissa.split('.');
@@ -32,10 +33,24 @@ export class Rational {
     return Rational.of(BigInt(whole + part)).times(Rational.of(10n).power(scale));
   }
 
+  /** Floats hold 15 digits exactly, and a long list is read far sooner with them. */
+  static #parseShort(text: string): Rational {
+    let n = 0;
+    let d = 1;
+    const point = text.indexOf('.');
+    for (let at = 0; at < text.length; at++) {
+      if (at !== point) n = n * 10 + (text.charCodeAt(at) - 48);
+      if (point >= 0 && at > point) d *= 10;
+    }
+    const divisor = floatGcd(n, d);
+    return new Rational(BigInt(n / divisor), BigInt(d / divisor));
+  }
+
   // Both operations take common factors out first, so that each gcd has a small argument when
   // either operand is small (Knuth, TAOCP 4.5.1).
   plus({ n, d }: Rational): Rational {
     if (d === 1n && this.d === 1n) return new Rational(this.n + n, 1n);
+    if (d === this.d) return Rational.of(this.n + n, d);
     const shared = gcd(this.d, d);
     const top = this.n * (d / shared) + n * (this.d / shared);
     const rest = gcd(top, shared);

@@ -28,7 +28,8 @@ export class Cursor {
 
   /** Takes the next token if it is one of `texts`. */
   accept<Text extends string>(...texts: Text[]): Text | undefined {
-    const found = texts.find((text) => text === this.peek().text);
+    const next = this.peek().text;
+    const found = texts.find((text) => text === next);
     if (found !== undefined) this.#position++;
     return found;
   }

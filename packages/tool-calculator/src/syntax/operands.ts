@@ -20,8 +20,11 @@ export function atOperand(cursor: Cursor, ahead = 0): boolean {
 function items(cursor: Cursor, read: Read): Node[] {
   const nodes: Node[] = [];
   if (/^[)\]]$/.test(cursor.peek().text)) return nodes;
-  do nodes.push(read(cursor));
-  while (cursor.accept(','));
+  do {
+    // Most entries of a long list are a bare number, which needs no descent through the grammar.
+    const bare = cursor.peek().kind === 'number' && cursor.peek(1).text === ',';
+    nodes.push(bare ? number(cursor.take().text) : read(cursor));
+  } while (cursor.accept(','));
   return nodes;
 }
 

@@ -27,22 +27,27 @@ const FRACTION = /(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞])/g;
 // Only forms that differ in width or are a unit's sign. Others, such as ① and ₂, are refused later.
 const SAME_MEANING = /[！-～µΩKÅ℃℉㎀-㏆]/g;
 
+function asciiSigns(input: string): string {
+  if (!/\P{ASCII}/u.test(input)) return input;
+  return input
+    .replace(/[\u200B-\u200F\u2060\uFEFF]/g, '')
+    .replace(SAME_MEANING, (character) => character.normalize('NFKC'))
+    .replace(RAISED, (digits) => `^(${digits.normalize('NFKC')})`)
+    .replace(FRACTION, (_, whole: string | undefined, part: string) => {
+      return `(${whole ? `${whole}+` : ''}${part.normalize('NFKC')})`;
+    })
+    .replace(/(?<=\d)[\u00A0\u2009\u202F](?=\d{3}(?!\d))/g, '_')
+    .replace(/[°º] ?([CF])\b|[°º]/g, (_, scale: string | undefined) => ` deg${scale ?? ' '}`)
+    .replace(/\P{ASCII}/gu, (character) => SYMBOLS[character] ?? character);
+}
+
 /** Rewrites mathematical and full-width characters, and units of several words, in ASCII. */
 export function plainSymbols(input: string): string {
   return (
-    input
-      .replace(/[\u200B-\u200F\u2060\uFEFF]/g, '')
-      .replace(SAME_MEANING, (character) => character.normalize('NFKC'))
-      .replace(RAISED, (digits) => `^(${digits.normalize('NFKC')})`)
-      .replace(FRACTION, (_, whole: string | undefined, part: string) => {
-        return `(${whole ? `${whole}+` : ''}${part.normalize('NFKC')})`;
-      })
-      .replace(/(?<=\d)[\u00A0\u2009\u202F](?=\d{3}(?!\d))/g, '_')
-      .replace(/[°º] ?([CF])\b|[°º]/g, (_, scale: string | undefined) => ` deg${scale ?? ' '}`)
+    asciiSigns(input)
       .replace(/\bdeg(?:rees?)? (?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b/gi, (scale) => {
         return / c/i.test(scale) ? 'degC' : 'degF';
       })
-      .replace(/\P{ASCII}/gu, (character) => SYMBOLS[character] ?? character)
       .replace(/\bfl\.? oz\b/g, 'floz')
       .replace(/\b(?:sq|square) ([a-z]+)/g, '$1^2')
       .replace(/\b(?:cu|cubic) ([a-z]+)/g, '$1^3')

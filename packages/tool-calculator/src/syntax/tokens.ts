@@ -31,7 +31,9 @@ const HINTS: [RegExp, string][] = [
   [/\\/, 'Write plain text such as sqrt(2)/3, not LaTeX.'],
 ];
 
-/** Splits the input into tokens, ending with one of kind `end`. */
+const endsOperand = ({ kind, text }: Token) => kind !== 'symbol' || /[)\]!%]$/.test(text);
+
+/** Splits the input into tokens. */
 export function tokenize(raw: string): Token[] {
   const input = plainAmounts(plainSymbols(raw));
   if (/(?<![\d.])\d{4}-(?:0\d-\d\d|1[0-2]-[0-3]\d)(?![\d.])/.test(input)) {
@@ -43,38 +45,45 @@ export function tokenize(raw: string): Token[] {
   const separating: boolean[] = [];
   let position = 0;
   let checkedTo = 0;
-  const peek = (pattern: RegExp) => {
-    pattern.lastIndex = position;
-    return pattern.exec(input)?.[0];
-  };
+  /** Moves past `pattern` and gives its text, which is empty if it does not come next. */
+  function take(pattern: RegExp): string {
+    const start = position;
+    pattern.lastIndex = start;
+    if (pattern.test(input)) position = pattern.lastIndex;
+    return input.slice(start, position);
+  }
 
-  function next(): [Token['kind'], string, length: number] {
-    const commas = position < checkedTo ? undefined : peek(WITH_COMMAS);
-    if (commas && !separating.at(-1)) return ['number', ungroup(commas), commas.length];
+  function numeral(): string {
+    const start = position;
+    const commas = position < checkedTo ? '' : take(WITH_COMMAS);
+    if (commas && !separating.at(-1)) return ungroup(commas);
     if (commas) {
       checkSeparators(commas);
-      checkedTo = position + commas.length;
+      checkedTo = position;
+      position = start;
     }
-    const numeral = peek(NUMBER);
-    if (numeral) return ['number', numeral, numeral.length];
-    const word = peek(NAME);
-    if (word) return ['name', word, word.length];
-    const symbol = peek(SYMBOL);
-    if (symbol) return ['symbol', symbol === '**' ? '^' : symbol, symbol.length];
+    return take(NUMBER);
+  }
+
+  function next(spaced: boolean): Token {
+    const symbol = take(SYMBOL);
+    if (symbol) return { kind: 'symbol', text: symbol === '**' ? '^' : symbol, spaced };
+    const digits = numeral();
+    if (digits) return { kind: 'number', text: digits.replaceAll('_', '').toLowerCase(), spaced };
+    const word = take(NAME);
+    if (word) return { kind: 'name', text: word, spaced };
     const character = String.fromCodePoint(input.codePointAt(position) ?? 0);
     const hint = HINTS.find(([pattern]) => pattern.test(character))?.[1];
     return refuse(`Cannot read ${JSON.stringify(character)}. ${hint ?? 'Write plain arithmetic.'}`);
   }
 
-  for (;;) {
-    const space = peek(SPACE) ?? '';
-    position += space.length;
-    if (position >= input.length) return [...tokens, { kind: 'end', text: '', spaced: true }];
-    const [kind, text, length] = next();
-    const last = tokens.at(-1);
+  for (let last: Token | undefined; ; ) {
+    const space = take(SPACE);
+    if (position >= input.length) return tokens;
+    const token = next(space !== '');
+    const { text } = token;
     // A line break ends a statement, unless the line stops at an operator or inside brackets.
-    const complete = last && (last.kind !== 'symbol' || /[)\]!%]$/.test(last.text));
-    if (/[\r\n]/.test(space) && complete && separating.length === 0) {
+    if (separating.length === 0 && /[\r\n]/.test(space) && last && endsOperand(last)) {
       if (/^[-+]$/.test(text)) refuse(`A line starts with "${text}". Join the lines, or use ";".`);
       tokens.push({ kind: 'symbol', text: ';', spaced: true });
     }
@@ -83,8 +92,6 @@ export function tokenize(raw: string): Token[] {
     if (text === '(' || text === '[') separating.push(text === '[' || called);
     if (text === ')' || text === ']') separating.pop();
     if (separating.length > MAX_DEPTH) refuse(`Brackets may nest ${MAX_DEPTH} deep at most.`);
-    const clean = kind === 'number' ? text.replaceAll('_', '').toLowerCase() : text;
-    tokens.push({ kind, text: clean, spaced: space !== '' });
-    position += length;
+    tokens.push((last = token));
   }
 }

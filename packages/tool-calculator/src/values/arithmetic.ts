@@ -96,9 +96,10 @@ export function equal(a: Value, b: Value): boolean {
 export const total = (values: Value[]): Value => fold(values, add) ?? real(0);
 
 /** Combines `values` pairwise, level by level. */
-export function fold(values: Value[], operator: Operator): Value | undefined {
-  if (values.length < 2) return values[0];
-  const middle = values.length >> 1;
-  const [a, b] = [fold(values.slice(0, middle), operator), fold(values.slice(middle), operator)];
+export function fold(values: Value[], operator: Operator, from = 0, to = values.length): Value | undefined {
+  if (to - from < 2) return values[from];
+  const middle = (from + to) >> 1;
+  const a = fold(values, operator, from, middle);
+  const b = fold(values, operator, middle, to);
   return a === undefined || b === undefined ? undefined : operator(a, b);
 }
