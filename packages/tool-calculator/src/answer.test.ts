@@ -73,6 +73,9 @@ const RESULTS = {
     100 - 10% - 10% → 81
     200 + 10% of 50 → 205
     10% + 5% → 0.15
+    2 + 5% → 2.1
+    x = 1; x + 5% → 1.05
+    1.5 kg + 10% → 1.65 kg
     20% off 80 → 64
     tax = 8%; 100 + tax → 108
     17 % 5 → 2
@@ -186,6 +189,12 @@ test.each(
     1/2pi → Ambiguous
     100/4 s → could be either
     17%-5 → percentage or a remainder
+    1 - 20% - 30% → points or a share
+    0.6 * 10% + 4% → points or a share
+    r = 0.08; g = 2%; 100 / (r - g) → points or a share
+    f(r) = r - 2%; f([5, 0.08]) → points or a share
+    percentile([1, 2, 3], 0.9) → quantile(list, 0.9)
+    percentile([1, 2, 3], 90%) → quantile(list, 0.9)
     5!! → ambiguous
     1 000 → Expected an operator
     10₂ → Cannot read

@@ -1,7 +1,7 @@
 import { didYouMean } from '@plugdeck/core';
 import { CONSTANTS, FUNCTIONS } from './functions/index.js';
 import { powerMod } from './numbers/integers.js';
-import { asInteger, isReal, parseReal, real } from './numbers/real.js';
+import { asInteger, isReal, parseReal, real, toBall } from './numbers/real.js';
 import { refuse } from './refusal.js';
 import { type Binary, type Node, type Operator, type Program, foldChain } from './syntax/tree.js';
 import * as arithmetic from './values/arithmetic.js';
@@ -104,9 +104,21 @@ function reducedPower({ left, right }: Binary & { left: Binary }, scope: Scope):
   return arithmetic.modulo(OPERATORS['^'](a, b), m);
 }
 
+/** A small number may be a rate: `0.08 - 2%` is more likely 6% than 98% of 0.08. */
+function refuseRate(left: Value) {
+  const mayBeRate = (x: Value) =>
+    isReal(x) && asInteger(x) !== 1n && Math.abs(toBall(x).estimate()) < 2;
+  if (!flatten([left]).some(mayBeRate)) return;
+  refuse(
+    'A percentage added to or taken from a number below 2 could be points or a share of it. ' +
+      'Write a + 0.05 for points, or a * (1 + 5%) for a share.',
+  );
+}
+
 function evaluateChain(node: Binary, scope: Scope): Value {
   if (isPowerMod(node)) return reducedPower(node, scope);
-  const step = (left: Value, { operator, right }: Binary) => {
+  const step = (left: Value, { operator, right, relative }: Binary) => {
+    if (relative) refuseRate(left);
     if (operator !== 'to') return OPERATORS[operator](left, evaluate(right, scope));
     const unit = targetUnit(right);
     if (unit.size === 0) refuse('The units after "to" cancel out.');

@@ -68,7 +68,14 @@ const ranked = (scale: number) =>
   binary((list, share, name) => {
     note("Quantiles interpolate between values, as Excel's PERCENTILE.INC and NumPy do.");
     const values = entries(toList(list, name), name);
-    return quantile(values, reals.divide(toReal(share, name), real(scale)));
+    const rank = toReal(share, name);
+    // Excel's PERCENTILE runs from 0 to 1, and NumPy's from 0 to 100.
+    if (scale > 1 && reals.sign(rank) > 0 && reals.compare(rank, real(1)) < 0) {
+      refuse(
+        'A percentile below 1 is ambiguous. Write percentile(list, 90) or quantile(list, 0.9).',
+      );
+    }
+    return quantile(values, reals.divide(rank, real(scale)));
   });
 
 function mode(values: Value[]): Value {

@@ -82,7 +82,9 @@ function sum(cursor: Cursor): Node {
     const isOne = left.kind === 'number' && left.text === '1';
     // As on a desk calculator, 200 + 10% adds a tenth of 200. The reading shows it.
     const relative = isPercentage(right, cursor) && !isPercentage(left, cursor) && !isOne;
-    left = relative ? binary(left, '*', binary(number(1), sign, right)) : binary(left, sign, right);
+    left = relative
+      ? { ...binary(left, '*', binary(number(1), sign, right)), relative }
+      : binary(left, sign, right);
   }
   return left;
 }

@@ -34,6 +34,8 @@ export interface Binary {
   operator: Operator;
   left: Node;
   right: Node;
+  /** It was written `left + 10%`, and is read as `left * (1 + 10%)`. */
+  relative?: boolean;
 }
 
 /** The definition of a variable or, with `parameters`, of a function. */
@@ -86,9 +88,11 @@ export function mapOperands(node: Node, change: (operand: Node) => Node): Node {
     case 'name':
       return node;
     case 'binary':
-      return foldChain(node, change, (left, link) =>
-        binary(left, link.operator, change(link.right)),
-      );
+      return foldChain(node, change, (left, link) => ({
+        ...link,
+        left,
+        right: change(link.right),
+      }));
     case 'call':
       return { ...node, args: node.args.map((arg) => change(arg)) };
     case 'list':
