@@ -5,6 +5,7 @@ import {
   type Select,
   groupBy,
   identifier,
+  keyAction,
   line,
 } from '../schema/catalog.js';
 
@@ -28,9 +29,11 @@ const COLUMNS = `select column_name as name, column_type as type, is_nullable as
     column_comment as comment
   from information_schema.columns where ${NAMED} order by ordinal_position`;
 const INDEXES = `select index_name as name, non_unique as repeats, index_type as type,
-    column_name as part
+    column_name as part, sub_part as prefix
   from information_schema.statistics where ${NAMED}
   order by index_name <> 'PRIMARY', index_name, seq_in_index`;
+const ACTIONS = `select constraint_name as name, update_rule as onUpdate, delete_rule as onDelete
+  from information_schema.referential_constraints where constraint_schema = ? and table_name = ?`;
 const keys = (where: string) => `select constraint_name as name, table_schema as owner,
     table_name as child, column_name as part, referenced_table_schema as parentOwner,
     referenced_table_name as parent, referenced_column_name as parentPart
@@ -59,7 +62,14 @@ const columnRow = z.object({
   expression: maybe,
   comment: maybe,
 });
-const indexRow = z.object({ name: text, repeats: z.coerce.number(), type: text, part: maybe });
+const indexRow = z.object({
+  name: text,
+  repeats: z.coerce.number(),
+  type: text,
+  part: maybe,
+  prefix: maybe,
+});
+const actionRow = z.object({ name: text, onUpdate: text, onDelete: text });
 const summaryRow = z.object({ estimate: z.number().optional(), comment: maybe, version: text });
 
 function columnLine(column: z.infer<typeof columnRow>, mariadb: boolean) {
@@ -79,7 +89,10 @@ function columnLine(column: z.infer<typeof columnRow>, mariadb: boolean) {
 
 function indexLine(parts: [z.infer<typeof indexRow>, ...z.infer<typeof indexRow>[]]) {
   const [{ name, repeats, type }] = parts;
-  const list = `(${parts.map(({ part }) => (part ? quote(part) : '<expression>')).join(', ')})`;
+  const columns = parts.map(({ part, prefix }) =>
+    part ? quote(part) + (prefix ? `(${prefix})` : '') : '<expression>',
+  );
+  const list = `(${columns.join(', ')})`;
   if (name === 'PRIMARY') return `PRIMARY KEY ${list}`;
   return line(!repeats && 'UNIQUE', type !== 'BTREE' && type, 'INDEX', quote(name), list);
 }
@@ -92,6 +105,7 @@ async function define(select: Select, relation: Relation, all: Relation[], inwar
     select(indexRow, INDEXES, schema, name),
     select(keyRow, keys(NAMED), schema, name),
   ]);
+  const actions = outward.length > 0 ? await select(actionRow, ACTIONS, schema, name) : [];
   const sqlOf = (owner: string, table: string) =>
     all.find((other) => other.schema === owner && other.name === table)?.sql ??
     `${quote(owner)}.${quote(table)}`;
@@ -103,13 +117,19 @@ async function define(select: Select, relation: Relation, all: Relation[], inwar
   return {
     ...relation,
     rows: summary?.estimate,
-    comment: isView ? undefined : summary?.comment,
+    // A view's comment is this word, or says why the view is broken.
+    comment: isView && summary?.comment === 'VIEW' ? undefined : summary?.comment,
     columns: columns.map((column) => columnLine(column, /MariaDB/.test(summary?.version ?? ''))),
     facts: [
       ...groupBy(indexes, (index) => index.name).map(indexLine),
       ...byKey(outward).map((key) => {
         const parent = sqlOf(key[0].parentOwner, key[0].parent);
-        return `FOREIGN KEY ${list(key, 'part')} REFERENCES ${parent} ${list(key, 'parentPart')}`;
+        const action = actions.find((other) => other.name === key[0].name);
+        return line(
+          `FOREIGN KEY ${list(key, 'part')} REFERENCES ${parent} ${list(key, 'parentPart')}`,
+          keyAction('UPDATE', action?.onUpdate),
+          keyAction('DELETE', action?.onDelete),
+        );
       }),
       ...byKey(pointingHere ?? []).map(
         (key) => `REFERENCED BY ${sqlOf(key[0].owner, key[0].child)} ${list(key, 'part')}`,

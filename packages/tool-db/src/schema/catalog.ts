@@ -82,6 +82,10 @@ export function identifier(name: string, quote: '"' | '`'): string {
 export const line = (...parts: (string | false | undefined)[]): string =>
   parts.filter(Boolean).join(' ');
 
+/** What a foreign key does to its rows when their parent changes, unless that is only to refuse. */
+export const keyAction = (event: 'UPDATE' | 'DELETE', action = ''): string | false =>
+  /^(?:CASCADE|SET)/.test(action) && `ON ${event} ${action}`;
+
 /** Rows with the same key together, in their first order. */
 export function groupBy<Row>(rows: readonly Row[], key: (row: Row) => unknown): [Row, ...Row[]][] {
   const groups = new Map<unknown, [Row, ...Row[]]>();

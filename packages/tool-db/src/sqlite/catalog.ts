@@ -6,6 +6,7 @@ import {
   type Select,
   groupBy,
   identifier,
+  keyAction,
   line,
 } from '../schema/catalog.js';
 import { checksOf } from './checks.js';
@@ -34,6 +35,7 @@ const INDEXES = `select l.name, l."unique" as single, s.sql, i.name as part
   where l.origin <> 'pk' order by l.name, i.seqno`;
 // A key that names no column points at the parent's primary key.
 const KEYS = `select s.name as child, k.id, k."table" as parent, k."from" as part,
+    k.on_update as onUpdate, k.on_delete as onDelete,
     coalesce(k."to", (select name from pragma_table_info(k."table") where pk = k.seq + 1)) as target
   from sqlite_schema s join pragma_foreign_key_list(s.name) k
   where s.type = 'table' and s.sql like '%references%' and (s.name in (select value from json_each(?1))
@@ -49,7 +51,15 @@ const columnRow = z.object({
   hidden: z.number(),
 });
 const indexRow = z.object({ name: text, single: z.number(), sql: maybe, part: maybe });
-const keyRow = z.object({ child: text, id: z.number(), parent: text, part: text, target: maybe });
+const keyRow = z.object({
+  child: text,
+  id: z.number(),
+  parent: text,
+  part: text,
+  target: maybe,
+  onUpdate: text,
+  onDelete: text,
+});
 
 type Key = z.infer<typeof keyRow>;
 
@@ -92,9 +102,12 @@ async function define(select: Select, relation: Relation, keys: [Key, ...Key[]][
     ...(primary.length > 0 ? [`PRIMARY KEY ${list(primary, 'name')}`] : []),
     ...keys
       .filter(([{ child }]) => child === name)
-      .map(
-        (key) =>
+      .map((key) =>
+        line(
           `FOREIGN KEY ${list(key, 'part')} REFERENCES ${quote(key[0].parent)} ${list(key, 'target')}`,
+          keyAction('UPDATE', key[0].onUpdate),
+          keyAction('DELETE', key[0].onDelete),
+        ),
       ),
     ...checksOf(sql),
     ...indexes.map(

@@ -23,21 +23,27 @@ const RICH = {
     `create database sales;
      create table sales.\`order\` (a int comment 'First', b int,
        feeling enum('sad', 'it''s ok') not null, primary key (a, b), unique key once (b)) comment 'Placed';
-     create table sales.items (x int, y int, foreign key (x, y) references sales.\`order\` (a, b))`,
+     create table sales.items (x int, y int, foreign key (x, y) references sales.\`order\` (a, b)
+       on delete cascade, z text, unique key opening (z(10)));
+     create table sales.gone (a int); create view sales.broken as select a from sales.gone;
+     drop table sales.gone`,
     'sales',
     [
       'sales.`order` (table, ~0 rows) -- Placed',
       'NOT NULL -- First',
       "feeling enum('sad','it''s ok') NOT NULL",
       'UNIQUE INDEX once (b)',
-      'FOREIGN KEY (x, y) REFERENCES sales.`order` (a, b)',
+      'FOREIGN KEY (x, y) REFERENCES sales.`order` (a, b) ON DELETE CASCADE',
+      'UNIQUE INDEX opening (z(10))',
+      'references invalid table',
       'REFERENCED BY sales.items (x, y)',
     ],
   ],
   sqlite: [
     `create table "sales order" (a int, b int, feeling text check (feeling in ('sad', ')')),
        primary key (b, a));
-     create table sales_lines (x int, y int, foreign key (x, y) references "sales order");
+     create table sales_lines (x int, y int, foreign key (x, y) references "sales order"
+       on update set null);
      create unique index partial on "sales order" (b) where a > 0;
      create view sales_broken as select * from gone`,
     'sales',
@@ -45,7 +51,7 @@ const RICH = {
       '"sales order" (table, ~0 rows)',
       "check (feeling in ('sad', ')'))",
       'where a > 0',
-      'FOREIGN KEY (x, y) REFERENCES "sales order" (b, a)',
+      'FOREIGN KEY (x, y) REFERENCES "sales order" (b, a) ON UPDATE SET NULL\n',
       'REFERENCED BY sales_lines (x, y)',
       'no such table: main.gone',
     ],
