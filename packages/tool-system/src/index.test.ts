@@ -16,6 +16,7 @@ async function read({ client }: TestDeck, uri: string) {
 test.each([
   [{}, '2025-07-02T05:00:00+09:00', 'Wednesday'],
   [{ timezone: '' }, '2025-07-02T05:00:00+09:00', 'Wednesday'],
+  [{ timezone: 'local' }, '2025-07-02T05:00:00+09:00', 'Wednesday'],
   [{ timezone: 'UTC' }, '2025-07-01T20:00:00+00:00', 'Tuesday'],
   [{ timezone: 'America/St_Johns' }, '2025-07-01T17:30:00-02:30', 'Tuesday'],
   [
@@ -52,6 +53,10 @@ test('an ambiguous zone is an error, in a call and in the settings', async () =>
   const { isError, text } = await deck.call('get_time', { timezone: 'CST' });
   expect([isError, text]).toEqual([true, expect.stringContaining('Asia/Shanghai')]);
   await expect(connect(system, { config: { timezone: 'CST' } })).rejects.toThrow('several zones');
+});
+
+test('a blank "to" is not taken for the default zone', async () => {
+  expect((await deck.call('convert_time', { time: '15:30', to: ' ' })).isError).toBe(true);
 });
 
 test('echo changes nothing', async () => {

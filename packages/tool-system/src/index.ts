@@ -21,9 +21,10 @@ export default definePlugin({
     // Finding the server's zone loads ICU's data, so it waits for the first call.
     let home = config.timezone === undefined ? undefined : findZone(config.timezone);
     const homeZone = () => (home ??= serverZone());
+    const zoneOf = (name = '') => (/^(?:local)?$/i.test(name.trim()) ? homeZone() : findZone(name));
 
-    deck.addTool(getTime(homeZone));
-    deck.addTool(convertTime(homeZone));
+    deck.addTool(getTime(zoneOf));
+    deck.addTool(convertTime(zoneOf));
     deck.addTool(echo);
     deck.addResource(systemInfo(homeZone));
     deck.addResource(appConfig(deck));

@@ -2,7 +2,7 @@ import { type ToolDefinition, structured } from '@plugdeck/core';
 import * as z from 'zod';
 import { Reading, dayIn, instantOf, readClock } from '../clock.js';
 import { parseTime } from '../written-time.js';
-import { type Zone, findZone, fixedZone, formatOffset } from '../zones.js';
+import { type Zone, fixedZone, formatOffset } from '../zones.js';
 
 const parameters = z.object({
   time: z.string().max(100).describe('2027-03-14 15:30, ISO 8601, or 15:30 or 3pm for today'),
@@ -11,7 +11,7 @@ const parameters = z.object({
     .max(100)
     .optional()
     .describe("IANA name or offset. Default: the time's own offset, else local"),
-  to: z.string().max(100).describe('IANA name or offset'),
+  to: z.string().max(100).trim().min(1).describe('IANA name or offset'),
 });
 const output = z.object({ from: Reading, to: Reading, difference: z.string(), days: z.number() });
 
@@ -20,7 +20,7 @@ const line = ({ time, weekday, timezone }: z.infer<typeof Reading>) =>
 
 /** The `convert_time` tool. */
 export const convertTime = (
-  home: () => Zone,
+  zoneOf: (name?: string) => Zone,
 ): ToolDefinition<typeof parameters, typeof output> => ({
   name: 'convert_time',
   title: 'Convert a time',
@@ -31,9 +31,9 @@ export const convertTime = (
   output,
   execute(args) {
     const time = parseTime(args.time);
-    const implied = () => (time.offset === undefined ? home() : fixedZone(time.offset));
-    const source = args.from?.trim() ? findZone(args.from) : implied();
-    const target = findZone(args.to);
+    const source =
+      args.from?.trim() || time.offset === undefined ? zoneOf(args.from) : fixedZone(time.offset);
+    const target = zoneOf(args.to);
     const instant = instantOf(time, source, Date.now());
 
     const [from, to] = [readClock(source, instant), readClock(target, instant)];

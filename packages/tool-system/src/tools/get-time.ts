@@ -1,7 +1,7 @@
 import { type ToolDefinition, structured } from '@plugdeck/core';
 import * as z from 'zod';
 import { Reading, readClock } from '../clock.js';
-import { type Zone, findZone } from '../zones.js';
+import type { Zone } from '../zones.js';
 
 const parameters = z.object({
   timezone: z
@@ -14,7 +14,9 @@ const parameters = z.object({
 const output = Reading.extend({ unix: z.number() });
 
 /** The `get_time` tool. */
-export const getTime = (home: () => Zone): ToolDefinition<typeof parameters, typeof output> => ({
+export const getTime = (
+  zoneOf: (name?: string) => Zone,
+): ToolDefinition<typeof parameters, typeof output> => ({
   name: 'get_time',
   title: 'Current time',
   description: 'Get the current date, time and weekday in a time zone. Use it instead of guessing.',
@@ -24,7 +26,7 @@ export const getTime = (home: () => Zone): ToolDefinition<typeof parameters, typ
   output,
   execute({ timezone, format }) {
     const unix = Math.floor(Date.now() / 1000);
-    const clock = readClock(timezone?.trim() ? findZone(timezone) : home(), unix * 1000, format);
+    const clock = readClock(zoneOf(timezone), unix * 1000, format);
     const weekday = format === 'iso' ? `${clock.weekday}, ` : '';
     const text = `${clock.time} (${weekday}${clock.timezone}, Unix time ${unix})`;
     return structured(text, { ...clock, unix });
