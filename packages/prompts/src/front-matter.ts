@@ -52,8 +52,10 @@ const FrontMatter = keys({
 
 /** Reads the YAML at the top of a prompt file. */
 export function parseFrontMatter(yaml: string) {
+  // Text copied from a web page has no-break spaces where YAML needs plain ones.
+  const spaced = yaml.replace(/^[ \u00A0-]+|:\u00A0/gm, (gap) => gap.replaceAll('\u00A0', ' '));
   // The failsafe schema keeps every value as text, so that a default of 3.10 does not become 3.1.
-  const data: unknown = parse(yaml, { schema: 'failsafe', logLevel: 'error' });
+  const data: unknown = parse(spaced, { schema: 'failsafe', logLevel: 'error' });
   const result = FrontMatter.safeParse(data || {});
   if (result.success) return result.data;
   const problems = result.error.issues.map(

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parsePromptFile } from './prompt-file.js';
 import { renderTemplate } from './template.js';
 
@@ -33,6 +33,7 @@ test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['blank lines around it', `\n\n${CLEAN}\n\n`],
   ['spaces after the rules', CLEAN.replaceAll('---', '--- ')],
+  ['no-break spaces', CLEAN.replace(/^[ -]+(?=\w)|: /gm, (gap) => gap.replaceAll(' ', '\u00A0'))],
   ['capital keys', CLEAN.replace('description', 'Description').replace('name:', 'NAME:')],
   ['yes for true', CLEAN.replace('true', 'Yes')],
   ["another program's keys", CLEAN.replace('---\n', '---\ndate: 2025-01-01\nargument-hint: x\n')],
@@ -70,6 +71,21 @@ test.each(['utf16le', 'latin1'] as const)('names the cause when a file is %s', (
 test('a template that runs away is stopped', () => {
   const template = '{% for a in (1..1000000000) %}x{% endfor %}';
   expect(() => renderTemplate(template, {})).toThrow('limit');
+});
+
+test('a message may take 1 second to render, and no longer', () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const taking = (ms: number) =>
+    renderTemplate('{{ slow }} done', {
+      get slow() {
+        now += ms;
+        return 'All';
+      },
+    });
+  expect(taking(1000)).toBe('All done');
+  expect(() => taking(1001)).toThrow('render limit');
 });
 
 test('fenced code comes out as it went in, and cannot close its fence', () => {
