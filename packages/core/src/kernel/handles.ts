@@ -4,12 +4,17 @@ import type { Caller } from '../plugin/call.js';
 import { ToolError } from '../plugin/tool-error.js';
 import type { Limits } from './limits.js';
 
-/** The one bounded, expiring store of what callers come back for. */
+type Kept = LRUCache<string, { value: unknown }>;
+
+/**
+ * The one bounded, expiring store of what callers come back for. When it is full, the caller who
+ * holds the most loses its least recently used value, so a busy caller pushes out only its own.
+ */
 export class HandleStore {
   /** Names this process in every handle and session id, so that a replica can tell the owner. */
   readonly owner = randomBytes(4).toString('hex');
   readonly #limits: Limits;
-  #cache?: LRUCache<string, { value: unknown }>;
+  readonly #byCaller = new Map<string, Kept>();
   #parts = 0;
 
   constructor(limits: Limits) {
@@ -24,34 +29,53 @@ export class HandleStore {
   /** A part of the store whose handles mean nothing to any other part. */
   part<Value>() {
     const part = this.#parts++;
-    const slot = ({ caller }: { caller: Caller }, handle: string) =>
-      JSON.stringify([part, caller.id, handle]);
+    const slot = (handle: string) => `${part} ${handle}`;
     return {
-      put: (call: { caller: Caller }, value: Value, bytes: number, key = this.mint()) => {
-        const { handles, handleBytes, handleSeconds } = this.#limits;
+      put: ({ caller }: { caller: Caller }, value: Value, bytes: number, key = this.mint()) => {
+        const { handles, handleBytes } = this.#limits;
         const size = Math.ceil(bytes) + key.length;
         if (size > handleBytes) {
           throw new ToolError('The answer is too large to keep for paging. Ask for less of it.');
         }
-        this.#cache ??= new LRUCache({
-          max: handles,
-          maxSize: handleBytes,
-          ttl: Math.ceil(handleSeconds * 1000),
-          ttlAutopurge: true,
-        });
-        this.#cache.set(slot(call, key), { value }, { size });
+        const own = this.#of(caller).set(slot(key), { value }, { size });
+        this.#shrink(own, 'calculatedSize', handleBytes);
+        this.#shrink(own, 'size', handles);
         return key;
       },
-      get: (call: { caller: Caller }, handle: string) =>
-        this.#cache?.get(slot(call, handle))?.value as Value | undefined,
+      get: ({ caller }: { caller: Caller }, handle: string) =>
+        this.#byCaller.get(caller.id)?.get(slot(handle))?.value as Value | undefined,
       /** Forgets a handle, and says whether it was there. */
-      take: (call: { caller: Caller }, handle: string) =>
-        Boolean(this.#cache?.has(slot(call, handle)) && this.#cache.delete(slot(call, handle))),
+      take: ({ caller }: { caller: Caller }, handle: string) => {
+        const own = this.#byCaller.get(caller.id);
+        return Boolean(own?.has(slot(handle)) && own.delete(slot(handle)));
+      },
     };
   }
 
   clear(): void {
-    this.#cache?.clear();
+    for (const kept of this.#byCaller.values()) kept.clear();
+  }
+
+  #of({ id }: Caller): Kept {
+    const known = this.#byCaller.get(id);
+    if (known) return known;
+    for (const [other, kept] of this.#byCaller) if (kept.size === 0) this.#byCaller.delete(other);
+    const { handleBytes: maxSize, handleSeconds } = this.#limits;
+    const ttl = Math.ceil(handleSeconds * 1000);
+    const fresh: Kept = new LRUCache({ maxSize, ttl, ttlAutopurge: true });
+    this.#byCaller.set(id, fresh);
+    return fresh;
+  }
+
+  /** Drops values until all callers together are within a limit, but not the newest of `own`. */
+  #shrink(own: Kept, measure: 'size' | 'calculatedSize', limit: number) {
+    const all = [...this.#byCaller.values()];
+    while (all.reduce((sum, kept) => sum + kept[measure], 0) > limit) {
+      all
+        .filter((kept) => kept !== own || kept.size > 1)
+        .reduce((most, kept) => (kept[measure] > most[measure] ? kept : most))
+        .pop();
+    }
   }
 }
 

@@ -21,22 +21,44 @@ export const noRoom = (limit: number) =>
     'retry-after': '10',
   });
 
+/**
+ * What must end to make room for a newcomer's session: the longest idle of the caller who holds the
+ * most. One in use gives way only to a caller who will still hold no more than its own does.
+ */
+export function nextToEnd<Open extends { caller: Caller }>(
+  open: Open[],
+  newcomer: Caller,
+  idleMs: (one: Open) => number,
+): Open {
+  const held = new Map<string, number>();
+  for (const { caller } of open) held.set(caller.id, (held.get(caller.id) ?? 0) + 1);
+  const own = held.get(newcomer.id) ?? 0;
+  const [first] = open
+    .map((one) => ({ one, lead: (held.get(one.caller.id) ?? 0) - own, idle: idleMs(one) }))
+    .filter(({ lead, idle }) => lead >= (idle >= ABANDONED_MS ? 0 : 2))
+    .sort((a, b) => b.lead - a.lead || b.idle - a.idle);
+  if (!first) throw noRoom(open.length);
+  return first.one;
+}
+
 /** The error for a session that has ended, or that is another caller's. */
 export const noSession = () => new HttpError(404, 'Session not found. Initialize again.');
 
 /** Whether two requests come from one caller with the same rights. */
 export const sameCaller = (a: Caller, b: Caller) => a.id === b.id && a.sees === b.sees;
 
+const idleMsOf = ({ transport }: Session) =>
+  transport.idle ? performance.now() - transport.lastActive : 0;
+
 /** Streamable HTTP for the revisions before 2026-07-28: a session for each `initialize`. */
 export class Sessions {
   readonly #sessions = new Map<string, Session>();
-  readonly #idleMs: number;
   readonly #sweeper: NodeJS.Timeout;
 
   constructor(private readonly binding: Binding) {
-    this.#idleMs = binding.kernel.limits.sessionIdleSeconds * 1000;
-    const every = Math.min(this.#idleMs / 2, 30_000);
-    this.#sweeper = setInterval(() => this.#endIdle(this.#idleMs), every).unref();
+    const idleMs = binding.kernel.limits.sessionIdleSeconds * 1000;
+    const sweep = () => this.end((session) => idleMsOf(session) > idleMs);
+    this.#sweeper = setInterval(sweep, Math.min(idleMs / 2, 30_000)).unref();
   }
 
   get size(): number {
@@ -85,15 +107,10 @@ export class Sessions {
     this.end(() => true);
   }
 
-  #endIdle(forMs: number) {
-    const before = performance.now() - forMs;
-    this.end(({ transport }) => transport.idle && transport.lastActive < before);
-  }
-
   async #open(caller: Caller) {
     const { kernel } = this.binding;
-    if (this.size >= kernel.limits.sessions) this.#endIdle(Math.min(ABANDONED_MS, this.#idleMs));
-    if (this.size >= kernel.limits.sessions) throw noRoom(kernel.limits.sessions);
+    if (this.size >= kernel.limits.sessions)
+      void nextToEnd([...this.#sessions.values()], caller, idleMsOf).transport.close();
     const transport = new SessionTransport(kernel, kernel.handles.mint());
     transport.onclose = () => this.#sessions.delete(transport.sessionId);
     this.#sessions.set(transport.sessionId, { caller, transport });
