@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Logger, messageOf } from '@plugdeck/core';
 import { type Inventory, LISTS, type ListName, fetchList } from './inventory.js';
@@ -6,12 +5,25 @@ import type { Link } from './link.js';
 
 // A server that announces a change each time that it is listed must not keep us busy.
 const PAUSE_MS = 100;
+// Many servers never announce a change, whatever they declare, so each list is also asked for again
+// after a minute. A slow one waits longer, so that this takes 1% of its server's time at most.
+const AGAIN_MS = 60_000;
+const REST_FACTOR = 100;
+
+/** One fetch of a list, and the pause after it. */
+interface Run {
+  link: Link;
+  /** Whether a change was announced since it began. */
+  stale: boolean;
+  failure: Promise<unknown>;
+}
 
 /** The latest of what a server lists. It is kept while the server is down, so names stay put. */
 export class Lists {
   inventory: Inventory = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
   readonly #warnings = new Map<ListName, string[]>();
-  readonly #runs = new Map<ListName, { link: Link; stale: boolean }>();
+  readonly #runs = new Map<ListName, Run>();
+  readonly #timers = new Map<ListName, NodeJS.Timeout>();
 
   constructor(
     private readonly log: Logger,
@@ -33,40 +45,53 @@ export class Lists {
     const [toolsFailure] = await Promise.all(
       Object.entries(LISTS)
         .filter(([capability]) => only === undefined || capability === only)
-        .flatMap(([capability, lists]) => lists.map((list) => this.#fetch(link, capability, list))),
+        .flatMap(([capability, lists]) => lists.map((list) => this.#run(link, capability, list))),
     );
     if (first) this.changed();
     return toolsFailure;
   }
 
-  async #fetch(link: Link, capability: string, list: ListName): Promise<unknown> {
+  #run(link: Link, capability: string, list: ListName): Promise<unknown> {
     const running = this.#runs.get(list);
-    if (running?.link === link) return void (running.stale = true);
-    const run = { link, stale: false };
+    if (running?.link === link) {
+      running.stale = true;
+      return running.failure;
+    }
+    const began = performance.now();
+    const again = () => void (link.closing || this.#run(link, capability, list));
+    const after = (ms: number, next: () => void) =>
+      this.#timers.set(list, setTimeout(next, ms).unref());
+    const failure = this.#fetch(link, capability, list).finally(() => {
+      if (this.#runs.get(list) !== run) return;
+      const rest = Math.max(AGAIN_MS, (performance.now() - began) * REST_FACTOR);
+      after(PAUSE_MS, () => {
+        this.#runs.delete(list);
+        after(run.stale ? 0 : rest, again);
+      });
+    });
+    const run = { link, stale: false, failure };
+    clearTimeout(this.#timers.get(list));
     this.#runs.set(list, run);
-    const current = () => this.#runs.get(list) === run;
+    return failure;
+  }
+
+  async #fetch(link: Link, capability: string, list: ListName): Promise<unknown> {
+    // Some hand-written servers have tools and declare nothing.
+    const offered =
+      link.offers(capability) || (list === 'tools' && Object.keys(link.capabilities).length === 0);
     try {
-      // Some hand-written servers have tools and declare nothing.
-      const offered =
-        link.offers(capability) ||
-        (list === 'tools' && Object.keys(link.capabilities).length === 0);
       const { items, warnings } = offered
         ? await fetchList(link, list)
         : { items: [], warnings: [] };
-      if (!current()) return undefined;
+      if (link.closing) return undefined;
       this.#warn(list, warnings);
       if (isDeepStrictEqual(items, this.inventory[list])) return undefined;
       this.inventory = { ...this.inventory, [list]: items };
       return this.changed();
     } catch (error) {
-      if (current() && !link.closing)
+      if (!link.closing)
         this.#warn(list, [`Its ${list} may be out of date: it ${messageOf(error)}.`]);
       return error;
-    } finally {
-      void delay(PAUSE_MS).then(() => {
-        if (current() && this.#runs.delete(list) && run.stale)
-          void this.#fetch(link, capability, list);
-      });
     }
   }
 

@@ -49,7 +49,7 @@ export class Upstream {
   #upSince = 0;
   #closed = false;
 
-  /** `changed` runs when its lists do.  */
+  /** `changed` runs when its lists do. */
   constructor(
     readonly name: string,
     readonly settings: ServerSettings,
@@ -72,7 +72,7 @@ export class Upstream {
     const surroundings = { ...deck, login: this.login, longest: limits.resultBytes, note };
     this.#dialer = new Dialer(settings, surroundings, {
       incoming: (message, link) => this.#hear(message, link),
-      missed: (link) => void this.lists.refresh(link),
+      missed: (link) => link === this.link && void this.lists.refresh(link),
       broken: (error, link) => link === this.link && this.#lose(error),
     });
     // Its tools stay listed through a change of settings. A call of one does not wait for `ended`.

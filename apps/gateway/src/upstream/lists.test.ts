@@ -1,0 +1,58 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { Link } from './link.js';
+import { Lists } from './lists.js';
+
+const ignore = () => {};
+
+/** The lists of a server that has `server.tools`, and never announces a change. */
+function listsOf(...tools: string[]) {
+  vi.useFakeTimers();
+  const server = { tools, asked: 0, ms: 10 };
+  const link = new Link(
+    (events) => ({
+      send({ id }) {
+        server.asked++;
+        const listed = server.tools.map((name) => ({ name, inputSchema: { type: 'object' } }));
+        setTimeout(() => events.message({ id, result: { tools: listed } }), server.ms);
+      },
+      close: async () => {},
+    }),
+    { incoming: ignore, missed: ignore, broken: ignore },
+  );
+  link.agree('2025-11-25', { tools: {} });
+  const lists = new Lists({ debug: ignore, info: ignore, warn: ignore, error: ignore }, ignore);
+  return { server, link, lists, names: () => lists.inventory.tools.map(({ name }) => name) };
+}
+
+afterEach(() => void vi.useRealTimers());
+
+it('waits for a list that an announcement has already sent for', async () => {
+  const { link, lists, names } = listsOf('a');
+  void lists.refresh(link, 'tools');
+  const first = lists.refresh(link).then(names);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(await first).toEqual(['a']);
+});
+
+it('finds a change that is never announced, and stops asking when the link closes', async () => {
+  const { server, link, lists, names } = listsOf('a');
+  void lists.refresh(link);
+  server.tools = ['b'];
+  await vi.advanceTimersByTimeAsync(59_000);
+  expect(names()).toEqual(['a']);
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(names()).toEqual(['b']);
+  void link.close();
+  await vi.advanceTimersByTimeAsync(600_000);
+  expect(server.asked).toBe(2);
+});
+
+it('asks less often for a list that is slow to come', async () => {
+  const { server, link, lists } = listsOf('a');
+  server.ms = 5000;
+  void lists.refresh(link);
+  await vi.advanceTimersByTimeAsync(500_000);
+  expect(server.asked).toBe(1);
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(server.asked).toBe(2);
+});
