@@ -1,11 +1,12 @@
+import { unescape } from 'node:querystring';
 import { messageOf } from '@plugdeck/core';
+import { parseRelayed } from '@plugdeck/core/host';
 import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import type { Login } from '../oauth/login.js';
 import { type ServerSettings, asTexts, urlOf } from '../settings.js';
 import type { Surroundings } from './stdio.js';
 import { WireError, tooLarge } from './wire.js';
-import { parseRelayed } from '@plugdeck/core/host';
 
 /** An HTTP response whose body is still to be read. */
 export type Reply = Dispatcher.ResponseData;
@@ -18,6 +19,7 @@ interface Ask {
 }
 
 const REDIRECTS = 3;
+const LONGEST_REASON = 300;
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$|CERT/;
 
@@ -28,6 +30,14 @@ export function asWireError(error: unknown): WireError {
   return NEVER_CONNECTED.test(code)
     ? new WireError(`cannot be reached (${code})`, { unsent: true })
     : new WireError(`broke the connection (${code})`);
+}
+
+/** The error for an HTTP status, with the server's reason unless that is a whole page. */
+export function refusal(status: number, body: string): WireError {
+  const reason = body.trim().replace(/\s+/g, ' ');
+  const shown = /^[^<]/.test(reason) && reason.length <= LONGEST_REASON ? ` (${reason})` : '';
+  const fix = status === 403 ? 'Its credentials do not allow this.' : undefined;
+  return new WireError(`answered with HTTP ${status}${shown}`, { status, fix });
 }
 
 /** Whether a response is an event stream. */
@@ -59,7 +69,7 @@ export class Remote {
     env: Surroundings['env'],
   ) {
     const url = (this.url = new URL(urlOf(server) ?? ''));
-    const user = decodeURIComponent(`${url.username}:${url.password}`);
+    const user = unescape(`${url.username}:${url.password}`);
     this.#headers = {
       'user-agent': 'plugdeck',
       ...(url.username && { authorization: `Basic ${Buffer.from(user).toString('base64')}` }),
@@ -101,7 +111,7 @@ export class Remote {
       if ((bytes += chunk.length) > this.longest) throw tooLarge(this.longest);
       chunks.push(chunk);
     }
-    return Buffer.concat(chunks).toString();
+    return new TextDecoder().decode(Buffer.concat(chunks));
   }
 
   /** Reads an event stream to its end. */

@@ -1,4 +1,4 @@
-import { type Remote, asWireError, isEventStream, jsonIn } from './remote.js';
+import { type Remote, asWireError, isEventStream, jsonIn, refusal } from './remote.js';
 import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
 
 /** HTTP+SSE, the transport of 2024-11-05: one stream carries every answer, and is the session. */
@@ -26,10 +26,10 @@ export class SseWire implements Wire {
       const headers = { 'content-type': 'application/json' };
       const body = JSON.stringify(message);
       const reply = await this.remote.send({ method: 'POST', headers, body }, endpoint);
-      await reply.body.dump();
       const { statusCode: status } = reply;
+      const text = await this.remote.text(reply);
       if (status === 404) throw new WireError('ended our session', { unsent: true, expired: true });
-      if (status >= 300) throw new WireError(`answered with HTTP ${status}`, { status });
+      if (status >= 300) throw refusal(status, text);
     } catch (error) {
       const failure = asWireError(error);
       if (failure.details.unsent) this.events.broken(failure);

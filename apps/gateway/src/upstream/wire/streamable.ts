@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MODERN, isRecord } from '@plugdeck/core/host';
 import { routingHeaders } from './headers.js';
-import { type Remote, type Reply, asWireError, isEventStream, jsonIn } from './remote.js';
-import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
+import { type Remote, type Reply, asWireError, isEventStream, jsonIn, refusal } from './remote.js';
+import { type Fields, type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
 
 /** Where an event stream had got to. */
 interface Place {
@@ -12,6 +12,17 @@ interface Place {
 
 const RETRY_MS = 1000;
 const GOODBYE_MS = 1000;
+
+// The codes that the SDKs' transports give, before any handler runs.
+const AT_THE_DOOR: unknown[] = [-32_000, -32_001, -32_600];
+
+/** Whether a refusal is of the session. `error` names the request, so a tool may have given it. */
+function endsSession(status: number, text: string, error?: Fields) {
+  const says = /session|not initialized/i.test(text);
+  if (error && !(says && AT_THE_DOOR.includes(error.code))) return false;
+  // The specification says 404, but the SDK's example, which many servers copy, says 400.
+  return status === 404 || (status === 400 && says);
+}
 
 /** Streamable HTTP, with a session or without. */
 export class StreamableWire implements Wire {
@@ -110,16 +121,12 @@ export class StreamableWire implements Wire {
     const { statusCode: status } = reply;
     const text = await this.remote.text(reply);
     const body = jsonIn(text);
-    const answered = isRecord(body) && body.id === id && 'error' in body;
-    // The specification says 404, but the SDK's example, which many servers copy, says 400.
-    if (
-      this.#session &&
-      (status === 404 || (status === 400 && /session|not initialized/i.test(text)))
-    ) {
+    const error = isRecord(body) && body.id === id && isRecord(body.error) ? body.error : undefined;
+    if (this.#session && endsSession(status, text, error)) {
       throw new WireError('ended our session', { unsent: true, expired: true });
     }
-    if (answered) return this.#deliver(body, id);
-    throw new WireError(`answered with HTTP ${status}`, { status });
+    if (error) return this.#deliver(body, id);
+    throw refusal(status, text);
   }
 
   // It fails as a broken connection, never as `unsent`: the call that it continues has run.
@@ -149,20 +156,21 @@ export class StreamableWire implements Wire {
   async #listen() {
     const { signal } = this.#closed;
     const place: Place = { retryMs: RETRY_MS };
+    let again = false;
     try {
-      for (let again = false; ; again = true) {
+      for (; ; again = true) {
         const reply = await this.#get(place, signal);
         if (reply.statusCode !== 200 || !isEventStream(reply)) {
           await reply.body.dump();
-          if (again) throw new WireError('ended our session', { expired: true });
-          return;
+          throw new WireError('ended our session', { expired: true });
         }
         if (again) this.events.missed();
         await this.#follow(reply, place).catch(() => {});
         await delay(place.retryMs, undefined, { signal });
       }
     } catch (error) {
-      if (!signal.aborted) this.events.broken(asWireError(error));
+      // The stream is optional, so a server that never gave one is not broken, however it refuses.
+      if (again && !signal.aborted) this.events.broken(asWireError(error));
     }
   }
 }
