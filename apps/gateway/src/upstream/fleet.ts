@@ -17,7 +17,6 @@ import { keyOf } from './links.js';
 import { type Lock, approves, lockPath, readLock } from './lock.js';
 import type { ServerSettings } from './settings.js';
 import { Shelf } from './shelf.js';
-import { loadTracing } from './tracing.js';
 import { type Predecessor, Upstream } from './upstream.js';
 
 interface Member {
@@ -64,13 +63,11 @@ export class Fleet {
       old.delete(name);
       stopping.set(name, { upstream: shelf.entries.upstream, ended: plugin.unload() });
     }
-    if (this.kernel.traced) await loadTracing();
     const members = new Map<string, Member>();
     for (const [name, settings] of servers) {
       members.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
     }
     this.members = members;
-
     this.publish();
   }
 

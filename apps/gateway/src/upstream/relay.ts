@@ -9,7 +9,6 @@ import { type Secrets, isRecord } from '@plugdeck/core/host';
 import { Flight } from './flight.js';
 import type { Link } from './link.js';
 import { envelope } from './requests.js';
-import { addTrace } from './tracing.js';
 import type { Upstream } from './upstream.js';
 import { type Fields, WireError } from './wire/wire.js';
 
@@ -35,7 +34,6 @@ function capabilitiesOf(call: Call) {
 function launch(upstream: Upstream, link: Link, { method, params, headers }: Errand, call: Call) {
   const flight = new Flight(link, call, upstream.switchboard);
   const _meta: Fields = { ...call.meta, ...(link.modern && envelope(link, capabilitiesOf(call))) };
-  addTrace(_meta);
   if (call.hears('progress')) _meta.progressToken = flight.id;
   if (link.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
   const all = Object.keys(_meta).length > 0 ? { ...params, _meta } : { ...params };
