@@ -12,6 +12,8 @@ import { type AccessSettings, accessShape } from './settings.js';
 
 // Polling also follows a file that is replaced, made later, or behind a link that Kubernetes swaps.
 const EVERY_MS = 500;
+// A save, or `program > plugdeck.json`, empties the file first. That must not end every session.
+const EMPTY_MS = 5000;
 
 /** Reads only `auth` and `profiles`, so that a mistake elsewhere cannot hold up a revocation. */
 export function readAccess(file: ConfigFile, secrets: Secrets): Promise<AccessSettings> {
@@ -27,14 +29,21 @@ export function followAccess(
   apply: (settings: AccessSettings) => void,
 ): () => void {
   const read = async () => apply(await readAccess(readConfigFile(path), secrets));
-  const changed = ({ ino }: { ino: number }) => {
-    if (!(exists ||= ino !== 0)) return;
-    read().catch((error: unknown) =>
+  const reload = () =>
+    void read().catch((error: unknown) =>
       log.error(`${messageOf(error)} The keys and profiles stay as they were.`),
     );
+  let held: NodeJS.Timeout | undefined;
+  const changed = ({ ino, size }: { ino: number; size: number }) => {
+    clearTimeout(held);
+    if (ino !== 0 && size === 0) held = setTimeout(reload, EMPTY_MS).unref();
+    else if ((exists ||= ino !== 0)) reload();
   };
   watchFile(path, { interval: EVERY_MS, persistent: false }, changed);
   // It may have been saved while the plugins loaded.
-  changed({ ino: 0 });
-  return () => unwatchFile(path, changed);
+  if (exists) reload();
+  return () => {
+    clearTimeout(held);
+    unwatchFile(path, changed);
+  };
 }
