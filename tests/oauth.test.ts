@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import {
   Client,
@@ -8,7 +9,6 @@ import {
 import { exportJWK, generateKeyPair } from 'jose';
 import Provider from 'oidc-provider';
 import { expect, it, onTestFinished } from 'vitest';
-import { freePort } from './support/environment.js';
 import { serveGateway, textOf, withConfig } from './support/gateway.js';
 import { TEAM, bearer, logged } from './support/team.js';
 
@@ -94,15 +94,21 @@ function newCredentials() {
 }
 
 it("lets the SDK's client find a real provider, sign in and call under its profile", async () => {
-  const [issuer, port] = await Promise.all([startProvider(), freePort()]);
-  const audience = `http://127.0.0.1:${port}/mcp`;
+  const config = await withConfig({ auth: {} });
+  const [issuer, gateway] = await Promise.all([
+    startProvider(),
+    serveGateway([...TEAM, ...config]),
+  ]);
+  const audience = gateway.url;
+  const metadata = new URL('/.well-known/oauth-protected-resource/mcp', audience).href;
   const grants = [
     { scope: 'mcp:admin', profile: 'admin' },
     { scope: 'mcp:read', profile: 'reader' },
   ];
   const profiles = { admin: { admin: true }, reader: { readOnly: true } };
-  const config = await withConfig({ auth: { oauth: { issuer, audience, grants } }, profiles });
-  const gateway = await serveGateway([...TEAM, ...config], { port });
+  const auth = { oauth: { issuer, audience, grants } };
+  await writeFile(config[1], JSON.stringify({ auth, profiles }));
+  await expect.poll(async () => (await fetch(metadata)).status).toBe(200);
 
   const authProvider = newCredentials();
   const transport = () => new StreamableHTTPClientTransport(new URL(audience), { authProvider });
@@ -133,7 +139,6 @@ it("lets the SDK's client find a real provider, sign in and call under its profi
 
   const headers = bearer(authProvider.tokens().access_token);
   const refused = await fetch(new URL('/metrics', audience), { headers });
-  const metadata = `http://127.0.0.1:${port}/.well-known/oauth-protected-resource/mcp`;
   expect([refused.status, refused.headers.get('www-authenticate')]).toEqual([
     403,
     `Bearer error="insufficient_scope", resource_metadata="${metadata}", scope="mcp:admin"`,

@@ -1,5 +1,5 @@
 import { SSEClientTransport, Client } from '@modelcontextprotocol/client';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { seal } from '../apps/gateway/src/cluster/messages.js';
 import { launchHttp } from '../scripts/launch.js';
 import { fixture, serveGateway, textOf, withConfig } from './support/gateway.js';
@@ -23,6 +23,12 @@ const metric = async ({ url }, name) => {
   return Number(RegExp(`^plugdeck_${name} (\\d+)`, 'm').exec(text)[1]);
 };
 
+// On a loaded machine a replica may start before it has reached Redis, or heard of another.
+function joined(...replicas) {
+  const figures = () => replicas.flatMap((one) => [metric(one, 'redis_up'), metric(one, 'peers')]);
+  return expect.poll(() => Promise.all(figures())).not.toContain(0);
+}
+
 describe.skipIf(!redisServer)('two replicas', () => {
   let redis, a, b;
   const args = [...TEAM, '--sse', '--config', fixture('replicas.json')];
@@ -31,6 +37,7 @@ describe.skipIf(!redisServer)('two replicas', () => {
     redis = await startRedis();
     [a, b] = await Promise.all([launchHttp(args, options()), launchHttp(args, options())]);
   });
+  beforeEach(() => joined(a, b));
   afterAll(async () => {
     await Promise.all([a.stop(), b.stop()]);
     await redis.stop();
@@ -160,11 +167,18 @@ describe.skipIf(!redisServer)('two replicas', () => {
     expect(dying.requests).toHaveLength(6);
   });
 
-  it('hand on new work while one drains, and finish what it has', async () => {
+  /** One more replica that holds a session and a handle, once all three know each other. */
+  async function third() {
     const c = await serveGateway(args, options());
-    await expect.poll(() => metric(c, 'peers')).toBe(2);
     const session = await openSession(c.url, ada);
-    const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
+    await expect.poll(() => metric(c, 'peers')).toBe(2);
+    for (const { url } of [a, b])
+      await expect.poll(() => said(url, 'pid', {}, session)).toBe(pidOf(c));
+    return { c, session, cursor: await said(c.url, 'keep', { value: 'kept' }, ada) };
+  }
+
+  it('hand on new work while one drains, and finish what it has', async () => {
+    const { c, session, cursor } = await third();
     const running = post(a.url, toolCall(7, 'wait', { ms: 50_000 }), session);
     await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
     const stopped = c.stop();
@@ -178,9 +192,7 @@ describe.skipIf(!redisServer)('two replicas', () => {
   });
 
   it('say that a call may have run when its owner dies, and give 404 after that', async () => {
-    const c = await serveGateway(args, options());
-    const session = await openSession(c.url, ada);
-    const cursor = await said(c.url, 'keep', { value: 'kept' }, ada);
+    const { c, session, cursor } = await third();
     const running = said(a.url, 'wait', { ms: 50_000 }, session);
     await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
     c.child.kill('SIGKILL');
@@ -203,9 +215,10 @@ describe.skipIf(!redisServer)('two replicas', () => {
     const late = await serveGateway(args, options());
     expect(await said(late.url, 'pid', {}, ada)).toBe(pidOf(late));
 
+    const recoveries = logged(b, 'Redis is back').length;
     await redis.resume();
     await expect.poll(() => said(late.url, 'pid', {}, session)).toBe(pidOf(a));
-    await expect.poll(() => logged(b, 'Redis is back')).toHaveLength(1);
+    await expect.poll(() => logged(b, 'Redis is back').length).toBeGreaterThan(recoveries);
   });
 
   it('do not wait for a Redis that hangs', async () => {

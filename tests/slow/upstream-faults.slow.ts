@@ -32,7 +32,7 @@ it('shares one process, and after a crash fails only its calls and repeats none'
     'call hold',
     'call crash',
   ]);
-  expect(log()).toContain('fatal: the key [hidden] is no good');
+  await expect.poll(log).toContain('fatal: the key [hidden] is no good');
   await expect(call(client, 'up_fail')).rejects.toMatchObject({
     code: -32050,
     message: expect.stringContaining('bad key [hidden]'),
@@ -155,7 +155,7 @@ it("renews a session, repeats no call that broke off, and sends no client's toke
   expect(server.requests.every((one) => one.headers['x-api-key'] === API_KEY)).toBe(true);
   expect(JSON.stringify(server.requests)).not.toContain('clients-own');
   expect(elsewhere.requests).toEqual([]);
-  expect(log()).toContain('redirects to another address');
+  await expect.poll(log).toContain('redirects to another address');
 });
 
 it('does not start itself for ever when the config names Plugdeck', async () => {

@@ -47,7 +47,7 @@ it('applies changes to the config and to local plugins, and keeps the last good 
   await expect.poll(() => [alive(changed), alive(removed)]).toEqual([true, false]);
   process.kill(Number(changed));
   expect(await running).toContain('was not repeated');
-  expect(log()).toContain('Restart Plugdeck to apply the change to \\"limits\\"');
+  await expect.poll(log).toContain('Restart Plugdeck to apply the change to \\"limits\\"');
 
   await write('word.mjs', 'export default "two"');
   await expect.poll(() => said('say')).toBe('two1');

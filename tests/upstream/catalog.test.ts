@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/environment.js';
 import { connectClient, run, withConfig } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
-import { call, front, listed, plain, toolNames } from '../support/upstreams.js';
+import { call, front, journal, listed, plain, toolNames } from '../support/upstreams.js';
 
 const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
 
@@ -37,7 +37,7 @@ it('passes definitions, arguments and results unchanged', async () => {
   const { client, log } = await front({ up: plain({ TOOLS }) }, { era: 'legacy' });
   await listed(client, 'up_bare');
   expect((await client.listTools()).tools).toContainEqual({ ...rich, name: 'up_rich' });
-  expect(log()).toContain('not valid MCP: 7');
+  await expect.poll(log).toContain('not valid MCP: 7');
 
   const [args, meta] = [
     { n: '3', blank: '', nothing: null },
@@ -67,13 +67,15 @@ it('passes definitions, arguments and results unchanged', async () => {
 });
 
 it("settles collisions by the config's order, whoever answers first", async () => {
-  const GATE = join(await scratchFolder(), 'gate');
+  const folder = await scratchFolder();
+  const [GATE, JOURNAL] = [join(folder, 'gate'), join(folder, 'journal')];
   const TOOLS = await toolsFile(['a.b', 'a_b', 'read_result'].map((name) => tool(name)));
   const opening = front({
     first: plain({ WHO: 'first', TOOLS, GATE }, { prefix: '' }),
-    second: plain({ WHO: 'second' }, { prefix: '' }),
+    second: plain({ WHO: 'second', JOURNAL }, { prefix: '' }),
   });
-  setTimeout(() => void writeFile(GATE, ''), 1500);
+  await expect.poll(() => journal(JOURNAL, 'notifications/initialized')).toHaveLength(1);
+  await writeFile(GATE, '');
   const { client } = await opening;
   await listed(client, 'echo', 'second_echo');
   const said = async (name) => (await call(client, name)).text;

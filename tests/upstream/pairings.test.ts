@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
 import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.js';
 import { connectClient } from '../support/gateway.js';
@@ -44,6 +44,8 @@ beforeAll(async () => {
   );
   url = gateway.url;
 });
+// A loaded machine can miss the gateway's bound for a start, and a late server changes the lists.
+beforeEach(async () => listed(await connectClient(url), ...SERVERS.map((name) => `${name}_add`)));
 afterAll(async () => {
   for (const stop of stops) await stop();
 });
@@ -71,7 +73,6 @@ describe.each(SERVERS.flatMap((server) => ['legacy', 'modern'].map((era) => [era
   (era, server) => {
     async function connect() {
       const client = await interviewee(era, 'ada');
-      await listed(client, `${server}_add`);
       const heard = (method) => {
         const all = [];
         client.setNotificationHandler(
@@ -128,8 +129,9 @@ describe.each(SERVERS.flatMap((server) => ['legacy', 'modern'].map((era) => [era
       const before = await toolNames(client);
       await use('grow');
       await expect.poll(() => changes.length).toBeGreaterThan(0);
-      const grown = (await toolNames(client)).find((name) => !before.includes(name));
-      expect((await call(client, grown)).text).toBe('new');
+      const grown = async () => (await toolNames(client)).find((name) => !before.includes(name));
+      await expect.poll(grown).toBeDefined();
+      expect((await call(client, await grown())).text).toBe('new');
       await (era === 'modern' ? listen.close() : client.unsubscribeResource({ uri }));
       await expect.poll(async () => (await use('touch')).text).toBe('0');
     });
