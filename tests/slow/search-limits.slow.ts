@@ -13,6 +13,7 @@ import { connectClient, textOf } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
 
 const inPackage = (path) => new URL(`../../packages/tool-search/${path}`, import.meta.url);
+const STAND_IN = new URL('../support/stand-in-worker.js', import.meta.url);
 const NO_RESULTS = '{"results":[]}';
 
 /** The built server, with one local server as its provider and as the site that it reads. */
@@ -35,7 +36,7 @@ async function serve(answer) {
 }
 
 function standIn() {
-  const extractor = new Extractor(inPackage('test/stand-in-worker.js'));
+  const extractor = new Extractor(STAND_IN);
   onTestFinished(() => extractor.close());
   return (path) => extractor.extract({ kind: 'file', path, format: 'text' }).catch(String);
 }
@@ -106,6 +107,13 @@ it('queues 256 calls for the index', async () => {
   expect(answers.filter(({ pending }) => pending !== 0)).toEqual([
     expect.stringContaining('Too much work'),
   ]);
+});
+
+it('indexes on a heap of 1 GB', async () => {
+  const library = new Library([], 0, STAND_IN);
+  onTestFinished(() => library.close());
+  expect(await library.locate('976')).toBe(976);
+  await expect(library.locate('1136')).rejects.toThrow('over 1024 MB');
 });
 
 it('parses 4 at once with 32 waiting', async () => {

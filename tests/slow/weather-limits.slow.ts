@@ -1,6 +1,6 @@
 // The Limits table of the weather plugin, each just below and just above.
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { createPainter } from '../../packages/tool-weather/src/painter.js';
+import { Painter } from '../../packages/tool-weather/src/painter.js';
 import { PlaceFinder } from '../../packages/tool-weather/src/places/finder.js';
 import { answers, openWeather } from '../../packages/tool-weather/test/deck.js';
 
@@ -144,9 +144,25 @@ it('has 100 favourites, and watches 100 places', async () => {
 });
 
 it('draws one chart, lets 128 wait, and refuses the next', async () => {
-  const painter = createPainter();
+  const painter = new Painter();
   onTestFinished(() => painter.close());
-  const outcomes = times(130, () => painter.run(Object({})).catch(({ message }) => message));
+  const outcomes = times(130, () => painter.paint(Object({})).catch(({ message }) => message));
   painter.close();
   expect((await Promise.all(outcomes)).findIndex((said) => said.includes('Too much'))).toBe(129);
+});
+
+it('draws for 20 s, on a heap of 256 MB', async () => {
+  const painter = new Painter(new URL('../support/stand-in-worker.js', import.meta.url));
+  onTestFinished(() => painter.close());
+  const paint = (path) => painter.paint(Object({ path })).catch(String);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await paint('224')).toBe(224);
+  const ended = vi.fn();
+  void paint('never').then(ended);
+  await vi.advanceTimersByTimeAsync(19_999);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(ended).toHaveBeenCalledWith(expect.stringContaining('time limit of 20 s'));
+  expect(await paint('352')).toContain('over 256 MB');
 });

@@ -9,17 +9,14 @@ const POLL_MS = 25;
 /** The server's side of the process that indexes the folders. */
 export class Library {
   readonly #setup: Setup;
-  readonly #pool = new WorkerPool<DocumentsJob, unknown>({
-    file: DOCUMENTS_WORKER,
-    size: 1,
-    memoryMb: 1024,
-    idleMs: Infinity,
-  });
+  readonly #pool: WorkerPool<DocumentsJob, unknown>;
 
   constructor(
     folders: string[],
     private readonly waitMs: number,
+    file = DOCUMENTS_WORKER,
   ) {
+    this.#pool = new WorkerPool({ file, size: 1, memoryMb: 1024, idleMs: Infinity });
     this.#setup = { folders, extractWorker: EXTRACT_WORKER.href };
   }
 

@@ -1,12 +1,12 @@
 import { type Deck, image, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
-import { createPainter } from '../painter.js';
+import { Painter } from '../painter.js';
 import { chartReport } from '../reports/chart.js';
 import type { OpenWeather } from '../weather.js';
 import { city, days, unit } from './arguments.js';
 
 export function addWeatherChart(deck: Deck, open: OpenWeather) {
-  const painter = createPainter();
+  const painter = new Painter();
   deck.onClose(() => painter.close());
   deck.addTool({
     name: 'weather_chart',
@@ -26,7 +26,7 @@ export function addWeatherChart(deck: Deck, open: OpenWeather) {
       const weather = await open();
       const forecast = await weather.forecast(city, call);
       const report = chartReport(forecast, weather.style(city, unit), chart_type, days);
-      const png = await painter.run(report.plot, { signal: call.signal, timeoutMs: 20_000 });
+      const png = await painter.paint(report.plot, call.signal);
       return structured([text(report.text), image(png, 'image/png')], report.data);
     },
   });

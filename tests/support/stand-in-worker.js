@@ -1,4 +1,4 @@
-// Stands in for the extraction worker: holds `path` megabytes on its heap, or never answers.
+// Stands in for a plugin's worker: holds `path` megabytes on its heap, or never answers.
 import { serveJobs } from '@plugdeck/core/worker';
 
 serveJobs(({ path }) =>
