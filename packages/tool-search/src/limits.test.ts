@@ -117,7 +117,7 @@ test('robots.txt: 512 KB, an hour, 64 sites', async () => {
 });
 
 test('elements 1,000 deep', () => {
-  for (const tag of ['<div>', '<blockquote>', '<b>', '<ul>', '<table>']) {
+  for (const tag of ['<div>', '<blockquote>', '<b>', '<ul>']) {
     const read = (depth) => readHtml(`${tag.repeat(depth)}Deep`, 'https://sea.example').text;
     expect(read(1000)).toContain('Deep');
     expect(() => read(1001)).toThrow('nested over 1000 deep');

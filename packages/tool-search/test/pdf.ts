@@ -6,12 +6,15 @@ const FONTS = `/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
 
 function draw(text: string) {
   const shown = /^[ -~]*$/.test(text)
-    ? `/F1 12 Tf (${text})`
+    ? `/F1 12 Tf (${text.replace(/\^(\d+)/, ') Tj /F1 8 Tf 5 Ts ($1) Tj /F1 12 Tf 0 Ts (')})`
     : `/F2 12 Tf <${Buffer.from(text, 'utf16le').swap16().toString('hex')}>`;
   return `BT 20 700 Td ${shown} Tj ET`;
 }
 
-/** A PDF with one line on each page. Chinese uses a character map that the file only names. */
+/**
+ * A PDF with one line on each page. `^6` is a raised 6, and Chinese uses a character map that the file
+ * only names.
+ */
 export function pdfOf(...pages: string[]) {
   const kids = pages.map((_, index) => `${3 + index * 2} 0 R`).join(' ');
   const objects = [

@@ -27,7 +27,7 @@ function formatOf(type: string, bytes: Uint8Array): Format {
 /** HTML as text, in the encoding that its byte order mark, `charset` or a `<meta>` tag names. */
 function decodeHtml(bytes: Uint8Array, charset?: string) {
   const options = { defaultEncoding: 'utf-8', transportLayerEncodingLabel: charset };
-  return tidy(decodeBuffer(Buffer.from(bytes), { ...options, maxBytes: 16_384 }));
+  return tidy(decodeBuffer(Buffer.from(bytes), { ...options, maxBytes: 256_000 }));
 }
 
 async function convert(bytes: Uint8Array, format: Format, charset?: string, url?: string) {

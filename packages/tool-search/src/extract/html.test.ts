@@ -33,6 +33,34 @@ test.each([
     'C\n\n|a|b|b||\n|-|-|-|-|\n|1|2|3||\n|1|5|6|7|',
   ],
   ['<table><tr><td>Menu<td><h1>Title</h1><tr><td>Text</table>', 'Menu\n\n# Title\n\nText'],
+  [
+    '<table><thead><th rowspan=2>a<th>b<tfoot><td>sum<td>3<tbody><td rowspan=0><p>x<td><p>1<tr><td>2</table>',
+    '|a|b|\n|-|-|\n|x|1|\n|x|2|\n|sum|3|',
+  ],
+  [
+    '<table><tr><th>a<th>b<tr><td><svg><title>No</title></svg><td><i aria-label=Yes></i></table>',
+    '|a|b|\n|-|-|\n|No|Yes|',
+  ],
+  ['<table><tr><th>a<th>b<tr><td><td><table><td>1<td>2</table></table>', '|a|b|\n|-|-|\n||1<br>2|'],
+  [
+    `<div role=table>${'<div role=row><span role=cell>1</span><span role=cell>2</span></div>'.repeat(2)}`,
+    '|1|2|\n|-|-|\n|1|2|',
+  ],
+  ['<ul><li><p>a<li><input type=checkbox checked disabled>b</ul>', '- a\n- [x] b'],
+  ['<ol reversed><li>a<li>b</ol><ol><li value=5>c<li>d</ol>', '2. a\n1. b\n\n5. c\n6. d'],
+  ['<q>No</q> <span style="text-decoration:line-through">$20</span>$15', '“No” ~~$20~~$15'],
+  [
+    '<math><mfrac><msqrt><msup><mi>b</mi><mn>2</mn></msup></msqrt><mn>2</mn></mfrac></math>',
+    '$\\frac{\\sqrt{b^{2}}}{2}$',
+  ],
+  ['So <script type="math/tex">x^2</script>, <code>2<sup>31</sup></code>', 'So $x^2$, `2^31`'],
+  ['<pre><code>a\nb</code><code>c</code></pre>', '```\na\nb\nc\n```'],
+  [
+    '<pre><span class=line>a</span><span class=line>b</span>\n<a href=#3>3</a>c</pre>',
+    '```\na\nb\nc\n```',
+  ],
+  ['<code>cd a<br>rm b</code>', '```\ncd a\nrm b\n```'],
+  ['<?xml version="1.0"?><html><head><title/><script src="a"/></head>Hi', 'Hi'],
 ])('writes %s', (html, expected) => {
   expect(markdown(html)).toBe(expected);
 });
@@ -102,6 +130,17 @@ describe('a page of plain divs', () => {
     ["a restaurant's menu", `<p>${story}</p><ul class="menu"><li>Wanted 4.50</ul>`],
     ["a book's sidebar", `<p>${story}</p><div class="sidebar">Wanted</div>`],
     ['a title in a header', `<header><h1>Wanted</h1></header><p>${story}`],
+    ['links under a title that is one', `<main><h1><a href=#t>T</a></h1>${wanted}<p>${story}`],
+    ['a lead', `<div><h1>T</h1><p>Wanted ${story.slice(0, 99)}</div><main>${story}</main>`],
+    [
+      'a summary',
+      `<article><h1>T</h1><p>Wanted<div class=content>${story}</div></article>${story.slice(0, 500)}`,
+    ],
+    ['a warning', `<p>${story}</p><aside class="warning">Wanted</aside>`],
+    [
+      'a short text beside a long sidebar',
+      `<div class="with-sidebar">Wanted ${story.slice(0, 99)}${links('Menu', 30)}</div>${story.slice(0, 150)}`,
+    ],
     ['a reply', `<article>${story}</article><article>Wanted ${story.slice(0, 99)}</article>`],
     ['a folded answer', `<p>${story}</p><div class="faq-body" style="display:none">Wanted</div>`],
     ['streamed content', `<p>${story}</p><div hidden id="S:1">Wanted</div>`],
@@ -113,7 +152,7 @@ describe('a page of plain divs', () => {
     const table = '<table><tr><th>a<th>b<tr hidden><td>x<td>y<tr><td hidden>z<td>1</table>';
     expect(
       markdown(`${story}<div hidden>x</div>End<img hidden alt=x><pre hidden>x</pre>${table}`),
-    ).toBe(`${story}\n\nEnd\n\n|a|b|\n|-|-|\n||1|`);
+    ).toBe(`${story}\n\nEnd\n\n|a|b|\n|-|-|\n|1||`);
   });
 
   test('loses no sentence, however it is laid out', () => {
@@ -132,6 +171,11 @@ test("an icon's title is not the page's", () => {
 test('tells where a refresh leads', () => {
   const html = '<meta http-equiv="Refresh" content="0; URL=\'../new\'">';
   expect(readHtml(html, 'https://sea.example/a/b').notes[0]).toContain('https://sea.example/new');
+});
+
+test('tells where the frames of an empty page lead', () => {
+  const { notes } = readHtml('<frameset><frame src="a.html">', 'https://sea.example');
+  expect(notes).toEqual([expect.stringContaining('https://sea.example/a.html')]);
 });
 
 test('refuses a table that spans out of all proportion', () => {

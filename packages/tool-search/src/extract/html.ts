@@ -1,30 +1,19 @@
 import { ToolError } from '@plugdeck/core/worker';
-import { DomHandler, type Element, isTag } from 'domhandler';
-import { findOne, textContent } from 'domutils';
-import { Parser } from 'htmlparser2';
+import { type Document, type Element, isTag } from 'domhandler';
+import { existsOne, findAll, findOne, textContent } from 'domutils';
 import { oneLine } from '../cutting.js';
 import { tidy } from './decode.js';
+import { treeOf } from './html-tree.js';
 import type { Extracted } from './jobs.js';
 import { keepMainContent } from './main-content.js';
 import { blocksOf } from './markdown-writer.js';
 
-const MAX_DEPTH = 1000;
 const MAX_CHARACTERS = 20_000_000;
-
-class BoundedTree extends DomHandler {
-  override onopentag(name: string, attributes: Record<string, string>) {
-    if (this.tagStack.length > MAX_DEPTH) {
-      throw new ToolError(`Its elements are nested over ${MAX_DEPTH} deep.`);
-    }
-    super.onopentag(name, attributes);
-  }
-}
 
 /** HTML as Markdown: the main content of the page at `url`, or without one the whole of a file. */
 export function readHtml(html: string, url?: string): Extracted {
-  const tree = new BoundedTree();
-  new Parser(tree).end(html);
-  const find = (test: (element: Element) => boolean) => findOne(test, tree.root);
+  const tree = treeOf(html);
+  const find = (test: (element: Element) => boolean) => findOne(test, tree);
 
   const declaredBase = find(({ name }) => name === 'base')?.attribs.href ?? '';
   const base = url && (URL.parse(declaredBase, url)?.href ?? url);
@@ -33,7 +22,7 @@ export function readHtml(html: string, url?: string): Extracted {
     ({ name, parent }) => name === 'title' && !(parent && isTag(parent) && parent.name === 'svg'),
   );
   const title = (titleTag && oneLine(textContent(titleTag), 200)) || undefined;
-  const { root, notes } = url ? keepMainContent(tree.root) : { root: tree.root, notes: [] };
+  const { root, notes } = url ? keepMainContent(tree) : { root: tree, notes: [] };
   const blocks = blocksOf(root.children, base);
   // Only the text of a file is searched, so its title has to be in there.
   if (!url && title && !blocks.includes(`# ${title}`)) blocks.unshift(`# ${title}`);
@@ -47,8 +36,18 @@ export function readHtml(html: string, url?: string): Extracted {
   const target = /url\s*=\s*['"]?([^'"]{1,2000})/i.exec(refresh?.attribs.content ?? '')?.[1];
   const moved = target && URL.parse(target, base);
   if (moved) notes.push(`The page sends browsers on to ${moved.href}`);
-  else if (text.length < 200 && find(({ name }) => name === 'script')) {
-    notes.push('The page may draw its content with JavaScript, which is not run.');
-  }
+  else if (text.length < Math.min(Math.max(html.length / 50, 200), 1000))
+    notes.push(...whyLittleText(tree, base));
   return { title, text, notes };
+}
+
+function whyLittleText(tree: Document, base?: string) {
+  const frames = findAll(({ name }) => name === 'frame' || name === 'iframe', tree)
+    .map(({ attribs }) => (attribs.src && URL.parse(attribs.src, base)?.href) ?? '')
+    .filter((address) => /^https?:.{0,500}$/.test(address));
+  return [
+    frames.length > 0 && `The page shows others in frames: ${frames.slice(0, 5).join(' ')}`,
+    existsOne(({ name }) => name === 'script', tree) &&
+      'The page may draw its content with JavaScript, which is not run.',
+  ].filter((note) => note !== false);
 }

@@ -1,16 +1,17 @@
 import { type Element, type ParentNode, isTag } from 'domhandler';
-import { findAll } from 'domutils';
+import { existsOne, findAll, prependChild, removeElement } from 'domutils';
 import { findMenus } from './menus.js';
 import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.js';
 
 const FURNITURE_TAG = /^(?:nav|dialog|noscript)$/;
 const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|menu)$/;
 const FURNITURE_NAME =
-  /(?:^| )(?:(?:site|page|main|global)?[-_]?footer|nav(?:header|footer|box)|advert(?:isement)?|(?:cookie|consent)[-_]?(?:banner|notice|bar)|skip[-_]?link|headerlink|mw-editsection)(?: |$)/i;
+  /(?:^| )(?:(?:site|page|main|global)?[-_]?footer|nav(?:header|footer)|advert(?:isement)?|(?:cookie|consent)[-_]?(?:banner|notice|bar)|skip[-_]?link|headerlink|mw-editsection)(?: |$)/i;
 // A restaurant has a menu and a book has sidebars, so these count only on a block of links.
 const MENU_NAME =
   /(?:nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumb|toolbar|pagination|share|sharing|social|related|promo|newsletter|(?<![a-z])ad)s?(?![a-z])/i;
 const CONTENT_NAME = /(?:^| )(?:main|(?:main|page|post|entry|article)?[-_]?content)(?: |$)/i;
+const REMARK_NAME = /note|warning|admonition|callout/i;
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 // What one click shows, and `S:1`, where React streams the content that a script moves into place.
 const FOLDED =
@@ -28,18 +29,22 @@ function isFurniture(
   element: Element,
   inArticle: boolean,
   { plain, prose, linked, links, titles }: Measure,
+  page: Measure,
 ) {
   const { name, attribs } = element;
   if (FURNITURE_TAG.test(name) || FURNITURE_ROLE.test(attribs.role ?? '')) return true;
   // Within the content, these hold its title, warnings and footnotes.
-  if (name === 'aside' || name === 'footer') return !inArticle;
+  if (name === 'aside' || name === 'footer')
+    return !inArticle && !REMARK_NAME.test(`${attribs.role} ${namesOf(element)}`);
   if (name === 'header') return !inArticle && prose + titles === 0;
   // Documentation names a section after its subject, which may well be "footer".
   if (/^(?:h\d|section|code|span|t[dhr]|d[dt])$/.test(name)) return false;
   const names = namesOf(element);
   if (/(?:^| )section /.test(names)) return false;
   if (/(?:^| )nav(?:bar|igation)?(?: |$)/i.test(names) && prose === 0) return true;
-  return FURNITURE_NAME.test(names) || (links > 1 && linked > plain && MENU_NAME.test(names));
+  // A wrapper such as "with-sidebar" holds the text as well as the links.
+  const isLinks = links > 1 && linked > plain && prose <= page.prose / 3;
+  return FURNITURE_NAME.test(names) || (isLinks && MENU_NAME.test(names));
 }
 
 /** What the markup declares to be hidden or around the content. */
@@ -48,7 +53,8 @@ function findFurniture(root: ParentNode, measureOf: MeasureOf) {
   const visit = (parent: ParentNode, inArticle: boolean) => {
     for (const child of parent.children) {
       if (!isTag(child)) continue;
-      const unwanted = isHidden(child) || isFurniture(child, inArticle, measureOf(child));
+      const unwanted =
+        isHidden(child) || isFurniture(child, inArticle, measureOf(child), measureOf(root));
       // What holds most of the text is the content, whatever it is called.
       if (unwanted && weightOf(measureOf(child)) <= weightOf(measureOf(root)) * 0.6) {
         furniture.add(child);
@@ -78,20 +84,38 @@ function findDeclared(document: ParentNode, measureOf: MeasureOf) {
   );
 }
 
+/** The content, with the title and opening sentences that a layout has put above it. */
+function withLead(content: Element, document: ParentNode, measureOf: MeasureOf) {
+  const isTitle = ({ name }: Element) => name === 'h1';
+  const marks = findAll((element) => element === content || isTitle(element), document);
+  const title = marks[marks.indexOf(content) - 1];
+  if (!title || existsOne(isTitle, content)) return content;
+  let lead = title.parent;
+  while (lead && measureOf(lead).prose === measureOf(title).prose) lead = lead.parent;
+  if (!lead || !isTag(lead)) return content;
+  if (!existsOne((element) => element === content, lead)) prependChild(content, lead);
+  else if (lead.name === 'article') return lead;
+  return content;
+}
+
 /**
  * Empties what is not a page's content, and returns the element that holds the rest. No sentence
  * goes for how it looks: a stray menu costs a few tokens, a lost paragraph makes the answer wrong.
  */
 export function keepMainContent(document: ParentNode): { root: ParentNode; notes: string[] } {
   const whole = measure(document);
-  const root = findDeclared(document, whole) ?? document;
+  const declared = findDeclared(document, whole);
+  const root = declared ? withLead(declared, document, whole) : document;
   const furniture = findFurniture(root, whole);
   const rest = measure(root, furniture);
   if (weightOf(rest(root)) < weightOf(whole(document)) * 0.1) return { root: document, notes: [] };
 
   const menus = findMenus(root, rest);
   for (const element of [...furniture, ...menus]) {
-    // The element stays, to keep the words around it apart and a table's columns in line.
+    // As in a browser, the cells after one that is not displayed move up to its column.
+    const takesNoRoom = isHidden(element) && !element.attribs.style?.includes('visibility');
+    if (takesNoRoom && /^t[dh]$/.test(element.name)) removeElement(element);
+    // Any other stays, to keep the words around it apart.
     element.children = [];
     delete element.attribs.alt;
   }

@@ -1,6 +1,7 @@
 import { escapeMarkdown } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { codeBlock, codeOf, codeSpan, texOf } from './code-blocks.js';
+import { codeBlock, codeOf, codeSpan, isPreformatted } from './code-blocks.js';
+import { texOf } from './formulas.js';
 import { isNotText } from './text-measure.js';
 import { holdsData, tableOf } from './tables.js';
 
@@ -14,6 +15,7 @@ const MARKS = new Map(
     sub: ['<sub>', '</sub>'],
     sup: ['<sup>', '</sup>'],
     rt: ['(', ')'],
+    q: ['“', '”'],
     button: [' ', ' '],
   }).flatMap(([tags, marks]) => tags.split(' ').map((tag) => [tag, marks] as const)),
 );
@@ -22,8 +24,11 @@ const PERMALINK = /^\s*[#¶§\u200b]\s*$/;
 
 const inline = (text: string) => escapeMarkdown(text.replace(/\s+/g, ' '));
 
+const numberIn = (value = '') => (/^\d{1,9}$/.test(value.trim()) ? Number(value) : undefined);
+
 // KaTeX draws each formula a second time, glyph by glyph.
-const shows = (element: Element) => !isNotText(element) && element.attribs.class !== 'katex-html';
+const shows = (element: Element) =>
+  isNotText(element) ? !!texOf(element) : element.attribs.class !== 'katex-html';
 
 /** HTML nodes as Markdown blocks. Links are resolved against `base`, or stay as written. */
 export function blocksOf(nodes: ChildNode[], base?: string): string[] {
@@ -60,23 +65,24 @@ class Writer {
     const { name } = element;
     const block = this.#block(element);
     const atom = block === undefined ? this.#atom(element) : undefined;
-    const marks = MARKS.get(name);
+    const marks = MARKS.get(element.attribs.style?.includes('line-through') ? 's' : name);
     if (block !== undefined) this.endParagraph().push(...(block ? [block] : []));
     else if (atom !== undefined) this.#paragraph.push(atom);
     else if (name === 'a') this.#link(element);
-    else if (marks) this.#wrap(element, (text) => marks.join(text));
-    else if (BLOCK.test(name)) {
-      this.endParagraph();
-      this.write(element.children);
-      this.endParagraph();
-    } else this.write(element.children);
+    else {
+      const isBlock = BLOCK.test(name);
+      if (isBlock) this.endParagraph();
+      if (marks) this.#wrap(element, (text) => marks.join(text));
+      else this.write(element.children);
+      if (isBlock) this.endParagraph();
+    }
   }
 
   /** An element that Markdown has a block for. */
   #block(element: Element): string | undefined {
     const { name, children } = element;
     const within = (nodes: ChildNode[]) => blocksOf(nodes, this.base);
-    if (name === 'pre') return codeBlock(element);
+    if (isPreformatted(element)) return codeBlock(element);
     if (name === 'ul' || name === 'ol') return this.#list(element);
     if (name === 'li') return item('- ', within(children));
     if (name === 'table' && holdsData(element)) return tableOf(element, within);
@@ -91,14 +97,17 @@ class Writer {
 
   #list({ name, attribs, children }: Element) {
     const lines: string[] = [];
-    let number = Number(/\d{1,9}/.exec(attribs.start ?? '') ?? 1);
+    const step = 'reversed' in attribs ? -1 : 1;
+    const items = children.filter((child) => isTag(child) && child.name === 'li');
+    let number = (numberIn(attribs.start) ?? (step < 0 ? items.length : 1)) - step;
     for (const child of children) {
       if (isText(child)) lines.push(inline(child.data).trim());
       else if (isTag(child) && shows(child)) {
         const writer = new Writer(this.base);
         if (child.name === 'li') writer.write(child.children);
         else writer.#element(child);
-        const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number++}. ` : '- ';
+        if (child.name === 'li') number = numberIn(child.attribs.value) ?? number + step;
+        const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number}. ` : '- ';
         lines.push(item(marker, writer.endParagraph()));
       }
     }
@@ -120,8 +129,12 @@ class Writer {
       const source = this.#address(attribs['data-src'] ?? attribs.src);
       return alt && source ? `![${alt}](${source})` : alt;
     }
-    const tex = name === 'math' && texOf(element);
-    return tex ? `$${tex.trim()}$` : undefined;
+    // A box that cannot be clicked states a fact, as in a list of tasks.
+    if (attribs.type === 'checkbox' && 'disabled' in attribs) {
+      return 'checked' in attribs ? '[x] ' : '[ ] ';
+    }
+    const tex = texOf(element)?.replace(/\s+/g, ' ').trim();
+    return tex ? `$${tex}$` : undefined;
   }
 
   #link(element: Element) {

@@ -1,4 +1,5 @@
 import { type Element, type ParentNode, isTag, isText } from 'domhandler';
+import { textContent } from 'domutils';
 import { holdsData } from './tables.js';
 import { type MeasureOf, PROSE_CHARACTERS, isLink, lengthOf, weightOf } from './text-measure.js';
 
@@ -69,6 +70,9 @@ export function findMenus(root: ParentNode, measureOf: MeasureOf): Element[] {
     if (path.includes(parent, -2)) near = parent;
     for (const child of parent.children) {
       if (isText(child)) read(child.data, near === container, inTitle);
+      // A title that links to itself is still a title.
+      else if (inTitle && isTag(child) && child.attribs.href?.startsWith('#'))
+        read(textContent(child), near === container, true);
       if (!isTag(child) || isLink(child) || !weightOf(measureOf(child))) continue;
       const isNear = near === container || (begun ? near !== undefined : ownTitles === 0);
       const isContent = begun && (near === container || keepsRest);

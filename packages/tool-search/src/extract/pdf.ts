@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { ToolError } from '@plugdeck/core/worker';
 import { tidy } from './decode.js';
 import type { Extracted } from './jobs.js';
+import { textOfRuns } from './pdf-text.js';
 
 // This file runs only as part of a bundle in dist/workers.
 const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.url))}/`;
@@ -34,8 +35,8 @@ async function pagesOf(bytes: Uint8Array) {
     const pages: string[] = [];
     while (pages.length < pdf.numPages) {
       const { items } = await (await pdf.getPage(pages.length + 1)).getTextContent();
-      const runs = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''));
-      pages.push(tidy(runs.join('')).trim().replace(LOOKS_LIKE_MARKDOWN, '\\$&'));
+      const text = textOfRuns(items.filter((item) => 'str' in item));
+      pages.push(tidy(text).trim().replace(LOOKS_LIKE_MARKDOWN, '\\$&'));
     }
     return pages;
   } finally {

@@ -1,7 +1,7 @@
 import { type Element, type ParentNode, isTag, isText } from 'domhandler';
 
 const NOT_TEXT =
-  /^(?:script|style|template|title|meta|link|svg|canvas|iframe|object|embed|select|datalist|rp|annotation-xml)$/;
+  /^(?:script|style|template|title|meta|link|svg|canvas|iframe|noframes|noembed|object|embed|select|datalist|rp|annotation-xml)$/;
 
 /** A run of text this long is a sentence; a shorter one may be a label. */
 export const PROSE_CHARACTERS = 40;

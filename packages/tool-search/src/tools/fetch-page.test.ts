@@ -52,6 +52,7 @@ test.each([
   ['a form feed', 'text/plain; charset=nonsense', 'end\fstart', 'end start'],
   ['a coloured log', 'text/plain', '\x1b[1;32mok\x1b[0m', 'ok'],
   ['a comment in a PDF', 'application/pdf', pdfOf('# no'), '## Page 1\n\n\\# no'],
+  ['a power in a PDF', 'application/pdf', pdfOf('10^6 m'), '## Page 1\n\n10<sup>6</sup> m'],
   ['untyped HTML', '', '<!DOCTYPE html><h2>Hi</h2>', '## Hi'],
   [
     'a PDF',
