@@ -51,6 +51,7 @@ test.each([
   ['number', '12345678901234567.89', /too many digits/],
   ['array', '[12345678901234567.89]', /too many digits/],
   ['array', '[1e999]', /too many digits/],
+  ['array', '[Oslo]', /double quotes/],
   ['object', '[]', /JSON object/],
 ])('refuses the %s %j rather than send another value', (type, text, problem) => {
   expect(typed({ type }, text)).toMatch(problem);

@@ -52,7 +52,8 @@ export function readValues(fields: readonly Field[], texts: Texts) {
       if (!empty) values.set(field.name, read(field, text));
       else if (field.required) problems.set(field.name, 'This is required.');
     } catch (error) {
-      problems.set(field.name, messageOf(error));
+      const hint = error instanceof SyntaxError ? '. Text goes in double quotes.' : '';
+      problems.set(field.name, messageOf(error) + hint);
     }
   }
   return { values: Object.fromEntries(values), problems };

@@ -19,6 +19,9 @@ test.each([
   ['__init__ in C:\\*', '__init__ in C:\\*'],
   ['- 2*3*4 and 2**3**4', '2*3*4 and 2**3**4'],
   ['- (1+2)*3*4 is **36**', '(1+2)*3*4 is 36'],
+  ['- see __init__.py', 'see __init__.py'],
+  ['@@ -1 +1 @@\n- old\n+ new', '@@ -1 +1 @@\n- old\n+ new'],
+  ['{"sum":12345678901234567.89}', '{"sum":12345678901234567.89}'],
   ['{"id":9007199254740993}', '{"id":9007199254740993}'],
 ])('shows %j without changing what it says', (text, shown) => {
   expect(visible(html(text))).toBe(shown);

@@ -17,9 +17,13 @@ parser.inline.ruler.before('html_inline', 'br', (state, silent) => {
   return true;
 });
 
+const SIGNS = /^(?:#{1,6} |```|[-*] |1\. |\|.*\|\r?$)|(?:^|\s)\*\*\p{L}|\]\(https?:/mu;
+
+// Markdown would draw a diff's + and - as the same bullet.
+const isBareDiff = (text: string) => /^@@ -\d/m.test(text) && !/^```/m.test(text);
+
 /** Whether text shows signs of Markdown. Other text is shown as it is: `2*3*4` is no emphasis. */
-export const looksLikeMarkdown = (text: string): boolean =>
-  /^(?:#{1,6} |```|[-*] |1\. |\|.*\|\r?$)|(?:^|\s)\*\*\p{L}|\]\(https?:/mu.test(text);
+export const looksLikeMarkdown = (text: string): boolean => SIGNS.test(text) && !isBareDiff(text);
 
 /** A link that opens apart from the console. Anything but a web or mail address stays text. */
 export function OutsideLink({ to, children }: { to: string; children: ReactNode }) {
@@ -60,12 +64,10 @@ function branch(token: Token, inner: ReactNode, before?: Token): ReactNode {
       </div>
     );
   }
-  // Stars that touch a word or a number are arithmetic, and dropping them would change it.
-  if (
-    markup.startsWith('*') &&
-    /^(?:em|strong)$/.test(tag) &&
-    /[\w)]$/.test(before?.content ?? '')
-  ) {
+  // Stars that touch a word or a number are arithmetic, and `__init__` is a name: dropping the
+  // marks would change either.
+  const arithmetic = markup.startsWith('*') && /[\w)]$/.test(before?.content ?? '');
+  if (/^(?:em|strong)$/.test(tag) && (arithmetic || markup === '__')) {
     return createElement(Fragment, null, markup, inner, markup);
   }
   // The page's own headings come first.
