@@ -2,6 +2,11 @@
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 
+if (process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0) {
+  console.error(`Plugdeck needs Node 20.19 or later, and this is ${process.version}.`);
+  process.exit(1);
+}
+
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {

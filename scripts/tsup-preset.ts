@@ -22,9 +22,12 @@ const base = {
   sourcemap: Boolean(process.env.SOURCE_MAPS),
 } satisfies Options;
 
-// Bundled CommonJS packages call `require` for Node's own modules.
+// Bundled CommonJS packages call `require` for Node's own modules. This line runs first, so an old
+// Node, which a desktop client may pick by itself, stops here.
 const banner = {
-  js: `var require=process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
+  js:
+    `if(!process.getBuiltinModule)throw Error('Plugdeck needs Node 20.19 or later, and '+process.execPath+' is '+process.version);` +
+    `var require=process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
 };
 
 const alias = {

@@ -29,7 +29,9 @@ async function locatePackage(name: string, folder: string) {
     try {
       return moduleResolve(name, from).href;
     } catch (error) {
-      if (!messageOf(error).startsWith('Cannot find package')) throw error;
+      const reason = messageOf(error);
+      if (reason.startsWith('Cannot find module')) throw new StartupError(`${reason}. Build it.`);
+      if (!reason.startsWith('Cannot find package')) throw error;
     }
   }
   throw new StartupError(
