@@ -79,6 +79,13 @@ it('stops a PDF that inflates past 1 GB', async () => {
   expect(await read(1100)).toContain('Stopped: it crashed, or needed over');
 });
 
+it('reads a table of 450,000 cells within its heap', async () => {
+  const { read } = await serve((rows, response) =>
+    response.end(`<!doctype html><table>${'<tr><td>1<td><a href=a>x</a><td>'.repeat(rows)}`),
+  );
+  expect(await read(150_000)).toContain('|1|[x]');
+});
+
 it('queues 256 searches for a provider', async () => {
   const server = await localServer(() => {});
   onTestFinished(server.close);

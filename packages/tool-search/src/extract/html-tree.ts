@@ -1,5 +1,5 @@
 import { ToolError } from '@plugdeck/core/worker';
-import type { Document } from 'domhandler';
+import { type Document, Element } from 'domhandler';
 import { findAll } from 'domutils';
 import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
@@ -24,8 +24,15 @@ const SELF_CLOSED = /<(title|script|style|iframe|textarea)\b([^<>]*)\/>/g;
 export function treeOf(html: string): Document {
   // The parser always adds <html> and <body>.
   let depth = -2;
-  const treeAdapter = {
+  const treeAdapter: typeof adapter = {
     ...adapter,
+    // The adapter's own keeps three dictionaries for each element, too much for a large table.
+    createElement(name, namespace, attributes) {
+      const attribs = Object.fromEntries(attributes.map(({ name, value }) => [name, value]));
+      return Object.assign(new Element(name, attribs), { namespace });
+    },
+    // Browsers merge the attributes of a second <body> into the first. None of them matter here.
+    adoptAttributes() {},
     onItemPop: () => depth--,
     onItemPush() {
       if (++depth > MAX_DEPTH)

@@ -59,6 +59,7 @@ test.each([
     '<pre><span class=line>a</span><span class=line>b</span>\n<a href=#3>3</a>c</pre>',
     '```\na\nb\nc\n```',
   ],
+  ['<p><b>a<p><b>b<body class=again>', '**a**\n\n**b**'],
   ['<code>cd a<br>rm b</code>', '```\ncd a\nrm b\n```'],
   ['<?xml version="1.0"?><html><head><title/><script src="a"/></head>Hi', 'Hi'],
 ])('writes %s', (html, expected) => {

@@ -39,6 +39,7 @@ export function blocksOf(nodes: ChildNode[], base?: string): string[] {
 
 class Writer {
   readonly #blocks: string[] = [];
+  readonly #emphases = new Set<string>();
   #paragraph: string[] = [];
 
   constructor(private readonly base?: string) {}
@@ -72,7 +73,7 @@ class Writer {
     else {
       const isBlock = BLOCK.test(name);
       if (isBlock) this.endParagraph();
-      if (marks) this.#wrap(element, (text) => marks.join(text));
+      if (marks) this.#mark(element, marks);
       else this.write(element.children);
       if (isBlock) this.endParagraph();
     }
@@ -135,6 +136,15 @@ class Writer {
     }
     const tex = texOf(element)?.replace(/\s+/g, ' ').trim();
     return tex ? `$${tex}$` : undefined;
+  }
+
+  #mark(element: Element, marks: string[]) {
+    const [opening = ''] = marks;
+    // Bold within bold is just bold, while a power of a power is not.
+    if (this.#emphases.has(opening)) return this.write(element.children);
+    if (/^[*~]/.test(opening)) this.#emphases.add(opening);
+    this.#wrap(element, (text) => marks.join(text));
+    this.#emphases.delete(opening);
   }
 
   #link(element: Element) {
