@@ -97,10 +97,15 @@ it("loads plugins by path, folder and package from the config's folder, as peopl
   expect(tools).not.toContain('echo');
 });
 
-it('says where a plugin threw as it was imported', async () => {
+it.each([
+  ['const settings = null;\nsettings.url;', /'url'.*broken\.mjs:2:/],
+  ["export default { name: 'x', register() { throw { code: 1 } } }", /not an Error: \{ code \}/],
+  ["export default { name: 'x', register: () => new Promise(() => {}) }", /nothing can settle/],
+])('says why a plugin did not load: %s', async (source, reason) => {
   const path = join(await scratchFolder(), 'broken.mjs');
-  await writeFile(path, 'const settings = null;\nsettings.url;');
-  expect((await run(['list', '--plugins', path])).stderr).toMatch(/'url'.*broken\.mjs:2:/);
+  await writeFile(path, source);
+  const { status, stderr } = await run(['list', '--plugins', path]);
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(reason) });
 });
 
 it('names both owners of a duplicate name', async () => {

@@ -30,6 +30,7 @@ test('reports a key without a profile, a failed check, and a schema that a clien
     `export default { name: 'ill', register(deck) {
       deck.secret('hunter2-secret');
       deck.onCheck(() => [{ ok: false, message: 'Refused hunter2-secret', fix: 'Renew it.' }]);
+      deck.onCheck(() => ({ ok: true, message: 'Not in a list' }));
       const parameters = { type: 'object', properties: { ids: { type: 'array' } } };
       deck.addTool({ name: 'pick', parameters, execute: () => '' });
     } };`,
@@ -41,7 +42,10 @@ test('reports a key without a profile, a failed check, and a schema that a clien
     status: 'fail',
     message: expect.stringContaining('no profile'),
   });
-  expect(of('ill')).toMatchObject([{ status: 'fail', fix: 'Renew it.' }]);
+  expect(of('ill')).toMatchObject([
+    { status: 'fail', fix: 'Renew it.' },
+    { status: 'fail', message: expect.stringContaining('must return a list') },
+  ]);
   expect(of('pick')).toMatchObject([
     { status: 'warn', message: expect.stringContaining('VS Code') },
   ]);

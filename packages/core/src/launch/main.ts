@@ -1,8 +1,12 @@
 import type { Kernel } from '../kernel/kernel.js';
 import { Secrets } from '../kernel/secrets.js';
+import { StartupError } from '../kernel/startup-error.js';
 import { isToolError } from '../plugin/tool-error.js';
 import type { Serving } from './serve.js';
 import { reserveStdout } from './stdout.js';
+
+const STALLED =
+  "Stopped at a promise that nothing can settle. Look at what a plugin's module or register awaits.";
 
 /** Exits once all output is written. A plugin's forgotten timer must not keep the process. */
 export async function exit(status = Number(process.exitCode ?? 0)): Promise<never> {
@@ -29,6 +33,8 @@ export async function main(
   };
   reserveStdout();
   process.on('uncaughtException', (error) => void die(error));
+  // Node would exit without a word.
+  process.once('beforeExit', () => void die(new StartupError(STALLED)));
   await run(secrets).then(() => exit(), die);
 }
 

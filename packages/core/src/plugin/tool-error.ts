@@ -16,5 +16,8 @@ export function isToolError(error: unknown): error is ToolError {
 
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error !== 'object' || error === null) return String(error);
+  if ('message' in error && typeof error.message === 'string') return error.message;
+  // Only its keys: the values may be a request with its secrets.
+  return `An object was thrown, not an Error: { ${Object.keys(error).join(', ')} }`;
 }
