@@ -3,7 +3,7 @@ import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:f
 import { expect, it } from 'vitest';
 import { run, serveGateway, withConfig } from './support/gateway.js';
 import { TEAM, bearer, follow, keysFor, logged, said } from './support/team.js';
-import { openSession, postStateless, request, toolCall } from './support/wire.js';
+import { initialize, openSession, post, postStateless, request, toolCall } from './support/wire.js';
 
 it('adds, lists and revokes keys, and keeps the rest of the file as it was', async () => {
   const config = await withConfig(
@@ -66,6 +66,28 @@ it("ends a revoked key's sessions, streams and calls, and no one else's", async 
   expect(await said(url, 'pid', {}, ada.session)).toMatch(/wrong/);
   expect(await said(url, 'pid', {}, bob.session)).toMatch(/^\d+$/);
   expect(bob.ended()).toEqual([false, false, false]);
+});
+
+it("makes room for a second caller's sessions and streams, at the cost of the first", async () => {
+  const config = await withConfig({
+    auth: { keys: keysFor({ ada: 'user', bob: 'user' }) },
+    profiles: { user: {} },
+    limits: { sessions: 2 },
+  });
+  const { url } = await serveGateway([...TEAM, '--sse', ...config]);
+  const listen = request(1, 'subscriptions/listen', { notifications: { toolsListChanged: true } });
+  for (const open of [
+    (headers) => post(url, initialize(), headers),
+    (headers) => fetch(new URL('/sse', url), { headers }),
+    (headers) => postStateless(url, listen, headers),
+  ]) {
+    const responses = [];
+    for (const name of ['ada', 'ada', 'ada', 'bob', 'bob', 'ada'])
+      responses.push(await open(bearer(name)));
+    expect(responses.map(({ status }) => status)).toEqual([200, 200, 503, 200, 503, 503]);
+    const [oldest] = responses.map(follow);
+    await expect.poll(() => oldest.ended).toBe(true);
+  }
 });
 
 it('follows the file, which can close a running gateway and never open it', async () => {

@@ -15,12 +15,6 @@ interface Session {
 // Most clients never end their session. When room runs out, those idle for this long give way.
 const ABANDONED_MS = 60_000;
 
-/** The error for one session or stream too many. */
-export const noRoom = (limit: number) =>
-  new HttpError(503, `${limit} sessions are open already (limits.sessions). Try again later.`, {
-    'retry-after': '10',
-  });
-
 /**
  * What must end to make room for a newcomer's session: the longest idle of the caller who holds the
  * most. One in use gives way only to a caller who will still hold no more than its own does.
@@ -28,7 +22,7 @@ export const noRoom = (limit: number) =>
 export function nextToEnd<Open extends { caller: Caller }>(
   open: Open[],
   newcomer: Caller,
-  idleMs: (one: Open) => number,
+  idleMs: (one: Open) => number = () => 0,
 ): Open {
   const held = new Map<string, number>();
   for (const { caller } of open) held.set(caller.id, (held.get(caller.id) ?? 0) + 1);
@@ -37,8 +31,9 @@ export function nextToEnd<Open extends { caller: Caller }>(
     .map((one) => ({ one, lead: (held.get(one.caller.id) ?? 0) - own, idle: idleMs(one) }))
     .filter(({ lead, idle }) => lead >= (idle >= ABANDONED_MS ? 0 : 2))
     .sort((a, b) => b.lead - a.lead || b.idle - a.idle);
-  if (!first) throw noRoom(open.length);
-  return first.one;
+  if (first) return first.one;
+  const message = `${open.length} sessions are open already (limits.sessions). Try again later.`;
+  throw new HttpError(503, message, { 'retry-after': '10' });
 }
 
 /** The error for a session that has ended, or that is another caller's. */

@@ -5,7 +5,7 @@ import type { Caller } from '../../plugin/call.js';
 import type { Binding } from '../../protocol/binding.js';
 import { messagesIn } from '../message.js';
 import { keepAlive, sendEvent } from './respond.js';
-import { noRoom, noSession, sameCaller } from './sessions.js';
+import { nextToEnd, noSession, sameCaller } from './sessions.js';
 
 /** The HTTP+SSE transport of 2024-11-05: events on `GET /sse`, requests on `POST /message`. */
 export function createSse(binding: Binding) {
@@ -14,7 +14,7 @@ export function createSse(binding: Binding) {
   return {
     async open(response: ServerResponse, caller: Caller) {
       const { sessions: most, resultBytes } = kernel.limits;
-      if (sessions.size >= most) throw noRoom(most);
+      if (sessions.size >= most) void nextToEnd([...sessions.values()], caller).transport.close();
       // `owner` tells a replica which process holds the session.
       const transport = new SSEServerTransport(`/message?owner=${kernel.handles.owner}`, response);
       transport.send = async (message) => {

@@ -12,7 +12,7 @@ import type { Started } from '../../protocol/direct.js';
 import { admitListen } from '../../protocol/listen.js';
 import { anyMarked, unmarked } from '../big-integers.js';
 import { writeBounded } from './respond.js';
-import { noRoom } from './sessions.js';
+import { nextToEnd } from './sessions.js';
 
 /** One POST to `/mcp`. */
 export interface Posted {
@@ -24,7 +24,7 @@ export interface Posted {
 
 /** Streamable HTTP for 2026-07-28, where each request stands alone. The SDK's handler answers it. */
 export class Stateless {
-  readonly #listeners = new Set<McpHttpHandler>();
+  readonly #listeners = new Set<{ caller: Caller; handler: McpHttpHandler }>();
 
   constructor(private readonly binding: Binding) {}
 
@@ -40,7 +40,7 @@ export class Stateless {
 
   /** Ends every listen stream with its closing result. */
   async close(): Promise<void> {
-    await Promise.all([...this.#listeners].map((handler) => handler.close()));
+    await Promise.all([...this.#listeners].map(({ handler }) => handler.close()));
   }
 
   // A handler per request costs a few closures, and lets each listener have a bus of its own.
@@ -55,15 +55,20 @@ export class Stateless {
   async #listen(posted: Posted, message: JSONRPCRequest) {
     const { audiences, limits, registry } = this.binding.kernel;
     await registry.filling;
-    if (this.#listeners.size >= limits.sessions) throw noRoom(limits.sessions);
+    if (this.#listeners.size >= limits.sessions) {
+      const ended = nextToEnd([...this.#listeners], posted.caller);
+      this.#listeners.delete(ended);
+      void ended.handler.close();
+    }
     const bus = new InMemoryServerEventBus();
     const audience = audiences.join(posted.caller, (event) => bus.publish(event));
     const handler = this.#handler(posted.caller, undefined, bus);
-    this.#listeners.add(handler);
+    const listener = { caller: posted.caller, handler };
+    this.#listeners.add(listener);
     try {
       await this.#relay(handler, { ...posted, body: admitListen(message, audience) });
     } finally {
-      this.#listeners.delete(handler);
+      this.#listeners.delete(listener);
       audience.close();
     }
   }
