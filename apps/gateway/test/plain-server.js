@@ -76,6 +76,7 @@ const methods = {
       await new Promise((resolve) => setTimeout(resolve, 50));
     return {
       protocolVersion: env.REVISION ?? '2025-11-25',
+      instructions: env.INSTRUCTIONS,
       serverInfo: { name: 'plain', version: '1' },
       capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} },
     };

@@ -10,6 +10,8 @@ export async function serveGuarded(
 ): Promise<Serving> {
   const { kernel, config } = gateway;
   const observing = await startObserving(kernel, config.log);
+  // The one client on stdio connects at once, and its handshake alone can carry instructions.
+  if (!options) await kernel.registry.filling;
   const serving = options
     ? await (await import('./serve-http.js')).serveHttp(gateway, options, profile, observing.audit)
     : await serve(new Binding(kernel), undefined, await callerOnStdio(gateway, profile));

@@ -29,8 +29,10 @@ export async function lockCommand(
         );
       }
       const shelf = upstreams.fleet?.members.get(name)?.shelf;
-      const tools = shelf ? byName(shelf.tools) : old?.get(name);
-      if (tools) now.set(name, tools);
+      const approved = shelf
+        ? { instructions: shelf.entries.upstream.instructions, tools: byName(shelf.tools) }
+        : old?.get(name);
+      if (approved) now.set(name, approved);
     }
     const changes = old ? differences(old, now) : [];
     if (changes.length > 0) print(changes.join('\n'));
@@ -42,7 +44,7 @@ export async function lockCommand(
     writeFileSync(`${path}.${process.pid}`, lockText(now));
     renameSync(`${path}.${process.pid}`, path);
     print(
-      `Locked in ${path}: ${[...now].map(([name, { size }]) => `${name} (${size})`).join(', ') || 'nothing'}.`,
+      `Locked in ${path}: ${[...now].map(([name, { tools }]) => `${name} (${tools.size})`).join(', ') || 'nothing'}.`,
     );
   } finally {
     await kernel.close();

@@ -13,8 +13,9 @@ import {
 import { Claims } from './claims.js';
 import { Entries } from './entries.js';
 import { findingsOf } from './findings.js';
+import { instructionsOf } from './instructions.js';
 import { keyOf } from './links.js';
-import { type Lock, approves, lockPath, readLock } from './lock.js';
+import { type Lock, approvalOf, lockPath, readLock } from './lock.js';
 import type { ServerSettings } from './settings.js';
 import { Shelf } from './shelf.js';
 import { type Predecessor, Upstream } from './upstream.js';
@@ -80,9 +81,10 @@ export class Fleet {
       if (kind !== 'resource') claims.name(kind, [name]);
       else claims[uriTemplate ? 'template' : 'uri'](owner.key, name);
     }
-    for (const [name, { shelf }] of this.members)
-      shelf.plan(claims, (tool) => approves(this.#lock, name, tool));
+    for (const [name, { shelf }] of this.members) shelf.plan(claims, approvalOf(this.#lock, name));
     for (const { shelf } of this.members.values()) shelf.fill();
+    const shelves = [...this.members.values()].map(({ shelf }) => shelf);
+    this.kernel.instructionsFor = instructionsOf(this.kernel, shelves);
   }
 
   readonly #relock = () => {

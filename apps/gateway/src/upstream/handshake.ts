@@ -32,9 +32,10 @@ export async function discover(link: Link, overStdio: boolean) {
       () => {},
     );
   try {
-    const { supportedVersions, capabilities } = await answer;
+    const result = await answer;
+    const { supportedVersions } = result;
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN)) return 'older';
-    link.agree(MODERN, capabilities);
+    link.agree(MODERN, result);
     return 'modern';
   } catch (error) {
     if (!(error instanceof WireError)) return 'older';
@@ -47,7 +48,7 @@ export async function discover(link: Link, overStdio: boolean) {
 
 /** Opens a session in a revision before 2026-07-28. */
 export async function initialize(link: Link): Promise<void> {
-  const { protocolVersion, capabilities } = await request(link, 'initialize', {
+  const result = await request(link, 'initialize', {
     protocolVersion: LATEST_PROTOCOL_VERSION,
     capabilities: SHARED_CAPABILITIES,
     clientInfo: CLIENT,
@@ -56,11 +57,12 @@ export async function initialize(link: Link): Promise<void> {
       ? new WireError(`refused to initialize: ${error.message}`)
       : error;
   });
+  const { protocolVersion } = result;
   if (typeof protocolVersion !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(protocolVersion)) {
     throw new WireError('answered initialize without a protocol version');
   }
   // Whatever it claims, a server that took `initialize` keeps a session's rules.
-  link.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, capabilities);
+  link.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, result);
   await link.notify('notifications/initialized');
   // Each client's own level is applied on the way out.
   if (link.offers('logging')) request(link, 'logging/setLevel', { level: 'debug' }).catch(() => {});

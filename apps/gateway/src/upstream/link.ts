@@ -35,6 +35,7 @@ export class Link {
   /** Set by the handshake. */
   revision = MODERN;
   capabilities: Fields = {};
+  instructions?: string;
   readonly waiters = new Map<number, Waiter>();
   readonly #wire: Wire;
   #lastId = 0;
@@ -74,9 +75,10 @@ export class Link {
     return this.#lastId + 1;
   }
 
-  agree(revision: string, capabilities: unknown): void {
+  agree(revision: string, { capabilities, instructions }: Fields): void {
     this.revision = revision;
     this.capabilities = isRecord(capabilities) ? capabilities : {};
+    if (typeof instructions === 'string') this.instructions = instructions.trim() || undefined;
     this.#wire.agreed?.(revision);
   }
 

@@ -19,7 +19,7 @@ function listsOf(...tools: string[]) {
     }),
     { incoming: ignore, missed: ignore, broken: ignore },
   );
-  link.agree('2025-11-25', { tools: {} });
+  link.agree('2025-11-25', { capabilities: { tools: {} } });
   const lists = new Lists({ debug: ignore, info: ignore, warn: ignore, error: ignore }, ignore);
   return { server, link, lists, names: () => lists.inventory.tools.map(({ name }) => name) };
 }

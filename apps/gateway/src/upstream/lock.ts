@@ -5,14 +5,26 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { StartupError, isRecord, readTextFile } from '@plugdeck/core/host';
 import * as z from 'zod';
 
-/** The tools that the user has approved, as their servers list them. */
-export type Lock = Map<string, Map<string, unknown>>;
+/** What the user has approved of one server, as that server gave it. */
+export interface Approved {
+  instructions?: string;
+  tools: Map<string, unknown>;
+}
+
+/** The same for each server, by name. */
+export type Lock = Map<string, Approved>;
 
 const VERSION = 1;
 
 const lockSchema = z.object({
   version: z.literal(VERSION),
-  servers: z.record(z.string(), z.array(z.looseObject({ name: z.string() }))),
+  servers: z.record(
+    z.string(),
+    z.object({
+      instructions: z.string().optional(),
+      tools: z.array(z.looseObject({ name: z.string() })),
+    }),
+  ),
 });
 
 /** Where the lock of a config in this folder is. */
@@ -30,7 +42,9 @@ export function readLock(path: string): Lock | undefined {
   try {
     data = JSON.parse(text);
     const { servers } = lockSchema.parse(data);
-    return new Map(Object.entries(servers).map(([name, tools]) => [name, byName(tools)]));
+    return new Map(
+      Object.entries(servers).map(([name, one]) => [name, { ...one, tools: byName(one.tools) }]),
+    );
   } catch {
     throw new StartupError(
       isRecord(data) && Number(data.version) > VERSION
@@ -43,16 +57,21 @@ export function readLock(path: string): Lock | undefined {
 /** The text of a lock, in an order that keeps its history readable. */
 export function lockText(lock: Lock): string {
   const sorted = <Value>(map: Map<string, Value>) => [...map].sort(([a], [b]) => (a < b ? -1 : 1));
-  const servers = sorted(lock).map(([name, tools]) => [
+  const servers = sorted(lock).map(([name, { instructions, tools }]) => [
     name,
-    sorted(tools).map(([, tool]) => tool),
+    { instructions, tools: sorted(tools).map(([, tool]) => tool) },
   ]);
   return `${JSON.stringify({ version: VERSION, servers: Object.fromEntries(servers) }, null, 2)}\n`;
 }
 
-/** Whether a tool may be served. Without a lock, every one may. */
-export const approves = (lock: Lock | undefined, server: string, tool: Tool) =>
-  !lock || isDeepStrictEqual(lock.get(server)?.get(tool.name), tool);
+/** What of one server may be served. */
+export type Approval = ReturnType<typeof approvalOf>;
+
+/** Without a lock, all of it may. */
+export const approvalOf = (lock: Lock | undefined, server: string) => ({
+  tool: (tool: Tool) => !lock || isDeepStrictEqual(lock.get(server)?.tools.get(tool.name), tool),
+  instructions: (text: string) => !lock || lock.get(server)?.instructions === text,
+});
 
 // Invisible characters are a known way to hide instructions from the person who approves them.
 const show = (value: unknown) =>
@@ -78,13 +97,16 @@ function fieldChanges(old: unknown, now: unknown, path: string[]): string[] {
 export function differences(old: Lock, now: Lock): string[] {
   return [...new Set([...old.keys(), ...now.keys()])].flatMap((server) => {
     const [before, after] = [old.get(server), now.get(server)];
-    return [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].flatMap((name) => {
-      const [was, is] = [before?.get(name), after?.get(name)];
+    const names = new Set([...(before?.tools.keys() ?? []), ...(after?.tools.keys() ?? [])]);
+    const tools = [...names].flatMap((name) => {
+      const [was, is] = [before?.tools.get(name), after?.tools.get(name)];
       const title = `${server}: ${show(name).slice(1, -1)}`;
       if (!is) return [`- ${title} is gone`];
       if (!was) return [`+ ${title} is new`, `    ${show(is)}`];
       const changes = fieldChanges(was, is, []);
       return changes.length > 0 ? [`~ ${title} has changed`, ...changes] : [];
     });
+    const told = fieldChanges(before?.instructions, after?.instructions, ['instructions']);
+    return told.length > 0 ? [`~ ${server} has changed`, ...told, ...tools] : tools;
   });
 }

@@ -4,6 +4,7 @@ import { type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
 import type { Claims } from './claims.js';
 import type { Entries } from './entries.js';
 import { keyOf } from './links.js';
+import type { Approval } from './lock.js';
 import { namesFor, uriPrefix } from './names.js';
 
 interface Item {
@@ -23,6 +24,8 @@ const distinct = <Listed>(items: Listed[], key: (item: Listed) => string) => {
 export class Shelf {
   /** What the user should know of its names and of the lock. */
   notes: { ok: boolean; message: string; fix?: string }[] = [];
+  /** Its instructions, unless the lock withholds them. */
+  instructions?: string;
   #items = new Map<string, Item>();
 
   /** `displaced` runs when a plugin has taken the name of one of them. */
@@ -40,7 +43,7 @@ export class Shelf {
   }
 
   /** Claims a name for each item, and removes the entries that have changed or must give way. */
-  plan(claims: Claims, approved: (tool: Tool) => boolean): void {
+  plan(claims: Claims, approved: Approval): void {
     const before = this.notes;
     this.notes = [];
     const wanted = new Map([...this.#named(claims, approved), ...this.#addressed(claims)]);
@@ -74,9 +77,9 @@ export class Shelf {
       this.notes.push({ ok, message: `${words}: ${names.slice(0, 10).join(', ')}${more}.`, fix });
   }
 
-  #named(claims: Claims, approved: (tool: Tool) => boolean) {
+  #named(claims: Claims, approved: Approval) {
     const { entries, tools } = this;
-    const { name: server, settings, lists } = entries.upstream;
+    const { name: server, settings, lists, instructions } = entries.upstream;
     const items: [string, Item][] = [];
     const moved: string[] = [];
     const place = <Listed extends { name: string }>(
@@ -99,10 +102,12 @@ export class Shelf {
         if (name) add(listed, name);
       }
     };
-    const withheld: string[] = [];
+    this.instructions =
+      instructions && approved.instructions(instructions) ? instructions : undefined;
+    const withheld = this.instructions === instructions ? [] : ['its instructions'];
     // A withheld tool keeps its name, so that no other server's tool can stand in for it.
     place('tool', tools, (listed, name) => {
-      if (!approved(listed)) withheld.push(listed.name);
+      if (!approved.tool(listed)) withheld.push(listed.name);
       else items.push([`tool ${name}`, { listed, define: () => entries.tool(listed, name) }]);
     });
     const prompts = distinct(lists.inventory.prompts, ({ name }) => name);

@@ -32,6 +32,8 @@ export class Upstream {
   /** Present while it is ready. */
   link?: Link;
   lastError?: WireError;
+  /** What it last said to tell a model. Like its lists, they are kept while it is down. */
+  instructions?: string;
   readonly stderr = new Tail();
   readonly lists: Lists;
   readonly subscriptions: Subscriptions;
@@ -49,13 +51,13 @@ export class Upstream {
   #upSince = 0;
   #closed = false;
 
-  /** `changed` runs when its lists do. */
+  /** `changed` runs when its lists or instructions do. */
   constructor(
     readonly name: string,
     readonly settings: ServerSettings,
     readonly deck: Deck,
     kernel: Kernel,
-    changed: () => void,
+    private readonly changed: () => void,
     before?: Predecessor,
   ) {
     const { limits } = kernel;
@@ -116,6 +118,10 @@ export class Upstream {
     if (this.#closed) return link.close();
     this.link = link;
     this.#upSince = performance.now();
+    if (this.instructions !== link.instructions) {
+      this.instructions = link.instructions;
+      this.changed();
+    }
     await this.subscriptions.attach(link);
     const failure = await this.lists.refresh(link);
     if (this.link !== link) return;

@@ -46,7 +46,8 @@ export const ANONYMOUS: Caller = { id: 'anonymous' };
 /** The state that all transports and plugins of one server share. */
 export class Kernel {
   readonly info: { name: string; version: string };
-  readonly instructions?: string;
+  /** What a caller's model is told when it connects. */
+  instructionsFor: (caller: Caller) => string | undefined;
   readonly limits: Limits;
   readonly env: Record<string, string | undefined>;
   readonly folder: string;
@@ -70,7 +71,7 @@ export class Kernel {
 
   constructor(options: KernelOptions) {
     this.info = { name: options.name, version: options.version };
-    this.instructions = options.instructions;
+    this.instructionsFor = () => options.instructions;
     this.limits = limitsSchema.parse(options.limits ?? {}, { jitless: true });
     this.env = options.env ?? process.env;
     this.folder = options.folder ?? process.cwd();

@@ -68,7 +68,7 @@ export class Binding {
   server(caller: Caller, { tool, started }: Foreknown = {}): McpServer {
     const { kernel } = this;
     const mcp = new McpServer(kernel.info, {
-      instructions: kernel.instructions,
+      instructions: kernel.instructionsFor(caller),
       jsonSchemaValidator: ACCEPT_ALL,
       openTelemetry: kernel.traced,
       inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000, maxRounds: ROUNDS },
