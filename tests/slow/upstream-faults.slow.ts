@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
-import { freePort, scratchFolder } from '../support/environment.js';
-import { CLI, connectClient, run, serveGateway, withConfig } from '../support/gateway.js';
+import { scratchFolder } from '../support/environment.js';
+import { CLI, connectClient, run, withConfig } from '../support/gateway.js';
 import { localServer } from '../support/local-server.js';
 import { alive, call, front, journal, listed, plain, toolNames } from '../support/upstreams.js';
 
@@ -44,18 +44,13 @@ it('shares one process, and after a crash fails only its calls and repeats none'
 it('holds only lists and unknown names while a server starts', async () => {
   const GATE = join(await scratchFolder(), 'gate');
   const flags = await withConfig({ mcpServers: { slow: plain({ GATE }) } });
-  const port = await freePort();
-  const url = `http://127.0.0.1:${port}/mcp`;
-  const serving = serveGateway(flags, { port });
-  await expect.poll(async () => (await fetch(new URL('/health', url))).status).toBe(200);
-  const client = await connectClient(url, { era: 'legacy' });
+  const client = await connectClient({ args: flags }, { era: 'legacy' });
   const [names, early] = [toolNames(client), client.callTool({ name: 'slow_echo', arguments: {} })];
   // Had this waited, the bound would pass with the gate still shut, and the list would lack the tool.
   await client.callTool({ name: 'get_time' });
   await writeFile(GATE, '');
   expect(await names).toContain('slow_echo');
   expect((await early).isError).toBeFalsy();
-  await serving;
 });
 
 it('finds node for a server when the gateway has a bare PATH', async () => {

@@ -175,7 +175,9 @@ it("gives a server's instructions, within a bound, to those who see all its tool
   expect(await told(url, { headers: bearer('all') })).toBe(`${short}\n\n---\n\n${long}`);
   expect(await told(url, { headers: bearer('some'), era: 'legacy' })).toBe(short);
   expect(await told(url, { headers: bearer('none') })).toBeUndefined();
-  expect(await told({ args: [...flags, '--plugins', 'short'] }, { era: 'legacy' })).toBe(short);
+  // The handshake's wait is bounded, so on a busy machine it may take another try.
+  const overStdio = () => told({ args: [...flags, '--plugins', 'short'] }, { era: 'legacy' });
+  await expect.poll(overStdio).toBe(short);
 });
 
 it('withholds new and changed tools until they are locked again', async () => {

@@ -2,6 +2,9 @@ import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/h
 import type { Gateway } from '../gateway.js';
 import { startObserving } from '../observe/start.js';
 
+// Enough for a server that is installed. One that hangs must not hold the built-in tools for long.
+const HANDSHAKE_MS = 2000;
+
 /** Serves a gateway under its access rules: over HTTP if there are options for it, else stdio. */
 export async function serveGuarded(
   gateway: Gateway,
@@ -11,7 +14,7 @@ export async function serveGuarded(
   const { kernel, config } = gateway;
   const observing = await startObserving(kernel, config.log);
   // The one client on stdio connects at once, and its handshake alone can carry instructions.
-  if (!options) await kernel.registry.filling;
+  if (!options) await gateway.upstreams.started(HANDSHAKE_MS);
   const serving = options
     ? await (await import('./serve-http.js')).serveHttp(gateway, options, profile, observing.audit)
     : await serve(new Binding(kernel), undefined, await callerOnStdio(gateway, profile));
