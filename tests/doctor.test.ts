@@ -35,13 +35,19 @@ test('reports a key without a profile, a failed check, and a schema that a clien
       deck.addTool({ name: 'pick', parameters, execute: () => '' });
     } };`,
   );
-  const config = { auth: { keys: { ci: { sha256: 'a'.repeat(64), profile: 'absent' } } } };
+  const config = {
+    auth: { keys: { ci: { sha256: 'a'.repeat(64), profile: 'absent' } } },
+    profiles: { user: { deny: ['PI*', 'plugin:ill', 'db://*/x', 'pikc'] } },
+  };
   const { ok, of, findings } = await doctor(user, './ill.mjs', ...(await withConfig(config)));
   expect(ok).toBe(false);
   expect(findings[1]).toMatchObject({
     status: 'fail',
     message: expect.stringContaining('no profile'),
   });
+  expect(findings.filter(({ message }) => message.includes('deny'))).toMatchObject([
+    { status: 'warn', fix: expect.stringContaining('Did you mean "pick"?') },
+  ]);
   expect(of('ill')).toMatchObject([
     { status: 'fail', fix: 'Renew it.' },
     { status: 'fail', message: expect.stringContaining('must return a list') },

@@ -1,6 +1,7 @@
-import { messageOf } from '@plugdeck/core';
+import { didYouMean, messageOf } from '@plugdeck/core';
 import { ANONYMOUS, type Kernel, type Secrets } from '@plugdeck/core/host';
 import { Policy } from '../access/policy.js';
+import { compileRules } from '../access/rules.js';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
 import type { Diagnosis } from './diagnosis.js';
 import { lintTools, listedText } from './portability.js';
@@ -19,6 +20,24 @@ function checkFile({ file: { exists, path }, config }: Gateway): Diagnosis[] {
     return mistakes.map((message) => ({ area: 'config', status: 'fail', message, fix }));
   const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
   return [{ area: 'config', status: 'ok', message }];
+}
+
+/** A misspelt `deny` pattern leaves open what it was meant to hide. */
+function checkDenials({ config, kernel }: Gateway): Diagnosis[] {
+  const { entries } = kernel.catalog;
+  const names = entries.flatMap(({ name, plugin }) => [name, `plugin:${plugin}`]);
+  // A URI may name a member of a template, which no list holds.
+  const isIdle = (pattern: string) =>
+    !/^(?!plugin:).*[:/]/i.test(pattern) &&
+    entries.every(compileRules({ allow: ['*'], deny: [pattern], readOnly: false }));
+  return Object.entries(config.profiles).flatMap(([profile, { deny }]) =>
+    deny.filter(isIdle).map((pattern): Diagnosis => ({
+      area: 'config',
+      status: 'warn',
+      message: `"profiles.${profile}.deny": "${pattern}" matches nothing that is served now.`,
+      fix: `Compare it with \`plugdeck list\`.${didYouMean(pattern, names)}`,
+    })),
+  );
 }
 
 async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Diagnosis[]> {
@@ -89,7 +108,12 @@ export async function checkComposition(
   try {
     // An upstream's tools are known only once it has started.
     const health = await checkHealth(gateway);
-    return [...checkFile(gateway), ...health, ...checkTools(gateway.kernel)];
+    return [
+      ...checkFile(gateway),
+      ...checkDenials(gateway),
+      ...health,
+      ...checkTools(gateway.kernel),
+    ];
   } finally {
     await gateway.kernel.close();
   }
