@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import type { WrittenTime } from './written-time.js';
+import { RANGE_ADVICE, type WrittenTime } from './written-time.js';
 import { type Zone, checkClaim, formatOffset } from './zones.js';
 
 const DAY = 86_400_000;
@@ -65,7 +65,7 @@ export function instantOf(time: WrittenTime, zone: Zone, now: number): number {
   if (time.offset !== undefined && !offsets.includes(time.offset)) {
     throw new ToolError(
       `The time carries the offset ${formatOffset(time.offset)}, but ${place} is ${choices}. ` +
-        'Leave out either the offset or "from".',
+        (time.mayBeRange ? RANGE_ADVICE : 'Leave out either the offset or "from".'),
     );
   }
   const stated = offsets.find((offset) => offset === (time.offset ?? zone.claim?.offset));

@@ -43,10 +43,34 @@ test('convert_time gives both clocks, their difference and the change of date', 
 
 test.each([
   ['2025-01-01T12:00:00Z', '2025-01-01T12:00:00+00:00'],
+  ['2025-01-01T10:00-11:00', '2025-01-01T21:00:00+00:00'],
+  ['2025-01-01 10:00:00-11:00', '2025-01-01T21:00:00+00:00'],
+  ['2025-01-01 10:00 -11:00', '2025-01-01T21:00:00+00:00'],
+  ['2025-01-01 10:00-1100', '2025-01-01T21:00:00+00:00'],
+  ['2025-01-01 10:00 UTC-11:00', '2025-01-01T21:00:00+00:00'],
   ['2025-01-01 12:00', '2025-01-01T03:00:00+00:00'],
 ])('without "from", %s goes by its offset or else the default zone', async (time, utc) => {
   const { data } = await deck.call('convert_time', { time, to: 'UTC' });
   expect(data).toMatchObject({ to: { time: utc } });
+});
+
+test.each([
+  { time: '10:00-11:00' },
+  { time: '2025-01-01 9:00-5:00' },
+  { time: '9am-5' },
+  { time: '10:00-11:00', from: 'Europe/Paris' },
+  { time: '18:00-19:00' },
+  { time: '10:00 - 11:00' },
+  { time: '10–11 am' },
+])('%j is not converted as one time', async (args) => {
+  const { isError, text } = await deck.call('convert_time', { ...args, to: 'UTC' });
+  expect([isError, text]).toEqual([true, expect.stringContaining('each end of a range')]);
+});
+
+test('an offset that "from" confirms picks one of a repeated time', async () => {
+  const args = { time: '2025-11-02 01:30-04:00', from: 'America/New_York', to: 'UTC' };
+  const { data } = await deck.call('convert_time', args);
+  expect(data).toMatchObject({ to: { time: '2025-11-02T05:30:00+00:00' } });
 });
 
 test('an ambiguous zone is an error, in a call and in the settings', async () => {

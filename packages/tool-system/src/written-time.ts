@@ -7,6 +7,8 @@ export interface WrittenTime {
   date?: number;
   sinceMidnight: number;
   offset?: number;
+  /** The offset could be the end of a range, as in `10:00-11:00`. */
+  mayBeRange?: boolean;
 }
 
 const PATTERN = new RegExp(
@@ -15,6 +17,14 @@ const PATTERN = new RegExp(
     String.raw` ?(?:(?<half>[ap])\.?m\.?)? ?(?<zone>(?:Z|UTC|GMT|[+−-]).*)?$`,
   'i',
 );
+
+const CLOCK = String.raw`\d\d?(?::\d\d)? ?(?:[ap]\.?m\.?)?`;
+// With a T or seconds before it, or a space on its left only, the dash begins an offset.
+const RANGE = new RegExp(String.raw`(?:^| )${CLOCK}(?:(?<! )[-−]| [-−] | ?– ?| to )${CLOCK}$`, 'i');
+
+/** What to do about a time such as `10:00-11:00`. */
+export const RANGE_ADVICE =
+  'Convert each end of a range by itself, and write an offset like 10:00 UTC-11:00.';
 
 /** Reads `2027-03-14T15:30:00+01:00`, `2027-03-14 3:30 pm`, `15:30` and the forms between. */
 export function parseTime(input: string): WrittenTime {
@@ -29,7 +39,10 @@ export function parseTime(input: string): WrittenTime {
     );
   const fields = PATTERN.exec(text)?.groups;
   if (/^\d{4}-\d\d-\d\d$/.test(text)) throw refuse('it has no time of day');
-  if (!fields || !(fields.minute ?? fields.half)) throw refuse('the form is unknown');
+  const mayBeRange = RANGE.test(text);
+  const unread = (cause: string) =>
+    mayBeRange ? new ToolError(`"${input}" looks like a range. ${RANGE_ADVICE}`) : refuse(cause);
+  if (!fields || !(fields.minute ?? fields.half)) throw unread('the form is unknown');
   const field = (name: string) => Number(fields[name] ?? 0);
 
   let hour = field('hour');
@@ -44,11 +57,11 @@ export function parseTime(input: string): WrittenTime {
   }
 
   const offset = fields.zone === undefined ? undefined : parseOffset(fields.zone);
-  if (fields.zone && offset === undefined) throw refuse(`"${fields.zone}" is not an offset`);
-  if (!fields.year) return { sinceMidnight, offset };
+  if (fields.zone && offset === undefined) throw unread(`"${fields.zone}" is not an offset`);
+  if (!fields.year) return { sinceMidnight, offset, mayBeRange };
 
   const date = new Date(0);
   date.setUTCFullYear(field('year'), field('month') - 1, field('day'));
   if (date.getUTCMonth() !== field('month') - 1) throw refuse('that date does not exist');
-  return { date: date.getTime(), sinceMidnight, offset };
+  return { date: date.getTime(), sinceMidnight, offset, mayBeRange };
 }

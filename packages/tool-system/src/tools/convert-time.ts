@@ -1,7 +1,7 @@
-import { type ToolDefinition, structured } from '@plugdeck/core';
+import { type ToolDefinition, ToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
 import { Reading, dayIn, instantOf, readClock } from '../clock.js';
-import { parseTime } from '../written-time.js';
+import { RANGE_ADVICE, parseTime } from '../written-time.js';
 import { type Zone, fixedZone, formatOffset } from '../zones.js';
 
 const parameters = z.object({
@@ -31,6 +31,12 @@ export const convertTime = (
   output,
   execute(args) {
     const time = parseTime(args.time);
+    // With "from", the offset must be that zone's, so both readings begin at the same instant.
+    if (time.mayBeRange && !args.from?.trim()) {
+      throw new ToolError(
+        `"${args.time}" could be a range or a time with an offset. ${RANGE_ADVICE}`,
+      );
+    }
     const source =
       args.from?.trim() || time.offset === undefined ? zoneOf(args.from) : fixedZone(time.offset);
     const target = zoneOf(args.to);
