@@ -37,7 +37,7 @@ describe('calculator', async () => {
     ['digits', 1000, (digits) => ({ expression: '1/3', digits }), '1000'],
     ['result', 5033, (n) => `ones(${n})`, '15,000 characters'],
     ['factorial', 100_000, (n) => `${n}! > 0`, 'too large'],
-    ['list', 100_000, (n) => `count(range(1, ${n}))`, '100,000 entries'],
+    ['list', 100_000, (n) => `count(seq(1, ${n}))`, '100,000 entries'],
     ['power of a unit', 100, (n) => `1 m^${n}`, '±100'],
   ])('%s: %i', async (_, limit, make, refusal) => {
     expect(await ask(make(limit))).toMatchObject({ isError: false });
@@ -75,7 +75,7 @@ describe('calculator', async () => {
     const cancel = new AbortController();
     const settled = vi.fn();
     const endless = () =>
-      ask('sum(gamma(range(1, 90000) + 0.5))', { signal: AbortSignal.any([cancel.signal]) });
+      ask('sum(gamma(seq(1, 90000) + 0.5))', { signal: AbortSignal.any([cancel.signal]) });
     const calls = times(258, () => endless().then(settled, () => {}));
     expect((await ask('1')).text).toContain('Too much work');
     expect(settled).not.toHaveBeenCalled();

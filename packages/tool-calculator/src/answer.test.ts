@@ -75,6 +75,16 @@ const RESULTS = {
     10% + 5% → 0.15
     2 + 5% → 2.1
     x = 1; x + 5% → 1.05
+    1.99 + 8% → 2.1492
+    price = 1.50; price - 10% + 10% → 1.485
+    3 * $0.25 + 8% → 0.81
+    $1 - 20% - 30% → 0.56
+    [1.5, $0.50] + 10% → [1.65, 0.55]
+    100 + [10%, 20%] → [110, 120]
+    80 - 100% → 0
+    50 percent of 200 → 100
+    r = 5%; f(r) = 100 + r; f(3) → 103
+    r = 5%; derivative(r^2 + r, r, 3) → 7
     1.5 kg + 10% → 1.65 kg
     20% off 80 → 64
     tax = 8%; 100 + tax → 108
@@ -101,7 +111,25 @@ const RESULTS = {
     $1,200 * 5% → 60
     sum(£1,200,£300.50) → 1500.5
     -$20/h * 40 h → -800
-    2.5 million → 2500000`,
+    2.5 million → 2500000
+    3 million / 2 million → 1.5
+    2x3x4 + 1.0x10^3 + 0x10 → 1040
+    x1 = 5; 2x1 → 10
+    2⁵⁺¹ → 64
+    [2π-π, 3 π] / π → [1, 3]
+    [90°-30°] → [60 deg]
+    [1 - 2, 3-4, (5 -6)] → [-1, -1, -1]
+    2[1, 2] → [2, 4]
+    a = [1, 2; 3, 4]; a(a + 1) → [[10, 13], [22, 29]]
+    12 ÷ 2 ÷ 3 → 2`,
+  'spellings of Python, spreadsheets and LaTeX': String.raw`
+    -7 // 2 → -4
+    pow(7, 10**30, 100) → 1
+    2**100%(10**9+7) → 976371285
+    np.sqrt(9) + statistics.variance([1, 3]) + len([5]) → 6
+    COS(PI()) + FACT(3) + COMBIN(5, 2) + LOG(8, 2) → 18
+    \frac{1 + \sqrt{9}}{\frac{1}{2}} \times 2^{1 + 1} → 32
+    \left(1 + 50\%\right) \cdot \sin(30^\circ) \div e^{i\pi} → -0.75`,
   units: `
     5 km/h to m/s → ≈1.3888888888888888889 m/s
     72 degF to degC → ≈22.222222222222222222 degC
@@ -124,6 +152,16 @@ const RESULTS = {
     1 km / 1 m → 1000
     sqrt(1 ha) → 100 m
     1 mi > 1600 m → true
+    1/2 cup / 1/4 cup → 2
+    (5 deltaC + 300 K) to degC → 31.85 degC
+    (300 K - 280 K) to deltaF → 36 deltaF
+    4.18 J/(g °C) * 10 g * (25 °C - 20 °C) → 209 J
+    9 degF/min * 1 min to K → 5 K
+    2 rad/s * 3 m to m/s → 6 m/s
+    4pi to deg → 720 deg
+    2 Cal to kJ → 8.368 kJ
+    t = 2; 5 t → 10
+    t = 2 s; 3 m/s*t → 6 m
     m = 5; m * 2 kg to g → 10000 g`,
   'matrices and statistics': `
     det([[1, 2], [3, 4]]) → -2
@@ -138,7 +176,7 @@ const RESULTS = {
     trace(transpose([1, 2; 3, 4])) → 5
     cross([1, 0, 0], [0, 1, 0]) → [0, 0, 1]
     norm([3, 4]) → 5
-    sum(range(1, 100)^2) → 338350
+    sum(seq(1, 100)^2) → 338350
     median(10, 1, 3, 2) → 2.5
     mode(1, 2, 2, 3) → 2
     pstdev(2, 4, 4, 4, 5, 5, 7, 9) → 2
@@ -153,6 +191,7 @@ const RESULTS = {
     derivative(a * e^(2x), x) → 2 * a * e^(2 * x)
     derivative(derivative(x^4, x), x) → 12 * x^2
     derivative(4.9t^2, t, 3) → 29.4
+    derivative(0.5 g t^2 + 3 t * theta * eta, t) → g * t + 3 * theta * eta
     f(x) = x^3; g(x) = derivative(f(x), x); g(2) → 12`,
 };
 
@@ -193,6 +232,53 @@ test.each(
     0.6 * 10% + 4% → points or a share
     r = 0.08; g = 2%; 100 / (r - g) → points or a share
     f(r) = r - 2%; f([5, 0.08]) → points or a share
+    0.99 + 8% → points or a share
+    (1 + 5%)^2 - 5% → points or a share
+    (1 + 5%)^20 - 100% → points or a share
+    $5 / $100 + 2% → points or a share
+    50 / 10% of 200 → Ambiguous
+    5%(200) → percentage or a remainder
+    3/4 ÷ 1/2 → a / (1/2)
+    1/2 million → Ambiguous
+    1/50 Hz → could be either
+    5!=121 → factorial
+    17^-1 mod 3120 → modular inverse
+    [1 -2] → separate two entries
+    [1, 2 +3] → separate two entries
+    det([1 -2; 3 -4]) → separate two entries
+    [2 m 3 m] → separate two entries
+    6/2sqrt(3) → (6 / 2) * (sqrt(3))
+    [pi e] → separate two entries
+    [[1 2] [3 4]] → separate two entries
+    a = [1, 2; 3, 4]; a[0, 1] → by index
+    a = [5, 6]; a(2) → by index
+    inv([1, 2; 3, 4])[0, 1] → by index
+    mean((100,200,300)) → one number or several
+    {100,200,300} * 2 → list in [ ]
+    round(2,500 * 1.2) → one number or several
+    sum(range(1, 101)) → seq(first, last)
+    sum(i^2, i, 1, 10) → not an index
+    LOG(100) → base 10
+    CEILING(23, 5) → multiple
+    ATAN2(1, 2) → x first
+    np.std([1, 2]) → Cannot read
+    2\\frac{1}{2} → LaTeX is not read
+    pow([1, 2; 3, 4], 2) → matrix power
+    variance(1, i) → real values
+    m = 2 kg; g = 9.8 m/s^2; m * g → variable or the unit
+    h = 10 m; 36 km/h → variable or the unit
+    g = 9.8; 4.18 J/(g K) → variable or the unit
+    f(m) = m * 9.8 m/s^2; f(2 kg) → variable or the unit
+    180 to rad → degrees or radians
+    degrees(atan(0.1)) to deg → degrees already
+    (300 K - 280 K) to degC → temperature or a change
+    std(300 K, 310 K) to degC → temperature or a change
+    1 rad/s to Hz → do not match
+    60 rpm * 2 m to m/s → do not match
+    derivative(ax^2 + bx, x) → "ax" is one name
+    derivative(x * sinx, x) → "sinx" is one name
+    derivative(X^2, x) → "X" is one name
+    f(x) = x^2; derivative(f, x) → Write f(x)
     percentile([1, 2, 3], 0.9) → quantile(list, 0.9)
     percentile([1, 2, 3], 90%) → quantile(list, 0.9)
     5!! → ambiguous
@@ -231,7 +317,7 @@ test.each(
     sqrt(2) + 1e5000 - 1e5000 → cannot establish
     ones(3e7) → 100,000 entries
     identity(1000) → 100,000 entries
-    range(1, 50000) → over 15,000 characters
+    seq(1, 50000) → over 15,000 characters
     1e9! → too large
     9^9^9^9 → too large`),
 )('refuses %s', (input, message) => {

@@ -36,6 +36,7 @@ const OPERATORS: Record<Exclude<Operator, 'to'>, (a: Value, b: Value) => Value> 
 
 function unknown(name: string, known: string[]): never {
   if (FUNCTIONS.has(name)) refuse(`${name} is a function. Write ${name}(x), or ${name}(x)^2.`);
+  if (name === 'j') refuse('Unknown name "j". The imaginary unit is i, and the joule J.');
   if (/^tons?$/.test(name)) refuse('"ton" is ambiguous. Write tonne, shortton or longton.');
   if (/^[kKMGT]b$/.test(name)) refuse(`Write ${name.charAt(0)}B for bytes or ${name}it for bits.`);
   if (/^(?:USD|EUR|GBP|JPY|CNY|INR)$/i.test(name))
@@ -101,16 +102,23 @@ function reducedPower({ left, right }: Binary & { left: Binary }, scope: Scope):
   if (base !== undefined && exponent && modulus && exponent > 0n && modulus > 0n) {
     return real(powerMod(base, exponent, modulus));
   }
+  if (base && exponent && modulus && exponent < 0n && modulus > 1n) {
+    refuse('A negative power with "mod" could mean a modular inverse, which is not calculated.');
+  }
   return arithmetic.modulo(OPERATORS['^'](a, b), m);
 }
 
-/** A small number may be a rate: `0.08 - 2%` is more likely 6% than 98% of 0.08. */
-function refuseRate(left: Value) {
+/**
+ * `0.08 - 2%` is more likely 6% than 98% of 0.08, and `1.05^20 - 100%` a gain and not zero. `factor`
+ * is the `1 - 2%` that a share would multiply `left` by.
+ */
+function refuseRate(left: Value, factor: Value) {
+  const takesAll = isReal(factor) && asInteger(factor) === 0n;
   const mayBeRate = (x: Value) =>
-    isReal(x) && asInteger(x) !== 1n && Math.abs(toBall(x).estimate()) < 2;
+    isReal(x) && asInteger(x) !== 1n && (takesAll || Math.abs(toBall(x).estimate()) < 2);
   if (!flatten([left]).some(mayBeRate)) return;
   refuse(
-    'A percentage added to or taken from a number below 2 could be points or a share of it. ' +
+    'The number before that percentage may be a rate, so it could mean points or a share. ' +
       'Write a + 0.05 for points, or a * (1 + 5%) for a share.',
   );
 }
@@ -118,8 +126,11 @@ function refuseRate(left: Value) {
 function evaluateChain(node: Binary, scope: Scope): Value {
   if (isPowerMod(node)) return reducedPower(node, scope);
   const step = (left: Value, { operator, right, relative }: Binary) => {
-    if (relative) refuseRate(left);
-    if (operator !== 'to') return OPERATORS[operator](left, evaluate(right, scope));
+    if (operator !== 'to') {
+      const value = evaluate(right, scope);
+      if (relative === 'to any number') refuseRate(left, value);
+      return OPERATORS[operator](left, value);
+    }
     const unit = targetUnit(right);
     if (unit.size === 0) refuse('The units after "to" cancel out.');
     return mapEntries(left, (entry) => convert(toQuantity(entry, '"to"'), unit));

@@ -8,7 +8,7 @@ const deck = await connect(calculator, { config: { seconds: 25 } });
 afterAll(() => deck.close());
 
 const readme = readFileSync(new URL('../README.md', import.meta.url), 'utf8');
-const ENDLESS = 'sum(gamma(range(1, 90000) + 0.5))';
+const ENDLESS = 'sum(gamma(seq(1, 90000) + 0.5))';
 
 test('text and data each hold the whole answer', async () => {
   expect(await deck.call('calculate', { expression: '1/3 + 1/6' })).toMatchObject({

@@ -1,3 +1,5 @@
+import { CONSTANTS, FUNCTIONS } from '../functions/index.js';
+import { note } from '../notes.js';
 import { refuse } from '../refusal.js';
 import {
   type Assignment,
@@ -8,6 +10,7 @@ import {
   namesIn,
   substitute,
 } from '../syntax/tree.js';
+import { findUnit } from '../values/units.js';
 import { differentiate } from './differentiate.js';
 import { simplify } from './simplify.js';
 
@@ -15,6 +18,14 @@ import { simplify } from './simplify.js';
 export interface Expanded extends Program {
   /** The result is a derivative whose variable has no value. */
   isFormula: boolean;
+}
+
+/** Whether an undefined name, such as `ax` or `sinx`, seems to have `variable` run into it. */
+function swallows(word: string, variable: string): boolean {
+  if (word === variable || CONSTANTS.has(word) || findUnit(word)) return false;
+  if (/^(?:eta|mu|nu|xi|rho|phi|chi|psi)$/.test(word)) return false;
+  const isShort = /^[a-z\d]{1,2}[a-z]$/i.test(word) && word.includes(variable);
+  return isShort || (word.endsWith(variable) && FUNCTIONS.has(word.slice(0, -variable.length)));
 }
 
 /** Writes out the input's own functions and its derivatives, so that only numbers remain to do. */
@@ -36,6 +47,18 @@ export function expand(program: Program): Expanded {
     if (hidesConstants || /^(?:e|pi)$/.test(variable.name))
       refuse('With derivatives, e and pi cannot be variables. Choose another name.');
     const reached = namesIn(from);
+    for (const word of [...reached].filter((used) => !sources.has(used))) {
+      if (functions.has(word)) refuse(`${word} is a function. Write ${word}(${variable.name}).`);
+      const isMiscased =
+        !reached.has(variable.name) && word.toLowerCase() === variable.name.toLowerCase();
+      if (isMiscased || swallows(word, variable.name)) {
+        refuse(
+          `"${word}" is one name, and would be a constant in ${variable.name}. ` +
+            'Write products and calls in full, as a * x and sin(x), or choose another name.',
+        );
+      }
+    }
+    if (point) note('The third argument of derivative is a point, not an order.');
     for (const used of reached) {
       for (const source of sources.get(used) ?? []) reached.add(source);
       if (used !== variable.name && sources.get(used)?.has(variable.name)) {

@@ -7,6 +7,7 @@ import { acos, asin, atan, atan2, cos, quotient, sin } from '../numbers/trigonom
 import { refuse } from '../refusal.js';
 import { exponentiate } from '../values/arithmetic.js';
 import { Complex } from '../values/complex.js';
+import { isMatrix } from '../values/matrix.js';
 import { mapAmount, mapEntries, toComplex, toRadians, toReal } from '../values/value.js';
 import { type Definitions, binary, each, numeric } from './definition.js';
 
@@ -56,7 +57,9 @@ export const ELEMENTARY: Definitions = {
   sqrt: each((x) => exponentiate(x, real(1, 2))),
   cbrt: each((x) => exponentiate(x, real(1, 3))),
   'root nthroot': binary((x, n, name) => exponentiate(x, divide(ONE, toReal(n, name)))),
-  'pow power': binary(exponentiate),
+  'pow power': binary((x, n) =>
+    isMatrix(x) ? refuse('Write a^n for a matrix power, or a .^ n by entry.') : exponentiate(x, n),
+  ),
   exp: each((x, name) => (x instanceof Complex ? x.exp().narrowed() : exp(toReal(x, name)))),
   ln: numeric(ln),
   log: binary(
@@ -75,7 +78,7 @@ export const ELEMENTARY: Definitions = {
   'asin arcsin': numeric((x) => inRadians(asin(x))),
   'acos arccos': numeric((x) => inRadians(acos(x))),
   'atan arctan': numeric((x) => inRadians(atan(x))),
-  atan2: binary((y, x, name) => inRadians(atan2(toReal(y, name), toReal(x, name)))),
+  'atan2 arctan2': binary((y, x, name) => inRadians(atan2(toReal(y, name), toReal(x, name)))),
   radians: numeric((x) => reals.multiply(x, divide(PI, real(180)))),
   degrees: each((x, name) => reals.multiply(toRadians(x, name), divide(real(180), PI))),
   sinh: numeric(sinh),
@@ -86,7 +89,9 @@ export const ELEMENTARY: Definitions = {
   atanh: numeric(atanh),
   erf: numeric((x) => (reals.isZero(x) ? x : erf(reals.toBall(x)))),
 
-  abs: each((x, name) => (x instanceof Complex ? x.abs() : mapAmount(x, name, reals.absolute))),
+  'abs fabs': each((x, name) =>
+    x instanceof Complex ? x.abs() : mapAmount(x, name, reals.absolute),
+  ),
   sign: numeric((x) => real(reals.sign(x))),
   re: each((z, name) => toComplex(z, name).re),
   im: each((z, name) => toComplex(z, name).im),

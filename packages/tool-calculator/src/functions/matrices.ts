@@ -1,4 +1,3 @@
-import { note } from '../notes.js';
 import * as reals from '../numbers/real.js';
 import { real } from '../numbers/real.js';
 import { refuse } from '../refusal.js';
@@ -37,11 +36,10 @@ function cross(left: Value, right: Value, name: string): Value {
   return [1, 2, 3].map((i) => subtract(term(i, i + 1), term(i + 1, i)));
 }
 
-function range(args: Value[], name: string): Value {
+function sequence(args: Value[], name: string): Value {
   const [from = real(1), to = from, step = real(1)] = args.map((arg) => toReal(arg, name));
   const count = reals.floor(reals.divide(reals.subtract(to, from), step)) + 1n;
   checkEntries(count);
-  note('range includes both ends.');
   return Array.from({ length: Math.max(0, Number(count)) }, (_, index) =>
     reals.add(from, reals.multiply(step, real(index))),
   );
@@ -69,8 +67,8 @@ export const MATRICES: Definitions = {
   trace: unary((value, name) => total(squareRowsOf(value, name).map(at))),
   dot: binary((a, b, name) => matrix.dot(toVector(a, name), toVector(b, name))),
   cross: binary(cross),
-  identity: unary((size, name) => matrix.identity(toSize(size, name))),
+  'identity eye': unary((size, name) => matrix.identity(toSize(size, name))),
   ones: filled(1),
   zeros: filled(0),
-  range: { least: 2, most: 3, apply: range },
+  seq: { least: 2, most: 3, apply: sequence },
 };

@@ -14,6 +14,7 @@ import {
 } from '../values/arithmetic.js';
 import { Complex } from '../values/complex.js';
 import { at, dot } from '../values/matrix.js';
+import { Quantity } from '../values/quantity.js';
 import { type Value, flatten, toList, toReal } from '../values/value.js';
 import { type Definition, type Definitions, binary } from './definition.js';
 
@@ -39,6 +40,7 @@ const sqrt = (value: Value) => exponentiate(value, real(1, 2));
 const mean = (values: Value[]) => divide(total(values), real(values.length));
 
 function deviations(values: Value[]): Value[] {
+  if (values.some((value) => value instanceof Complex)) refuse('A spread needs real values.');
   const centre = mean(values);
   return values.map((value) => subtract(value, centre));
 }
@@ -50,6 +52,11 @@ function variance(values: Value[], ofSample: boolean): Value {
   }
   const gaps = deviations(values);
   return divide(dot(gaps, gaps), real(values.length - (ofSample ? 1 : 0)));
+}
+
+function spread(values: Value[], ofSample: boolean): Value {
+  const size = sqrt(variance(values, ofSample));
+  return size instanceof Quantity ? new Quantity(size.amount, size.unit, true) : size;
 }
 
 function quantile(values: Value[], share: reals.Real): Value {
@@ -94,7 +101,7 @@ function mode(values: Value[]): Value {
 export const STATISTICS: Definitions = {
   sum: summary(total),
   'prod product': summary((values) => fold(values, multiply) ?? real(1)),
-  count: summary((values) => real(values.length)),
+  'count len': summary((values) => real(values.length)),
   min: summary((values) => values.reduce((a, b) => (compare(a, b) <= 0 ? a : b))),
   max: summary((values) => values.reduce((a, b) => (compare(a, b) >= 0 ? a : b))),
   sort: summary((values) => values.toSorted(compare)),
@@ -102,9 +109,9 @@ export const STATISTICS: Definitions = {
   median: summary((values) => quantile(values, real(1, 2))),
   mode: summary(mode),
   'variance var': summary((values) => variance(values, true)),
-  'std stdev stddev': summary((values) => sqrt(variance(values, true))),
+  'std stdev stddev': summary((values) => spread(values, true)),
   'pvariance varp': summary((values) => variance(values, false)),
-  'pstdev stdevp': summary((values) => sqrt(variance(values, false))),
+  'pstdev stdevp': summary((values) => spread(values, false)),
   'quantile quantileseq': ranked(1),
   percentile: ranked(100),
   'corr correlation': binary((a, b, name) => {

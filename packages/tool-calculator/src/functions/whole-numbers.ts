@@ -77,10 +77,10 @@ export const WHOLE_NUMBERS: Definitions = {
   'trunc fix': rounding(symmetric(floor)),
   round: rounding(symmetric(nearest)),
   mod: binary(modulo),
-  factorial: numeric(factorial),
+  'factorial fact': numeric(factorial),
   gamma: numeric((x) => factorial(add(x, real(-1)))),
-  'combinations comb ncr choose binomial': choices(false),
-  'permutations perm npr': choices(true),
+  'combinations comb combin ncr choose binomial': choices(false),
+  'permutations perm permut npr': choices(true),
   gcd: folding(0n, gcd),
   lcm: folding(1n, (a, b) => (a * b === 0n ? 0n : abs(a * b) / gcd(a, b))),
   isprime: each(

@@ -1,5 +1,6 @@
 import { refuse } from '../refusal.js';
 import { findUnit } from '../values/units.js';
+import type { Kind } from './kinds.js';
 import type { Token } from './tokens.js';
 
 const END: Token = { kind: 'end', text: '', spaced: true };
@@ -10,9 +11,11 @@ export class Cursor {
   #position = 0;
   #depth = 0;
   /** Variables so far. They hide units of the same name. */
-  variables = new Set<string>();
-  /** The variables that hold a percentage. */
-  readonly percentages = new Set<string>();
+  variables = new Map<string, Kind>();
+  /** Whether a number has been given a unit, or converted to one. */
+  usesUnits = false;
+  /** A variable that stands where the unit of the same name could be meant. */
+  hiddenUnit?: string;
   /** The functions that the input has defined. */
   readonly functions = new Set<string>();
 
@@ -73,7 +76,7 @@ export class Cursor {
   /** Runs `read` with more variables. */
   binding<Result>(names: string[], read: () => Result): Result {
     const outer = this.variables;
-    this.variables = new Set([...outer, ...names]);
+    this.variables = new Map([...outer, ...names.map((name) => [name, undefined] as const)]);
     const result = read();
     this.variables = outer;
     return result;

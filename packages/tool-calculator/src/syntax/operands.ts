@@ -1,8 +1,10 @@
 // The tightest levels of the grammar: numbers, calls, lists, powers and units.
 import { FUNCTIONS } from '../functions/index.js';
 import { refuse } from '../refusal.js';
+import { findUnit } from '../values/units.js';
 import type { Cursor } from './cursor.js';
-import { type Node, binary, call, name, negative, number } from './tree.js';
+import { refuseDialect } from './dialects.js';
+import { type Node, binary, call, name, namesIn, negative, number, substitute } from './tree.js';
 
 /** Reads a whole expression. It is passed in, as brackets lead back to the top of the grammar. */
 export type Read = (cursor: Cursor) => Node;
@@ -46,24 +48,48 @@ function secondArgument(cursor: Cursor): string[] {
   return [];
 }
 
+/** Whether the name just taken follows a number or continues a unit, as h does in `5 km/h`. */
+function inUnitPlace(cursor: Cursor): boolean {
+  if (cursor.peek(-2).kind === 'number' || cursor.atUnit(-2)) return true;
+  const slash = cursor.peek(-2).text === '(' ? -3 : -2;
+  return cursor.peek(slash).text === '/' && !cursor.peek(slash).spaced && cursor.atUnit(slash - 1);
+}
+
+function derivative(cursor: Cursor, read: Read): Node {
+  const { hiddenUnit } = cursor;
+  const args = cursor.binding(secondArgument(cursor), () => items(cursor, read));
+  // In a formula, any letter may be a symbol and not a unit.
+  cursor.hiddenUnit = hiddenUnit;
+  cursor.expect(')');
+  return { kind: 'call', name: 'derivative', args };
+}
+
 function named(cursor: Cursor, text: string, read: Read): Node {
   const own = cursor.functions.has(text);
   const builtIn = FUNCTIONS.get(text.toLowerCase())?.name;
   const isFactor =
     !own && !builtIn && (cursor.variables.has(text) || /^(?:pi|tau|e|i)$/.test(text));
+  if (cursor.variables.has(text) && findUnit(text) && inUnitPlace(cursor)) cursor.hiddenUnit = text;
   if (isFactor || !cursor.accept('(')) return name(text);
-  const readArgs = () => items(cursor, read);
-  const args =
-    text === 'derivative' ? cursor.binding(secondArgument(cursor), readArgs) : readArgs();
+  if (!own && text === 'derivative') return derivative(cursor, read);
+  const args = items(cursor, read);
   cursor.expect(')');
-  return { kind: 'call', name: own ? text : (builtIn ?? text), args };
+  if (own) return { kind: 'call', name: text, args };
+  refuseDialect(text, args, (word) => cursor.variables.has(word));
+  const [a, b, c, extra] = args;
+  // LaTeX's \frac{a}{b}, and Python's pow(base, exponent, modulus).
+  if (text === 'frac' && a && !b && cursor.peek().text === '(') {
+    return binary(a, '/', primary(cursor, read));
+  }
+  if (text === 'pow' && a && b && c && !extra) return binary(binary(a, '^', b), 'mod', c);
+  return { kind: 'call', name: builtIn ?? text, args };
 }
 
 function primary(cursor: Cursor, read: Read): Node {
-  const { kind, text } = cursor.peek();
+  const { kind, text, money } = cursor.peek();
   if (!atOperand(cursor) && !/^(?:mod|in)$/.test(text)) cursor.fail('a number');
   cursor.take();
-  if (kind === 'number') return number(text);
+  if (kind === 'number') return { kind, text, money };
   if (kind === 'name') return named(cursor, text, read);
   if (text === '[') return list(cursor, read);
   if (text !== '(') return call(text === '√' ? 'sqrt' : 'cbrt', signedPower(cursor, read));
@@ -78,7 +104,8 @@ function atPercent(cursor: Cursor): boolean {
   if (sign.text !== '%') return false;
   if (after.text === 'x' && beyond.kind === 'number') return true;
   if (atOperand(cursor, 1)) {
-    if (sign.spaced || !after.spaced) return false;
+    const likeProduct = after.text === '(' && cursor.peek(3).text === ')';
+    if (sign.spaced || !(after.spaced || likeProduct)) return false;
     refuse('That "%" could be a percentage or a remainder. Write "a% of b" or "a mod b".');
   }
   if (after.text !== '-' || beyond.spaced) return true;
@@ -105,19 +132,40 @@ function signedPower(cursor: Cursor, read: Read): Node {
   });
 }
 
+/** In `J/(g degC)` and `degC/min`, a degree is a change of temperature. */
+function withChanges(unit: Node): Node {
+  if (unit.kind !== 'binary' || unit.operator !== '/') return unit;
+  const changes = [...namesIn(unit)].flatMap((written) => {
+    const scale = /^deg([CF])$/.exec(findUnit(written)?.name ?? '')?.[1];
+    return scale ? [[written, name(`delta${scale}`)] as const] : [];
+  });
+  return substitute(unit, new Map(changes));
+}
+
 /** `kg m/s^2`. It binds as one, so that `100 km / 50 km/h` is a time. */
 export function unitPhrase(cursor: Cursor, read: Read): Node {
+  cursor.usesUnits = true;
   let unit = signedPower(cursor, read);
   for (let divided = false; ;) {
     const { text, spaced } = cursor.peek();
     const unitFollows = cursor.atUnit(1) || (cursor.peek(1).text === '(' && cursor.atUnit(2));
     const joined = cursor.atUnit() && !cursor.atConversion();
-    if (!joined && !(unitFollows && (text === '/' || (text === '*' && !spaced)))) return unit;
+    if (!joined && !(unitFollows && (text === '/' || (text === '*' && !spaced))))
+      return withChanges(unit);
     if (divided && text !== '/') refuse('Units after "/" need brackets, as in J/(kg K).');
     if (!joined) cursor.take();
     divided = text === '/';
     unit = binary(unit, divided ? '/' : ' ', signedPower(cursor, read));
   }
+}
+
+/** `2 million` binds as one, except in `1/2 million`, which could be half a million. */
+function scaled(cursor: Cursor, amount: Node): Node {
+  const slash = cursor.peek(-2);
+  const inFraction = slash.text === '/' && !slash.spaced && cursor.peek(-3).kind === 'number';
+  if (amount.kind !== 'number' || inFraction || cursor.peek(1).text === '^') return amount;
+  const word = cursor.accept('thousand', 'million', 'billion', 'trillion');
+  return word ? binary(amount, '*', name(word)) : amount;
 }
 
 /** An operand with its sign, power and unit. `5 ft 3 in` is the sum of its parts. */
@@ -128,13 +176,13 @@ export function operand(cursor: Cursor, read: Read): Node {
     return sign === '-' ? negative(rest) : rest;
   }
   if (cursor.atUnit()) return signedPower(cursor, read);
-  let amount = signedPower(cursor, read);
+  let amount = scaled(cursor, signedPower(cursor, read));
   const [slash, divisor] = [cursor.peek(), cursor.peek(1)];
   const tight = slash.text === '/' && !slash.spaced && !divisor.spaced;
-  // "1/2 cup" is half a cup, but "100/4 s" is as likely to be a rate.
+  // "1/2 cup" is half a cup, but "100/4 s" is as likely to be a rate, and "1/50 Hz" a period.
   if (tight && amount.kind === 'number' && divisor.kind === 'number' && cursor.atUnit(2)) {
-    if (Number(amount.text) >= Number(divisor.text) && !cursor.peek(2).text.startsWith('deg')) {
-      const [a, b, unit] = [amount.text, divisor.text, cursor.peek(2).text];
+    const [a, b, unit] = [amount.text, divisor.text, cursor.peek(2).text];
+    if ((Number(a) >= Number(b) && !unit.startsWith('deg')) || /Hz|ohm|Ω/.test(unit)) {
       refuse(
         `Write (${a}/${b}) ${unit} or ${a}/(${b} ${unit}): "${a}/${b} ${unit}" could be either.`,
       );
@@ -143,8 +191,9 @@ export function operand(cursor: Cursor, read: Read): Node {
     amount = binary(amount, '/', number(cursor.take().text));
   }
   if (!cursor.atUnit() || (cursor.atConversion() && amount.kind !== 'number')) return amount;
+  const first = cursor.peek().text;
   let result = binary(amount, ' ', unitPhrase(cursor, read));
-  while (cursor.peek().kind === 'number' && cursor.atUnit(1)) {
+  while (cursor.peek().kind === 'number' && cursor.atUnit(1) && cursor.peek(1).text !== first) {
     const part = number(cursor.take().text);
     result = binary(result, '+', binary(part, ' ', unitPhrase(cursor, read)));
   }

@@ -2,11 +2,13 @@
 import { FUNCTIONS } from '../functions/index.js';
 import { refuse } from '../refusal.js';
 import { Cursor } from './cursor.js';
+import { combinedKind, isAmount, kindOf } from './kinds.js';
 import { KEYWORDS, atOperand, operand, unitPhrase } from './operands.js';
 import { print } from './print.js';
 import { tokenize } from './tokens.js';
 import {
   type Assignment,
+  type Binary,
   type Node,
   type Operator,
   type Program,
@@ -18,11 +20,25 @@ import {
 
 const brief = (node: Node) => print(node).slice(-60);
 
-function isPercentage(node: Node, cursor: Cursor): boolean {
-  if (node.kind === 'name') return cursor.percentages.has(node.name);
-  if (node.kind === 'negative') return isPercentage(node.operand, cursor);
-  if (node.kind !== 'binary' || !/^[+-]$/.test(node.operator)) return node.kind === 'percent';
-  return isPercentage(node.right, cursor) && isPercentage(node.left, cursor);
+const isPercentage = (node: Node, cursor: Cursor) =>
+  kindOf(node, cursor.variables) === 'percentage';
+
+/** In MATLAB and in what NumPy prints, a space separates the entries of a list. */
+function refuseSpacedEntries(): never {
+  refuse(
+    'A space in [ ] could separate two entries. Write [a, -b] for two, or [a - b] or [a * b] for one.',
+  );
+}
+
+/** `a[0, 1]` and `a(2)` ask for an entry, and are no product. */
+function refuseIndex(cursor: Cursor, left: Node, right: Node) {
+  const kind = kindOf(left, cursor.variables);
+  const isList = kind === 'list' || kind === 'amounts';
+  const isIndex =
+    right.kind === 'list'
+      ? (isList || left.kind === 'call') && right.items.every((item) => item.kind !== 'list')
+      : isList && right.kind === 'number';
+  if (isIndex) refuse('Entries cannot be picked by index. To multiply, write "*".');
 }
 
 /** Multiplication without a sign, as in `2(3 + 4)` and `2pi`. */
@@ -31,14 +47,17 @@ function juxtaposed(cursor: Cursor, left: Node, afterDivision: boolean): Node {
   if (last.kind === 'name' && FUNCTIONS.has(last.name) && !cursor.variables.has(last.name)) {
     refuse(`Put the argument of ${last.name} in brackets: ${last.name}(x).`);
   }
-  if (cursor.peek().kind === 'number' && cursor.peek(-1).text !== ')') cursor.fail('an operator');
+  const { kind, spaced, within } = cursor.peek();
+  if (spaced && within?.opener === '[' && !within.hasComma) refuseSpacedEntries();
+  if (kind === 'number' && cursor.peek(-1).text !== ')') cursor.fail('an operator');
   const right = operand(cursor, expression);
+  refuseIndex(cursor, last, right);
   if (afterDivision && left.kind === 'binary') {
     const [a, b, c] = [brief(left.left), brief(left.right), brief(right)];
     const sign = left.operator;
     refuse(
       `Ambiguous: write (${a} ${sign} (${b})) * (${c}) or ${a} ${sign} ((${b}) * (${c})).`.replace(
-        /\(([\w.]+)\)/g,
+        /(?<!\w)\(([\w.]+)\)/g,
         '$1',
       ),
     );
@@ -55,15 +74,27 @@ function joined(left: Node, operator: Operator, right: Node): Node {
   return binary(binary(left, '/', right.left), ' ', right.right);
 }
 
+/** `3/4 / 1/2` is spaced like a division of fractions. The cursor is past the middle sign. */
+function refuseFractionDivisor(cursor: Cursor) {
+  const [top, slash, bottom] = [cursor.peek(), cursor.peek(1), cursor.peek(2)];
+  if (!cursor.peek(-1).spaced || slash.text !== '/' || slash.spaced) return;
+  if (top.kind !== 'number' || bottom.kind !== 'number' || cursor.atUnit(3)) return;
+  refuse(`Ambiguous: write a / (${top.text}/${bottom.text}) or a / ${top.text} / ${bottom.text}.`);
+}
+
 function product(cursor: Cursor): Node {
   let left = operand(cursor, expression);
   for (let afterDivision = false; ;) {
     const cross = !cursor.variables.has('x') && cursor.peek(1).kind === 'number';
     const sign =
-      cursor.accept('*', '/', '.*', './', '%', 'mod', 'of', 'off') ??
+      cursor.accept('*', '/', '//', '.*', './', '%', 'mod', 'of', 'off') ??
       (cross ? cursor.accept('x') : undefined);
     if (!sign && !atOperand(cursor)) return left;
+    if (sign === '/') refuseFractionDivisor(cursor);
+    const isShare = sign === 'of' && afterDivision && cursor.peek(-2).text === '%';
+    if (isShare) refuse('Ambiguous: write a / (b% of c) or (a / b%) * c.');
     if (!sign) left = juxtaposed(cursor, left, afterDivision);
+    else if (sign === '//') left = call('floor', binary(left, '/', operand(cursor, expression)));
     else if (sign === 'off') {
       if (!isPercentage(left, cursor)) refuse('"off" follows a percentage, as in 20% off 80.');
       left = binary(operand(cursor, expression), '*', binary(number(1), '-', left));
@@ -77,14 +108,24 @@ function product(cursor: Cursor): Node {
 
 function sum(cursor: Cursor): Node {
   let left = product(cursor);
+  if (!/^[-+]$/.test(cursor.peek().text)) return left;
+  let kind = kindOf(left, cursor.variables);
   for (let sign; (sign = cursor.accept('+', '-'));) {
+    const { spaced, within } = cursor.peek(-1);
+    if (within?.opener === '[' && spaced && !cursor.peek().spaced) refuseSpacedEntries();
     const right = product(cursor);
-    const isOne = left.kind === 'number' && left.text === '1';
+    const rightKind = kindOf(right, cursor.variables);
+    const isOne = left.kind === 'number' && left.text === '1' && !left.money;
     // As on a desk calculator, 200 + 10% adds a tenth of 200. The reading shows it.
-    const relative = isPercentage(right, cursor) && !isPercentage(left, cursor) && !isOne;
-    left = relative
-      ? { ...binary(left, '*', binary(number(1), sign, right)), relative }
-      : binary(left, sign, right);
+    const link: Binary =
+      rightKind === 'percentage' && kind !== 'percentage' && !isOne
+        ? {
+            ...binary(left, '*', binary(number(1), sign, right)),
+            relative: isAmount(kind) ? 'to an amount' : 'to any number',
+          }
+        : binary(left, sign, right);
+    kind = combinedKind(kind, link, rightKind);
+    left = link;
   }
   return left;
 }
@@ -94,8 +135,11 @@ function conversion(cursor: Cursor): Node {
   while (cursor.accept('to', 'in')) {
     // The target is always units, even where a variable has the same name.
     const { variables } = cursor;
-    cursor.variables = new Set();
+    cursor.variables = new Map();
     if (cursor.peek().kind !== 'name') cursor.fail('a unit');
+    if (value.kind === 'call' && value.name === 'degrees') {
+      refuse('degrees() gives a plain number of degrees already. Leave out either it or "to".');
+    }
     const base = cursor.accept('hex', 'bin', 'oct');
     value = base ? call(base, value) : binary(value, 'to', unitPhrase(cursor, expression));
     cursor.variables = variables;
@@ -129,8 +173,7 @@ function assignment(cursor: Cursor): Assignment | undefined {
     cursor.functions.add(target);
     return { name: target, parameters, value };
   }
-  cursor.percentages[isPercentage(value, cursor) ? 'add' : 'delete'](target);
-  cursor.variables.add(target);
+  cursor.variables.set(target, kindOf(value, cursor.variables));
   return { name: target, value };
 }
 
@@ -148,6 +191,11 @@ export function parse(input: string): Program {
     else result = expression(cursor);
     if (cursor.peek().text === '=') refuse('Equations are not solved. To compare, write "==".');
     if (cursor.peek().kind !== 'end' && cursor.peek().text !== ';') cursor.fail('an operator');
+  }
+  if (cursor.usesUnits && cursor.hiddenUnit) {
+    refuse(
+      `"${cursor.hiddenUnit}" could be the variable or the unit. Give the variable another name.`,
+    );
   }
   const last = assignments.at(-1);
   result ??= last && !last.parameters ? name(last.name) : refuse('There is nothing to calculate.');

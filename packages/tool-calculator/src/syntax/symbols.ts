@@ -5,7 +5,7 @@ const SYMBOLS: Record<string, string> = {
   '⋅': '*',
   '∙': '*',
   '∗': '*',
-  '÷': '/',
+  '÷': ' / ',
   '∕': '/',
   '⁄': '/',
   '−': '-',
@@ -14,15 +14,15 @@ const SYMBOLS: Record<string, string> = {
   '≤': '<=',
   '≥': '>=',
   '≠': '!=',
-  π: ' pi ',
-  τ: ' tau ',
+  π: 'pi',
+  τ: 'tau',
   '【': '[',
   '】': ']',
   '、': ',',
 };
 
 // NFKC folds these into plain digits, which would turn 5² into 52 and 1½ into 11/2.
-const RAISED = /[⁺⁻]?[⁰¹²³⁴-⁹]+/g;
+const RAISED = /[⁺⁻⁰¹²³⁴-⁹]+/g;
 const FRACTION = /(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞])/g;
 // Only forms that differ in width or are a unit's sign. Others, such as ① and ₂, are refused later.
 const SAME_MEANING = /[！-～µΩKÅ℃℉㎀-㏆]/g;
@@ -37,14 +37,41 @@ function asciiSigns(input: string): string {
       return `(${whole ? `${whole}+` : ''}${part.normalize('NFKC')})`;
     })
     .replace(/(?<=\d)[\u00A0\u2009\u202F](?=\d{3}(?!\d))/g, '_')
-    .replace(/[°º] ?([CF])\b|[°º]/g, (_, scale: string | undefined) => ` deg${scale ?? ' '}`)
+    .replace(/(?<=[πτ]|[°º](?![CF]\b))(?=[\p{L}\d])|(?<=\p{L})(?=[πτ])/gu, ' ')
+    .replace(/[°º](?: ?([CF])\b)?/g, ' deg$1')
     .replace(/\P{ASCII}/gu, (character) => SYMBOLS[character] ?? character);
 }
 
-/** Rewrites mathematical and full-width characters, and units of several words, in ASCII. */
+/** Leaves `2\frac{1}{2}` to be refused: it could be a product or two and a half. */
+function plainLatex(input: string): string {
+  if (!/[\\{]/.test(input)) return input;
+  return (
+    input
+      .replace(/\\(?:left|right)(?=[()[\]])|\\(?=[%$])/g, '')
+      .replace(/(?<!\})\^(?:\\circ\b|\{\\circ\})/g, '°')
+      .replace(/\\(?:times|cdot)(?![a-z])/g, '*')
+      .replace(/\\div(?![a-z])/g, '÷')
+      .replace(/\\pi(?![a-z])/g, 'π')
+      .replace(/(?<!\d\s{0,9})\\[dt]?frac(?=\{)/g, ' frac')
+      .replace(/\\(?=sqrt|ln|log|exp|(?:arc)?(?:sin|cos|tan))/g, ' ')
+      // Braces around commas hold a set, and are left to be refused.
+      .replace(/\{(?![^{}]*,)/g, '(')
+      .replaceAll('}', ')')
+  );
+}
+
+/** `2x3` is a product, unless some `x3` stands alone, as a variable does. `0x3` is hexadecimal. */
+function plainCrosses(input: string): string {
+  if (!/\dx\d/.test(input) || /(?<!\d)x\d/.test(input)) return input;
+  return input.replace(/(?<![\w.])(?!0x)[\d.]+(?:x[\d.]+)+/g, (text) =>
+    text.replaceAll('x', ' x '),
+  );
+}
+
+/** Rewrites mathematical and full-width characters, LaTeX, and units of several words, in ASCII. */
 export function plainSymbols(input: string): string {
   return (
-    asciiSigns(input)
+    plainCrosses(asciiSigns(plainLatex(input)))
       .replace(/\bdeg(?:rees?)? (?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b/gi, (scale) => {
         return / c/i.test(scale) ? 'degC' : 'degF';
       })
@@ -52,7 +79,10 @@ export function plainSymbols(input: string): string {
       .replace(/\b(?:sq|square) ([a-z]+)/g, '$1^2')
       .replace(/\b(?:cu|cubic) ([a-z]+)/g, '$1^3')
       .replace(/ per (?=[A-Za-z])/g, '/')
-      .replace(/\b[Mm]ath\.(?=[A-Za-z])/g, '')
+      .replace(/(?<=\d) ?percent\b/g, '%')
+      // NumPy's std and var are of a population, unlike those here.
+      .replace(/\b(?:[Mm]ath|statistics|(?:np|numpy)(?!\.std|\.var))\.(?=[A-Za-z])/g, '')
+      .replace(/\bPI\(\)/gi, 'pi')
       .trim()
       // Quoted arguments lose their quotes, so that derivative("x^2", "x") reads as it does elsewhere.
       .replace(/(^|[(,] ?)(["'])([^"']*)\2(?= ?(?:[,)]|$))/g, '$1$3')

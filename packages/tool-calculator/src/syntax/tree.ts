@@ -20,7 +20,7 @@ export type Operator =
 
 /** An expression as it was read. */
 export type Node =
-  | { kind: 'number'; text: string }
+  | { kind: 'number'; text: string; money?: boolean }
   | { kind: 'name'; name: string }
   | { kind: 'negative' | 'percent' | 'factorial'; operand: Node }
   | Binary
@@ -34,8 +34,8 @@ export interface Binary {
   operator: Operator;
   left: Node;
   right: Node;
-  /** It was written `left + 10%`, and is read as `left * (1 + 10%)`. */
-  relative?: boolean;
+  /** It was written `left + 10%`, and is read as `left * (1 + 10%)`. `left` may be known as no rate. */
+  relative?: 'to an amount' | 'to any number';
 }
 
 /** The definition of a variable or, with `parameters`, of a function. */

@@ -1,6 +1,7 @@
 import { note } from '../notes.js';
 import { power } from '../numbers/powers.js';
 import {
+  Exact,
   type Real,
   add,
   asRational,
@@ -9,6 +10,7 @@ import {
   negate,
   real,
   subtract,
+  toBall,
 } from '../numbers/real.js';
 import { refuse } from '../refusal.js';
 import { tidyUnit } from './tidy-unit.js';
@@ -19,6 +21,8 @@ export class Quantity {
   constructor(
     readonly amount: Real,
     readonly unit: Powers = new Map(),
+    /** It is a difference, in a unit such as K, which does not tell a temperature from a change. */
+    readonly mayBeChange = false,
   ) {}
 }
 
@@ -64,15 +68,41 @@ export function amountIn({ amount, unit: own }: Quantity, unit: Powers): Real {
   return subtract(multiply(add(amount, from?.zero ?? real(0)), factor), to?.zero ?? real(0));
 }
 
+/** The inverse trigonometric functions give plain numbers, which are radians. */
+function plainAngle(amount: Real): Quantity {
+  const hasPi = amount instanceof Exact && amount.pi > 0n;
+  if (!hasPi && Math.abs(toBall(amount).estimate()) > 2 * Math.PI) {
+    refuse('That angle could be in degrees or radians. Give it a unit: 45 deg to rad.');
+  }
+  return new Quantity(amount, RADIANS);
+}
+
+/** `rad/s × m` is a speed. `rad/s` alone is not in Hz, and `rpm × m` may be by a circumference. */
+function withoutRadians(quantity: Quantity, target: Powers): Quantity {
+  const [from, to] = [measure(quantity.unit).dimensions, measure(target).dimensions];
+  if (to.has('rad') || !from.has('m')) return quantity;
+  const unit = combine(quantity.unit, RADIANS, -(quantity.unit.get('rad') ?? 0));
+  return new Quantity(quantity.amount, unit);
+}
+
 /** `quantity` in `unit`. A difference of temperatures stays a difference. */
 export function convert(quantity: Quantity, unit: Powers): Quantity {
   if (!scaleOf(unit)) refuseScales(...[...unit.keys()].map((name) => single(name)));
-  // The inverse trigonometric functions give plain numbers, which are radians.
   if (quantity.unit.size === 0 && samePowers(measure(unit).dimensions, RADIANS)) {
-    return convert(new Quantity(quantity.amount, RADIANS), unit);
+    return convert(plainAngle(quantity.amount), unit);
   }
   const delta = isDelta(quantity.unit) && scaleOf(unit)?.delta;
-  return new Quantity(amountIn(quantity, unit), delta ? single(delta) : unit);
+  const amount = amountIn(withoutRadians(quantity, unit), unit);
+  if (!delta && scaleOf(unit) && !scaleOf(quantity.unit)) {
+    if (quantity.mayBeChange) {
+      refuse(
+        'That difference could be a temperature or a change in one. ' +
+          'Convert a change to deltaC or deltaF; to lower a temperature, subtract deltaC.',
+      );
+    }
+    note('This converts a temperature. Convert a change in one to deltaC or deltaF.');
+  }
+  return new Quantity(amount, delta ? single(delta) : unit);
 }
 
 /** `a + b` or `a - b`, in the unit of `a`. */
@@ -84,14 +114,15 @@ export function sum(a: Quantity, b: Quantity, subtracting: boolean): Quantity {
     return new Quantity(subtract(a.amount, amountIn(b, a.unit)), single(left.delta));
   }
   const factor = divide(real(1), ratio(a.unit, b.unit));
-  if (right && isDelta(a.unit) && !subtracting) return sum(b, a, false);
+  if (isDelta(a.unit) && !isDelta(b.unit) && !subtracting) return sum(b, a, false);
   if ((left ?? right) && !samePowers(a.unit, b.unit) && !isDelta(b.unit)) {
     refuse(
       `${describe(b.unit)} could be a temperature or a change in one. ` +
         'Write a change as deltaC or deltaF, or convert both to one scale first.',
     );
   }
-  return new Quantity(add(a.amount, signed(multiply(b.amount, factor))), a.unit);
+  const amount = add(a.amount, signed(multiply(b.amount, factor)));
+  return new Quantity(amount, a.unit, subtracting && !isDelta(b.unit));
 }
 
 function refuseScales(...units: Powers[]) {
