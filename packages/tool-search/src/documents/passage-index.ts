@@ -33,12 +33,18 @@ export class PassageIndex {
   constructor() {
     this.#database.exec(SCHEMA);
     const prepare = (sql: string) => this.#database.prepare(sql);
+    // Running a statement reports the last row id, which after a deletion FTS5 leaves above 2^53.
+    const change = (sql: string) => {
+      const statement = prepare(sql);
+      statement.setReadBigInts(true);
+      return statement;
+    };
     const matching = 'SELECT rowid AS id FROM terms WHERE terms MATCH ?';
     this.#sql = {
-      store: prepare('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)'),
-      index: prepare('INSERT INTO terms (rowid, path, heading, text) VALUES (?, ?, ?, ?)'),
-      unstore: prepare('DELETE FROM passages WHERE id = ?'),
-      unindex: prepare('DELETE FROM terms WHERE rowid = ?'),
+      store: change('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)'),
+      index: change('INSERT INTO terms (rowid, path, heading, text) VALUES (?, ?, ?, ?)'),
+      unstore: change('DELETE FROM passages WHERE id = ?'),
+      unindex: change('DELETE FROM terms WHERE rowid = ?'),
       load: prepare('SELECT path, heading, line, offset, text FROM passages WHERE id = ?'),
       count: prepare(`SELECT count(*) AS count FROM (${matching} LIMIT ?)`),
       rank: prepare(`${matching} ${RANKED}`),
