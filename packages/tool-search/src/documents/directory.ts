@@ -111,6 +111,9 @@ export class Directory {
   #listFile(path: string, name: string) {
     const format = formatOfName(name);
     const stats = format && lstatSync(path, { throwIfNoEntry: false });
+    if (format && !stats && name.includes('\uFFFD')) {
+      this.problem = `The name of ${name} is not in UTF-8. Rename it.`;
+    }
     if (!format || !stats) return false;
     const { size } = stats;
     const stamp = `${stats.ino} ${size} ${stats.mtimeMs} ${stats.ctimeMs}`;

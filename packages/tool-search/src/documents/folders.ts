@@ -80,13 +80,14 @@ export class Folders implements Tree {
     const named = this.#roots
       .filter(({ name }) => typed.startsWith(`${name}/`))
       .map(({ path, name }) => resolve(path, typed.slice(name.length + 1)));
-    return (
-      [...named, ...this.#roots.map(({ path }) => resolve(path, typed))]
-        // On Windows, merely resolving \\host\share would contact that host.
-        .filter((path) => !path.startsWith('\\\\') || this.files.has(path))
-        .map((path) => this.files.get(realPath(path) ?? ''))
-        .find((file) => file !== undefined)
-    );
+    const found = [...named, ...this.#roots.map(({ path }) => resolve(path, typed))]
+      // On Windows, merely resolving \\host\share would contact that host.
+      .filter((path) => !path.startsWith('\\\\') || this.files.has(path))
+      .map((path) => this.files.get(realPath(path) ?? ''))
+      .find((file) => file !== undefined);
+    // A name from a Mac has its accents apart from their letters, and is typed back with them joined.
+    const joined = typed.normalize();
+    return found ?? [...this.files.values()].find(({ name }) => name.normalize() === joined);
   }
 
   /** The directories that are not fully listed, each with its reason. */

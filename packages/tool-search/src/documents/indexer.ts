@@ -9,7 +9,7 @@ import { PassageIndex } from './passage-index.js';
 import { passagesOf } from './passages.js';
 
 const READ_MS = 5;
-const DAMAGED_WORD = /\w\uFFFD|\uFFFD\w/;
+const DAMAGED_WORD = /[\w\uFFFD]\uFFFD|\uFFFD\w/;
 const NOT_UTF8 = 'Some of its words are not in UTF-8, and cannot be found. Save it as UTF-8.';
 
 interface Lane {

@@ -20,6 +20,10 @@ const { index, find } = indexOf({
   el: 'Η Αθήνα είναι όμορφη',
   latin: 'Crème brûlée in Łódź, an der Straße, in Hà Nội and İstanbul. The ﬁnal hy\u00adphen.',
   code: 'function parseHTTPHeader(retry_limit) { return loadConfig(); }',
+  names: 'XMLStreamReader base64Encode',
+  acronym: 'IOError',
+  suffix: 'tenantUUID',
+  wrapped: '每天备\n份一次。 A photo-\n  graph of Zorblax™ kelp².',
   logic: 'NOT this AND NEAR that',
 });
 
@@ -33,6 +37,12 @@ test.each([
   ['서울', 'ko'],
   ['서울은'.normalize('NFD'), 'ko'],
   ['책', 'ko'],
+  ['책은', 'ko'],
+  ['stream', 'names'],
+  ['base64', 'names'],
+  ['error', 'acronym'],
+  ['uuid', 'suffix'],
+  ...['备份', 'photograph', 'graph', 'zorblax', 'kelp'].map((word) => [word, 'wrapped']),
   ['เมืองหลวง', 'th'],
   ['भाषा', 'hi'],
   ['αθηνα', 'el'],
@@ -83,6 +93,24 @@ test('a long file does not crowd out the others', () => {
     short: 'Fish, and once a walrus, came by.',
   });
   expect(find('walrus', 4)).toEqual(['long', 'long', 'short', 'long']);
+});
+
+test('holds what was last added, through any run of edits and searches', () => {
+  const step = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.nat(3), fc.boolean());
+  const follows = (steps) => {
+    const { index, find } = indexOf({});
+    const held = new Map();
+    for (const [name, sections, searches] of steps) {
+      index.remove(name);
+      index.add(name, name, passagesOf('# Zoo\nA walrus\n'.repeat(sections), true));
+      held.set(name, Array(sections).fill(name));
+      if (searches) expect(find('walrus', 10).sort()).toEqual([...held.values()].flat().sort());
+    }
+  };
+  fc.assert(fc.property(fc.array(step, { maxLength: 30, size: 'max' }), follows), {
+    seed: 1,
+    numRuns: 30,
+  });
 });
 
 test('searches for the first 48 terms', () => {

@@ -35,6 +35,13 @@ test.each([
     ],
   ],
   ['# A\n\n## B\nx', [[1, 'A > B']]],
+  [
+    '# A\n- ```sh\n  # comment\n  ```\n1. ~~~\n   never closed\n# B\nx',
+    [
+      [1, 'A'],
+      [7, 'B'],
+    ],
+  ],
   ['- item\n---\nx', [[1, '']]],
 ])('outlines %j', (text, expected) => {
   expect(outline(text)).toEqual(expected);

@@ -1,8 +1,8 @@
 import { breakBefore, oneLine } from '../cutting.js';
+import { fenceTracker } from '../fences.js';
 import type { Passage } from './jobs.js';
 
 const PASSAGE_CHARACTERS = 1200;
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
 const UNDERLINE = /^(?:=+|-{2,})[ \t]*$/;
 const FRONT_MATTER = /^---[ \t]*\n[^]{0,10000}?\n---[ \t]*(?:\n|$)/;
@@ -29,21 +29,18 @@ function markdownSections(text: string): Section[] {
     trail.push(plainTitle(title));
     sections.push({ start, heading: [...new Set(trail)].filter(Boolean).join(' > ') });
   };
-  let fence: string | undefined;
+  const isFenced = fenceTracker();
   let paragraph: { start: number; line: string } | undefined;
   let afterBreak = true;
   let start = frontMatter.length;
   for (const line of text.slice(start).split('\n')) {
-    const marker = FENCE.exec(line.slice(0, 200))?.[1];
-    const [, hashes, title = ''] = (!fence && HEADING.exec(line)) || [];
-    if (fence) {
-      if (marker?.startsWith(fence) && line.trim() === marker) fence = undefined;
-    } else if (marker) fence = marker;
-    else if (hashes) open(start, hashes.length, title);
+    const isCode = isFenced(line);
+    const [, hashes, title = ''] = (!isCode && HEADING.exec(line)) || [];
+    if (hashes) open(start, hashes.length, title);
     else if (paragraph && UNDERLINE.test(line)) {
       open(paragraph.start, line.startsWith('=') ? 1 : 2, paragraph.line);
     }
-    const isProse = !fence && !marker && !hashes && /^[^\s>|*+=-]/.test(line);
+    const isProse = !isCode && !hashes && /^[^\s>|*+=-]/.test(line);
     paragraph = afterBreak && isProse ? { start, line } : undefined;
     afterBreak = line.trim() === '' || hashes !== undefined;
     start += line.length + 1;

@@ -2,13 +2,21 @@ const MAX_TERMS = 48;
 const NON_ASCII = /[^\t-~]/;
 // Scripts that put no space between words, and Korean, which joins particles to them.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
+const WRAPPED = new RegExp(`${UNSPACED.source}(?:\\n *${UNSPACED.source})*`, 'gu');
 const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
-const LONE_IDEOGRAPH = /(?<!\p{sc=Han})\p{sc=Han}(?!\p{sc=Han})/gu;
+const BEFORE_PARTICLE = /(?<!\p{sc=Han})\p{sc=Han}(?!\p{sc=Han})|^\p{sc=Hangul}(?=[은는을를에]$)/gu;
 // Accents, Hebrew and Arabic vowel signs, and what cannot be seen, such as a soft hyphen.
 const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]|\p{Default_Ignorable_Code_Point}/gu;
 // Letters that Unicode does not decompose, as people type them without the key.
 const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
-const HUMP = /[a-z][A-Z][a-z]/;
+// A trade mark or a footnote's number, which would decompose into the word before it.
+const RAISED = /[™℠¹²³⁰⁴-⁹](?<=\p{L}{3}.)/gu;
+const HYPHENATED = /[-\u00ad\u2010]\n(?<=(\p{L}{2,30}).\n) *(\p{Ll}+)/gu;
+const HUMP =
+  /[A-Z](?:[a-z](?<=[a-z\d]..)|[a-z]{3}(?<=[A-Z]{3}...)|[A-Z]{1,4}\b(?<=[a-z]{2}[A-Z]+))/;
+// A longer run is encoded data.
+const NAME =
+  /\b(?:[A-Z]{0,6}[a-z]{2,20}\d{0,3}(?:[A-Z]{1,5}[a-z]{0,20}){1,6}|[A-Z]{3,6}[a-z]{3,20})\b/g;
 const FILLERS = new Set(
   'a an and are as at be by can did do does for from how i in is it me my of on or s should t that the this to was we were what when where which who why will with you'.split(
     ' ',
@@ -17,6 +25,7 @@ const FILLERS = new Set(
 
 function fold(text: string) {
   return text
+    .replace(RAISED, ' $&')
     .normalize('NFKD')
     .replace(ACCENTS, '')
     .normalize('NFC')
@@ -31,19 +40,27 @@ function pairsOf(run: string) {
 /** The text, and the words inside its camelCase names: `parse Config` for `parseConfig`. */
 function withHumps(text: string) {
   if (!HUMP.test(text)) return text;
-  // A longer run is encoded data.
-  const names = text.match(/\b[A-Z]?[a-z]{2,20}(?:[A-Z]{1,5}[a-z]{0,20}){1,6}\b/g) ?? [];
-  const words = names.join(' ').replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+  const names = text.match(NAME) ?? [];
+  const words = names.join(' ').replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
   return words ? `${text} ${words}` : text;
+}
+
+/** The text, and whole again the words that a line's end has hyphenated. */
+function withJoins(text: string) {
+  const words = Array.from(text.matchAll(HYPHENATED), ([, start, end]) => ` ${start}${end}`);
+  return text + words.join('');
 }
 
 /**
  * Text as SQLite's tokenizer should see it. Unspaced scripts become overlapping pairs of
  * characters: a dictionary would take 北京市 for one word, and a search for 北京 would miss it.
  */
-export function indexable(text: string): string {
+export function indexable(passage: string): string {
+  const text = withJoins(passage);
   if (!NON_ASCII.test(text)) return withHumps(text);
-  const spaced = fold(text).replace(UNSPACED, (run) => {
+  const spaced = fold(text).replace(WRAPPED, (lines) => {
+    // In these scripts a line may end within a word.
+    const run = lines.replace(/\s/g, '');
     const singles = Array.from(run).filter((one) => one === run || WORD_BY_ITSELF.test(one));
     return ` ${[...pairsOf(run), ...singles].join(' ')} `;
   });
@@ -64,8 +81,8 @@ export function wordsOf(query: string): QueryWord[] {
   let room = MAX_TERMS;
   return (telling.length > 0 ? telling : all).flatMap((word) => {
     const pairs = word.match(UNSPACED) ? pairsOf(word) : [];
-    // In 猫が好き, 猫 is a word, and a document may follow it with another particle.
-    const found = pairs.length > 0 ? [...pairs, ...(word.match(LONE_IDEOGRAPH) ?? [])] : [word];
+    // 猫 in 猫が好き and 책 in 책을 are words, which a document may give another particle.
+    const found = pairs.length > 0 ? [...pairs, ...(word.match(BEFORE_PARTICLE) ?? [])] : [word];
     const terms = [...new Set(found)].slice(0, room);
     room -= terms.length;
     return terms.length > 0 ? [{ word, terms }] : [];

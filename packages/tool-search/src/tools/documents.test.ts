@@ -164,10 +164,14 @@ test('names what it could not read, until that is mended', async () => {
 });
 
 test('searches a file in an older encoding, and says that words are missing', async () => {
-  const { search } = await library({ 'notes/a.txt': Buffer.from('A café by the sea', 'latin1') });
+  const { search } = await library({
+    'notes/a.txt': Buffer.from('A café by the sea', 'latin1'),
+    'notes/gbk.c': Buffer.from('int main(void); // \xb1\xb1\xbe\xa9\n', 'latin1'),
+  });
   const { data, text } = await search('café sea');
   expect(data).toMatchObject({ complete: false, results: [{ path: 'notes/a.txt' }] });
   expect(text).toContain('notes/a.txt: Some of its words are not in UTF-8');
+  expect(text).toContain('notes/gbk.c: Some of its words');
 });
 
 test.runIf(process.platform === 'linux')('letter case counts in .gitignore', async () => {
@@ -177,6 +181,13 @@ test.runIf(process.platform === 'linux')('letter case counts in .gitignore', asy
     'notes/Build/a.md': 'walrus',
   });
   expect(await paths('walrus')).toEqual(['notes/Build/a.md']);
+});
+
+test.runIf(process.platform === 'linux')('file names from other systems', async () => {
+  const { at, search, read } = await library({ 'notes/cafe\u0301.md': 'walrus' });
+  expect((await read('notes/café.md')).data.content).toBe('walrus');
+  writeFileSync(Buffer.concat([Buffer.from(at('notes/')), Buffer.from('é.md', 'latin1')]), 'orca');
+  await expect.poll(async () => (await search('orca')).text).toMatch(/^INCOMPLETE.*Rename it/);
 });
 
 test('keeps namesake and nested folders apart', async () => {
