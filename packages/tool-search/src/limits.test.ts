@@ -93,7 +93,10 @@ test('robots.txt: 512 KB, an hour, 64 sites', async () => {
   onTestFinished(() => vi.useRealTimers());
   const rule = '\nDisallow: /private';
   let size = 512_000;
-  const request = vi.fn(() => ({ status: 200, bytes: Buffer.from(rule.padStart(size, '#')) }));
+  const request = vi.fn(async () => ({
+    status: 200,
+    bytes: Buffer.from(rule.padStart(size, '#')),
+  }));
   const robots = new Robots({ request }, { robotsAllow: () => false });
   const check = (site) =>
     robots.check(new URL(`https://${site}.example`), new AbortController().signal);

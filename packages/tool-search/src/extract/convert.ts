@@ -3,11 +3,13 @@ import { ToolError } from '@plugdeck/core/worker';
 import { decodeBuffer } from 'encoding-sniffer';
 import { decodeText, tidy } from './decode.js';
 import type { Extracted, FileJob, Format, PageJob } from './jobs.js';
+import { withAbsoluteLinks } from './markdown-links.js';
 import { readListedFile } from './read-file.js';
 
 const FORMATS: [RegExp, Format][] = [
   [/^(?:text\/html|application\/xhtml\+xml)$/, 'html'],
   [/[/+-](?:nd)?json$/, 'json'],
+  [/^text\/(?:x-)?markdown$/, 'markdown'],
   [/^text\/|[/+-](?:xml|javascript|yaml|toml|sql|sh)$/, 'text'],
 ];
 
@@ -57,6 +59,7 @@ export async function convertPage({ bytes, contentType, url }: PageJob): Promise
   );
   const charset = /charset\s*=\s*["']?([\w:.-]{1,40})/i.exec(contentType)?.[1];
   const page = await convert(bytes, format, charset, url);
+  if (format === 'markdown') return { ...page, text: withAbsoluteLinks(page.text, url) };
   // JSON stays as it was sent: parsing it would round large numbers.
   return format === 'json' ? { ...page, text: fenced(page.text.trim(), 'json') } : page;
 }

@@ -1,5 +1,5 @@
 import { type Element, type ParentNode, isTag } from 'domhandler';
-import { existsOne, findAll, prependChild, removeElement } from 'domutils';
+import { existsOne, findAll, prependChild } from 'domutils';
 import { findMenus } from './menus.js';
 import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.js';
 
@@ -112,10 +112,10 @@ export function keepMainContent(document: ParentNode): { root: ParentNode; notes
 
   const menus = findMenus(root, rest);
   for (const element of [...furniture, ...menus]) {
-    // As in a browser, the cells after one that is not displayed move up to its column.
+    // No longer a cell, so that those after it move up to its column, as in a browser.
     const takesNoRoom = isHidden(element) && !element.attribs.style?.includes('visibility');
-    if (takesNoRoom && /^t[dh]$/.test(element.name)) removeElement(element);
-    // Any other stays, to keep the words around it apart.
+    if (takesNoRoom && /^t[dh]$/.test(element.name)) element.name = 'template';
+    // It stays, to keep the words around it apart.
     element.children = [];
     delete element.attribs.alt;
   }

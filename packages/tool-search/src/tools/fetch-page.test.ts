@@ -38,6 +38,11 @@ test('reads the main content, with links from where the redirects ended', async 
   expect(text).toBe(`Title: Tides\nURL: ${url}/sea/\n\n${content}`);
 });
 
+test('resolves the links of a page that comes as Markdown', async () => {
+  const { url, read } = await site({ '/sea/': ['text/markdown', '[Moon](moon)'] });
+  expect((await read('/sea/')).data.content).toBe(`[Moon](${url}/sea/moon)`);
+});
+
 test.each([
   ['GBK by header', 'text/html; charset="GBK"', BEIJING_IN_GBK, '北京'],
   [
@@ -116,6 +121,11 @@ test('honours robots.txt, after a redirect too', async () => {
   expect((await read('/open')).data.content).toBe('Welcome');
   for (const path of ['/a.x', '/door']) expect((await read(path)).text).toContain('robots.txt');
   expect(paths()).toEqual(['/robots.txt', '/open', '/door']);
+});
+
+test('takes a robots.txt that redirects in circles for a missing one', async () => {
+  const { read } = await site({ '/robots.txt': redirect('/robots.txt'), '/': ['', 'Hi'] });
+  expect((await read('/')).data.content).toBe('Hi');
 });
 
 test('reads nothing while robots.txt fails', async () => {

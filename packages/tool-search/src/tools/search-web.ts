@@ -14,8 +14,8 @@ const parameters = z.object({
   freshness: z.enum(FRESHNESS).optional().describe('Only pages from the last day, week, …'),
   includeDomains: domains.describe('Only these sites, like example.com. Up to 10'),
   excludeDomains: domains.describe('Never these sites. Up to 10'),
-  language: code.describe('A code like en or zh-TW'),
-  country: code.describe('A two-letter code like US'),
+  language: code.describe('To prefer, like en or zh-TW'),
+  country: code.describe('To prefer, a code like US'),
 });
 
 const output = z.object({

@@ -1,5 +1,5 @@
 import { ToolError } from '@plugdeck/core';
-import { type HttpClient, LoadingCache } from '@plugdeck/core/outbound';
+import { type HttpClient, LoadingCache, OutboundError } from '@plugdeck/core/outbound';
 import type { Extractor } from '../extract/extractor.js';
 
 // RFC 9309 asks for at least 500 KiB to be read.
@@ -25,7 +25,13 @@ export class Robots {
   }
 
   async #load({ origin, host }: URL, signal: AbortSignal) {
-    const reply = await this.http.request(`${origin}/robots.txt`, { signal, accept: () => true });
+    const reply = await this.http
+      .request(`${origin}/robots.txt`, { signal, accept: () => true })
+      .catch((error: unknown) => {
+        if (!(error instanceof OutboundError && error.reason === 'redirect')) throw error;
+      });
+    // Redirects that lead nowhere count as a missing file.
+    if (!reply) return '';
     if (reply.status >= 500 || reply.status === 429) {
       throw new ToolError(
         `${host} answered HTTP ${reply.status} for its robots.txt, so it is not known what may be read. Try again later.`,
