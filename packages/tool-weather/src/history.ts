@@ -48,8 +48,9 @@ function totals(days: PastDay[]) {
   const all = (key: Exclude<keyof PastDay, 'date' | 'condition'>) => days.map((day) => day[key]);
   const fallen = known(all('precipitation'));
   return {
-    /** Days on which both temperature and precipitation are known. */
-    recorded: days.filter((day) => day.high !== null && day.precipitation !== null).length,
+    /** Days on which the temperatures and the precipitation are all known. */
+    recorded: days.filter((day) => ![day.high, day.low, day.mean, day.precipitation].includes(null))
+      .length,
     mean: mean(all('mean')),
     high: highest(all('high')),
     low: lowest(all('low')),
@@ -58,6 +59,13 @@ function totals(days: PastDay[]) {
     windMax: highest(all('windMax')),
     gustMax: highest(all('gustMax')),
   };
+}
+
+/** Part of a month or year goes by its dates, so that its totals do not pass for the whole's. */
+function labelOf(period: string, days: PastDay[]) {
+  const [first = '', last = ''] = [days[0]?.date, days.at(-1)?.date];
+  const isPart = [addDays(first, -1), addDays(last, 1)].some((date) => date.startsWith(period));
+  return isPart ? `${first} to ${last}` : period;
 }
 
 /** Totals and extremes of a range, with rows by day, month or year as its length allows. */
@@ -88,7 +96,7 @@ export function summarise(all: PastDay[], start: string, end: string) {
     wettest: extreme('precipitation', highest(days.map((day) => day.precipitation)) || null),
     gustiest: extreme('gustMax', overall.gustMax),
     periods: groupBy(days, ({ date }) => date.slice(0, width)).map(([period, group]) => ({
-      period,
+      period: labelOf(period, group),
       condition: by === 'day' ? (group[0]?.condition ?? null) : null,
       ...totals(group),
     })),

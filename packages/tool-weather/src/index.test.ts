@@ -233,6 +233,25 @@ describe('search_weather', () => {
     expect(text.length + JSON.stringify(data).length).toBeLessThan(40_000);
   });
 
+  test('names part of a month by its dates, and counts a day without a mean as missing', async () => {
+    const deck = await openWeather();
+    deck.overrides.archive = edited(({ daily }) => (daily.temperature_2m_mean[0] = null));
+    const { data } = await search(deck, '2024-01-30', '2024-04-01');
+    expect(data.records.map(({ period, days_recorded }) => [period, days_recorded])).toEqual([
+      ['2024-01-30 to 2024-01-31', 1],
+      ['2024-02', 29],
+      ['2024-03', 31],
+      ['2024-04-01 to 2024-04-01', 1],
+    ]);
+  });
+
+  test('knows when yesterday was at coordinates beside the date line', async () => {
+    const deck = await openWeather({ now: '2026-06-10T12:00Z' });
+    const dates = { start_date: '2026-06-10', end_date: '2026-06-11' };
+    const { data } = await deck.call('search_weather', { city: '-13.83,-171.77', ...dates });
+    expect(data).toMatchObject({ local_time: '2026-06-11T01:00+13:00', end_date: '2026-06-10' });
+  });
+
   test.each([
     ['1939-12-31', '1940-02-01', 'Records begin on 1940-01-01'],
     ['2023-02-29', '', 'not a date'],
@@ -254,6 +273,13 @@ test('get_air_quality rates both indexes at the edges of their bands', async () 
   expect(text).toContain('US AQI 101 (Unhealthy for sensitive groups), European AQI 40 (Fair)');
   expect(data).toMatchObject({ pollutants: { pm2_5: 36 } });
   expect(data.pollen).toEqual({});
+});
+
+test('weather_chart says when its lows and highs miss some hours', async () => {
+  const deck = await openWeather();
+  deck.overrides.forecast = edited(({ hourly }) => hourly.temperature_2m.fill(null, 10, 20));
+  const { text } = await deck.call('weather_chart', { city: 'Oslo', chart_type: 'temperature' });
+  expect(text).toContain('Some hours have no value');
 });
 
 test.each(['temperature', 'humidity', 'wind'])(

@@ -49,6 +49,25 @@ test("MET Norway's days count each hour's rain once, and say where they end", as
   expect(text).toContain('Today covers only its remaining hours');
 });
 
+test("MET Norway's rain shows in the row and the days that it falls in", async () => {
+  const deck = await openWeather({ now: '2026-06-10T12:00Z' });
+  const timeseries = Array.from({ length: 12 }, (_, step) => {
+    const time = new Date(Date.now() + step * 6 * 3_600_000).toISOString();
+    // From 20:00 to 02:00 in Oslo.
+    const [symbol_code, precipitation_amount] = step === 1 ? ['rain', 6] : ['clearsky_day', 0];
+    const next_6_hours = { summary: { symbol_code }, details: { precipitation_amount } };
+    return { time, data: { instant: { details: { air_temperature: 7 } }, next_6_hours } };
+  });
+  Object.assign(deck.overrides, {
+    forecast: throttled,
+    metNorway: answers({ properties: { timeseries } }),
+  });
+  const { data } = await deck.call('get_weather_forecast', { ...oslo, hourly: true });
+  const falls = (rows) => rows.slice(0, 3).map((row) => `${row.condition} ${row.precipitation}`);
+  expect(falls(data.daily)).toEqual(['Moderate rain 4', 'Moderate rain 2', 'Clear 0']);
+  expect(falls(data.hourly)).toEqual(['Clear null', 'Clear 0', 'Moderate rain 6']);
+});
+
 test('MET Norway is not asked before Expires, and then only conditionally', async () => {
   const deck = await openWeather({ config: { cacheSeconds: 0 } });
   deck.overrides.forecast = throttled;

@@ -9,9 +9,10 @@ import { languageOfScript } from './places/spelling.js';
 import { Geocoder } from './providers/geocoder.js';
 import { Sources } from './sources.js';
 import { UNITS, type Unit, type Units } from './units.js';
-import { Zone, addDays } from './zone.js';
+import { DAY, Zone, addDays, utcDate } from './zone.js';
 
 const LIMIT_SECONDS = 9;
+const ANY_DATE = '2020-01-01';
 
 /** Data, and the place that it is for. */
 export type Located<Data> = Found & { data: Data };
@@ -66,11 +67,7 @@ export class Weather {
   /** Records between two dates, or of the last 30 days. */
   history(city: string, call: { signal: AbortSignal }, dates?: [start: string, end: string]) {
     return this.#at(city, call, async (place, signal) => {
-      // Without a zone, the longitude gives the date to within an hour or two.
-      const today = Zone.named(
-        place.timezone ?? 'unknown',
-        Math.round(place.longitude / 15) * 3_600_000,
-      ).today();
+      const today = (await this.#zoneOf(place, dates?.[1], signal)).today();
       const [from, to] = dates ?? [addDays(today, -30), addDays(today, -1)];
       const { start, end, notes } = recordedRange(from, to, today);
       return { ...(await this.sources.history(place, start, end, signal)), notes };
@@ -98,6 +95,13 @@ export class Weather {
 
   async close() {
     await Promise.all([this.geocoder.close(), this.sources.close()]);
+  }
+
+  /** The zone that says when `end` is over. Longitude cannot: Samoa is a day ahead of its neighbours. */
+  async #zoneOf(place: Place, end: string | undefined, signal: AbortSignal) {
+    const isOverEverywhere = end !== undefined && end < utcDate(Date.now() - DAY);
+    if (place.timezone || isOverEverywhere) return Zone.named(place.timezone);
+    return (await this.sources.history(place, ANY_DATE, ANY_DATE, signal)).zone;
   }
 
   #at<Data>(

@@ -16,6 +16,7 @@ export interface Entry {
 const ROWS = `
 北京|30.7|108.7|PPL||CN|重庆市|Asia/Shanghai
 Beijing|39.9075|116.39723|PPLC|19000000|CN|Beijing|Asia/Shanghai|zh:北京市|1816670
+Pekin|40.57|-89.64|PPLA2|33000|US|Illinois|America/Chicago
 Shanghai|31.22|121.46|PPLA|25000000|CN|Shanghai|Asia/Shanghai|zh:上海|1796236
 Hangzhou|30.29|120.16|PPLA|9000000|CN|Zhejiang|Asia/Shanghai|zh:杭州|1808926
 Baoding|38.87|115.46|PPLA2|2000000|CN|Hebei|Asia/Shanghai|zh:保定市|1816971
@@ -66,6 +67,7 @@ Springfield|42.1|-72.59|PPL|155000|US|Massachusetts|America/New_York
 Springfield Manor|39.5|-77.4|PPL||US|Maryland|America/New_York
 Port of Spain|10.67|-61.52|PPLC|49000|TT|Port of Spain|America/Port_of_Spain
 Sydney|-33.87|151.21|PPLA|5200000|AU|New South Wales|Australia/Sydney
+Apia|-13.83|-171.77|PPLC|40000|WS|Tuamasaga|Pacific/Apia
 Japan|35.69|139.75|PCLI|126000000|JP||Asia/Tokyo
 Lonely Rock|-60.5|-45.5|ISL||||`;
 

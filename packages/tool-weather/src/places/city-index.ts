@@ -1,10 +1,12 @@
 // Runs in the build only.
-import { nameKey } from './spelling.js';
+import { accentedKey, nameKey } from './spelling.js';
 
+const METROPOLIS = 1_000_000;
 const CITY = 50_000;
 /** A town of this size shares its name with no city: Monterey is not Monterrey. */
 const LARGE_TOWN = 15_000;
 const TOWN = 1000;
+const ACCENT = /[\u0300-\u036f]/;
 /** Airport codes, and machine transliterations such as "rondon". */
 const NOT_A_NAME = /^(?:[A-Z]{3}$|[a-z]|[ -~]{1,2}$)/;
 
@@ -24,13 +26,27 @@ export function indexCityNames(dump: string): string {
   const towns = new Set(places.map(({ key }) => key));
   const large = places.filter(({ isCity, population }) => isCity || population >= LARGE_TOWN);
   const taken = new Set(['', ...large.map(({ key }) => key)]);
-  const lines = cities.map(({ id, name, key, others, country }) => {
+  const townNames = new Set(large.filter(({ isCity }) => !isCity).map(({ key }) => key));
+  for (const { key } of cities) townNames.delete(key);
+  const spellings = new Set(
+    places
+      .filter(({ key }) => townNames.has(key))
+      .flatMap(({ name, others }) => [name, ...others.split(',')].map(accentedKey)),
+  );
+  // Pékin is Beijing, since no Pekin is ever written so.
+  const differsByAccent = (name: string) =>
+    ACCENT.test(name.normalize('NFD')) &&
+    townNames.has(nameKey(name)) &&
+    !spellings.has(accentedKey(name));
+  const lines = cities.map(({ id, name, key, others, country, population }) => {
     // The dump does not tell spellings from old names and nicknames, but the initial mostly does.
     // Rome may compete with a town called Roma, but Casablanca not with White House.
     const isFree = (other: string) =>
       !taken.has(other) && (!towns.has(other) || other[0] === key[0]);
     const names = others.split(',').filter((other) => !NOT_A_NAME.test(other));
-    const keys = [...new Set(names.map(nameKey))].filter(isFree);
+    const keyOf = (other: string) =>
+      population >= METROPOLIS && differsByAccent(other) ? accentedKey(other) : nameKey(other);
+    const keys = [...new Set(names.map(keyOf))].filter(isFree);
     for (const other of keys) taken.add(other);
     return keys.length > 0 ? `${id}|${country}|${name}\t${keys.join('\t')}\t\n` : '';
   });

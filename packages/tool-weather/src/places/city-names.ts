@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { CITY_NAMES } from '../assets.js';
-import { nameKey } from './spelling.js';
+import { accentedKey, nameKey } from './spelling.js';
 
 /** A large city, as GeoNames and so the geocoder file it. */
 export interface City {
@@ -17,7 +17,8 @@ let index: Buffer | undefined;
  */
 export function cityCalled(typed: string): City | undefined {
   index ??= readFileSync(CITY_NAMES);
-  const at = index.indexOf(`\t${nameKey(typed)}\t`);
+  let at = index.indexOf(`\t${nameKey(typed)}\t`);
+  if (at < 0) at = index.indexOf(`\t${accentedKey(typed)}\t`);
   if (at < 0) return undefined;
   const line = index.toString('utf8', index.lastIndexOf('\n', at) + 1, at);
   const [id, country = '', name = ''] = line.split(/[|\t]/);

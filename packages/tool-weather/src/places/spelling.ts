@@ -15,6 +15,9 @@ export function fold(name: string): string {
 /** A folded name without the word for "city" or "district" that Chinese and Japanese may add. */
 export const nameKey = (name: string) => fold(name).replace(/(?<=..)[市县区都]$/, '');
 
+/** A name that keeps its accents, for the few that differ from another place's by nothing else. */
+export const accentedKey = (name: string) => name.toLowerCase().normalize();
+
 type Clues = [RegExp, string][];
 const firstMatch = (clues: Clues, name: string) => clues.find(([clue]) => clue.test(name))?.[1];
 

@@ -84,46 +84,46 @@ export function readCurrent(steps: Step[], place: Place): Current {
   };
 }
 
-/** What fell between two steps. Six-hour windows overlap, so only the one that fits may count. */
-function fallen(before: Step | undefined, { time }: Step): Reading {
-  if (!before) return null;
+/** The weather between two steps. Six-hour windows overlap, so only the one that fits may count. */
+function between(before: Step, { time }: Step) {
   const window = { 1: before.data.next_1_hours, 6: before.data.next_6_hours }[
     (time - before.time) / HOUR
   ];
-  return window?.details?.precipitation_amount ?? null;
+  return {
+    condition: fromSymbol(window?.summary?.symbol_code),
+    precipitation: window?.details?.precipitation_amount ?? null,
+  };
 }
 
-/** The precipitation from `start` to `end`. A window that spans either is shared by its hours. */
-function precipitationBetween(hours: Hour[], start: number, end: number): Reading {
-  const shares = hours.flatMap(({ at, precipitation }, index) => {
+/** The weather from `start` to `end`. A window that spans either is shared by its hours. */
+function during(hours: Hour[], start: number, end: number) {
+  const shares = hours.flatMap(({ at, condition, precipitation }, index) => {
     const from = hours[index - 1]?.at ?? at;
     const overlap = Math.min(at, end) - Math.max(from, start);
     if (overlap <= 0) return [];
-    return [precipitation === null ? null : (precipitation * overlap) / (at - from)];
+    return { condition, fallen: precipitation && (precipitation * overlap) / (at - from) };
   });
-  return total(shares);
+  return {
+    condition: worst(shares.map(({ condition }) => condition)),
+    precipitation: total(shares.map(({ fallen }) => fallen)),
+  };
 }
 
 /** The steps, and local days worked out from them. */
 export function readForecast(steps: Step[], place: Place): Forecast {
   nearestToNow(steps);
   const { zone, source, notes } = sourced(place);
-  const hours = steps.map((each, index) => ({
-    ...moment(each, zone),
-    precipitation: fallen(steps[index - 1], each),
-    precipitationChance: null,
-  }));
+  const hours = steps.map((each, index) => {
+    const before = steps[index - 1];
+    const since = before ? between(before, each) : { precipitation: null };
+    return { ...moment(each, zone), ...since, precipitationChance: null };
+  });
   const days = groupBy(hours, ({ time }) => time.slice(0, 10)).map(
     ([date, group]): ForecastDay => ({
       date,
-      condition: worst(group.map((hour) => hour.condition)),
+      ...during(hours, zone.startOf(date), zone.startOf(addDays(date, 1))),
       high: highest(group.map((hour) => hour.temperature)),
       low: lowest(group.map((hour) => hour.temperature)),
-      precipitation: precipitationBetween(
-        hours,
-        zone.startOf(date),
-        zone.startOf(addDays(date, 1)),
-      ),
       windMax: highest(group.map((hour) => hour.windSpeed)),
       precipitationChance: null,
       uvIndex: null,

@@ -48,6 +48,9 @@ export function chartReport(
       `The forecast for ${place.name} has no hourly ${kind}. Try get_weather_forecast.`,
     );
   }
+  if (points.some(({ value }) => value === null)) {
+    notes.push("Some hours have no value, so a day's true range may be wider.");
+  }
   const span = days.length === 1 ? days[0]?.date : `${days[0]?.date} to ${days.at(-1)?.date}`;
   const coordinates = `${place.latitude}, ${place.longitude}`;
   const plot: Plot = {
