@@ -23,7 +23,7 @@ const { index, find } = indexOf({
   names: 'XMLStreamReader base64Encode',
   acronym: 'IOError',
   suffix: 'tenantUUID',
-  wrapped: '每天备\n份一次。 A photo-\n  graph of Zorblax™ kelp².',
+  wrapped: '每天备 \n份一次。 A photo- \n  graph of Zorblax™ kelp².',
   logic: 'NOT this AND NEAR that',
 });
 

@@ -2,7 +2,7 @@ const MAX_TERMS = 48;
 const NON_ASCII = /[^\t-~]/;
 // Scripts that put no space between words, and Korean, which joins particles to them.
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
-const WRAPPED = new RegExp(`${UNSPACED.source}(?:\\n *${UNSPACED.source})*`, 'gu');
+const WRAPPED = new RegExp(`${UNSPACED.source}(?:[ \\t]*\\n[ \\t]*${UNSPACED.source})*`, 'gu');
 const WORD_BY_ITSELF = /[\p{sc=Han}\p{sc=Hangul}]/u;
 const BEFORE_PARTICLE = /(?<!\p{sc=Han})\p{sc=Han}(?!\p{sc=Han})|^\p{sc=Hangul}(?=[은는을를에]$)/gu;
 // Accents, Hebrew and Arabic vowel signs, and what cannot be seen, such as a soft hyphen.
@@ -11,7 +11,7 @@ const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]|\p{Default_Ignorable_
 const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 // A trade mark or a footnote's number, which would decompose into the word before it.
 const RAISED = /[™℠¹²³⁰⁴-⁹](?<=\p{L}{3}.)/gu;
-const HYPHENATED = /[-\u00ad\u2010]\n(?<=(\p{L}{2,30}).\n) *(\p{Ll}+)/gu;
+const HYPHENATED = /[-\u00ad\u2010][ \t]*\n(?<=(\p{L}{2,30})[-\u00ad\u2010]\s+)[ \t]*(\p{Ll}+)/gu;
 const HUMP =
   /[A-Z](?:[a-z](?<=[a-z\d]..)|[a-z]{3}(?<=[A-Z]{3}...)|[A-Z]{1,4}\b(?<=[a-z]{2}[A-Z]+))/;
 // A longer run is encoded data.
