@@ -104,7 +104,10 @@ test('holds what was last added, through any run of edits and searches', () => {
       index.remove(name);
       index.add(name, name, passagesOf('# Zoo\nA walrus\n'.repeat(sections), true));
       held.set(name, Array(sections).fill(name));
-      if (searches) expect(find('walrus', 10).sort()).toEqual([...held.values()].flat().sort());
+      if (!searches) continue;
+      expect(find('walrus', 10).sort()).toEqual(
+        ['a', 'b', 'c'].flatMap((each) => held.get(each) ?? []),
+      );
     }
   };
   fc.assert(fc.property(fc.array(step, { maxLength: 30, size: 'max' }), follows), {
