@@ -231,7 +231,7 @@ it('shutdownSeconds', async () => {
   const answers = Promise.all([1500, 4000].map((ms) => gateway.call('wait', { ms })));
   await delay(700);
   expect(await gateway.stop()).toBe(0);
-  expect(await answers).toEqual(['ok', 'The call was cancelled.']);
+  expect(await answers).toEqual(['ok', 'The server shut down before this call finished.']);
 });
 
 it("a URI's length, a completion's time and a pool's queue", async () => {

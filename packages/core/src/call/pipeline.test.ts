@@ -1,7 +1,11 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 import { ERAS, aborted, deckOf, toolOf } from '../../test/deck.js';
 import { ToolError, image, structured, text } from '../index.js';
+import { ANONYMOUS, Kernel } from '../kernel/kernel.js';
+import { loadPlugin } from '../kernel/plugins.js';
+import { exchangeOf } from '../protocol/exchange.js';
+import { invoke } from './pipeline.js';
 
 describe.each(ERAS)('a %s client', (era) => {
   it.each([
@@ -56,6 +60,77 @@ describe.each(ERAS)('a %s client', (era) => {
     await expect(deck.call('tool', {}, { signal: cancel.signal })).rejects.toThrow(/abort/i);
     expect((await stopped).message).toBe('The call was cancelled.');
   });
+});
+
+describe('what a call says on its way', () => {
+  async function heardFrom(execute) {
+    const kernel = new Kernel({ name: 'test', version: '1' });
+    kernel.secrets.add('s3cr3t-key');
+    const register = (deck) => deck.addTool({ name: 'tool', execute });
+    await loadPlugin(kernel, { plugin: { name: 'sample', register } });
+    const heard = [];
+    const mcpReq = {
+      _meta: { progressToken: 1 },
+      signal: new AbortController().signal,
+      notify: async ({ params }) => heard.push({ ...params, progressToken: undefined }),
+      log: async (level, data) => heard.push([level, data]),
+    };
+    const exchange = exchangeOf(kernel, { caller: ANONYMOUS, revision: '2025-11-25' }, { mcpReq });
+    const result = await invoke(kernel, { kind: 'tool', target: 'tool', args: {} }, exchange);
+    expect(result).toEqual({ content: [] });
+    return heard;
+  }
+
+  it('is valid, and holds no secret or stack', async () => {
+    const cycle = {};
+    cycle.self = cycle;
+    const heard = await heardFrom((_, { progress, log }) => {
+      progress(1, NaN, 'Trying s3cr3t-key');
+      log('error', { cause: new Error('No s3cr3t-key') });
+      log('info', cycle);
+    });
+    expect(heard).toEqual([
+      { progress: 1, message: 'Trying [hidden]' },
+      ['error', { cause: 'No [hidden]' }],
+      ['info', 'The data of this message is not JSON.'],
+    ]);
+  });
+
+  it('is held to 1,000 a second of each kind', async () => {
+    const now = vi.spyOn(performance, 'now').mockReturnValue(0);
+    onTestFinished(() => now.mockRestore());
+    const heard = await heardFrom((_, { progress, log }) => {
+      for (let row = 1; row <= 5000; row++) {
+        progress(row);
+        log('debug', row);
+      }
+      log('error', 'Still heard.');
+      now.mockReturnValue(1000);
+      progress(5001);
+    });
+    expect(heard.slice(1998)).toEqual([
+      { progress: 1000 },
+      ['debug', 1000],
+      ['debug', 'More messages are left out for now.'],
+      ['error', 'Still heard.'],
+      { progress: 5001 },
+    ]);
+  });
+});
+
+it('bounds the data of a result as it does the content', async () => {
+  const execute = () => structured('short', { long: 'x'.repeat(101) });
+  const deck = await toolOf({ execute }, { limits: { resultBytes: 100 } });
+  expect((await deck.call('tool')).text).toContain('limits.resultBytes');
+});
+
+it('answers when middleware adds what JSON cannot hold', async () => {
+  const deck = await deckOf((plugin) => {
+    plugin.use(async (_, next) => ({ ...(await next()), _meta: { ns: process.hrtime.bigint() } }));
+    plugin.addTool({ name: 'tool', execute: () => 'ran' });
+  });
+  expect((await deck.call('tool')).isError).toBe(true);
+  expect(deck.logs.join()).toContain('holds a bigint');
 });
 
 it('answers at the deadline, and aborts the work', async () => {

@@ -89,14 +89,19 @@ function throughMiddleware(kernel: Kernel, invocation: Invocation, run: () => Pr
 function bound(result: Result, limit: number) {
   const parts = isRecord(result) && (result.content ?? result.contents ?? result.messages);
   if (!Array.isArray(parts)) throw new TypeError('Middleware must return next(), or a result.');
-  if (sizeOf(parts) > limit) {
+  // Text and data often hold the same answer, so each has the whole limit.
+  if (Object.values(result).some((field) => sizeOf(field) > limit)) {
     throw new ToolError(`The result is over ${limit} bytes (limits.resultBytes). Ask for less.`);
   }
 }
 
 function sizeOf(value: unknown): number {
   if (typeof value === 'string') return Buffer.byteLength(value);
+  // Middleware may have added it, after the entry's own check. No transport could write the answer.
+  if (typeof value === 'bigint')
+    throw new TypeError('The result holds a bigint, which JSON cannot.');
   if (typeof value !== 'object' || value === null) return 0;
+  if ('toJSON' in value && typeof value.toJSON === 'function') return sizeOf(value.toJSON());
   return Object.values(value).reduce<number>((sum, child) => sum + sizeOf(child), 0);
 }
 

@@ -14,6 +14,9 @@ export class Stopped extends ToolError {
   }
 }
 
+// Of progress, and of each log level. A report for each of a million rows would bury the result.
+const NOTICES_PER_SECOND = 1000;
+
 /** The `call` that a handler gets. Its everyday methods are bound, so that it can be destructured. */
 export class RunningCall implements Call {
   readonly caller: Call['caller'];
@@ -26,6 +29,7 @@ export class RunningCall implements Call {
   #reject?: (reason: Error) => void;
   #onStop?: (() => void)[];
   #done = -Infinity;
+  #notices?: { until: number; counts: Map<string, number> };
 
   constructor(exchange: Exchange) {
     this.#exchange = exchange;
@@ -42,11 +46,15 @@ export class RunningCall implements Call {
   readonly progress: Call['progress'] = (done, total, message) => {
     if (!this.#reject || !Number.isFinite(done) || done <= this.#done) return;
     this.#done = done;
-    this.#exchange.progress?.(done, total, message);
+    if (!this.#exchange.progress || this.#count('progress') > NOTICES_PER_SECOND) return;
+    this.#exchange.progress(done, Number.isFinite(total) ? total : undefined, message);
   };
 
   readonly log: Call['log'] = (level, data, logger) => {
-    if (this.#reject) this.#exchange.log?.(level, data, logger);
+    if (!this.#reject || !this.#exchange.log) return;
+    const over = this.#count(level) - NOTICES_PER_SECOND;
+    if (over <= 0) this.#exchange.log(level, data, logger);
+    else if (over === 1) this.#exchange.log(level, 'More messages are left out for now.', logger);
   };
 
   readonly ask = async <Questions extends Record<string, Question>>(questions: Questions) => {
@@ -73,9 +81,9 @@ export class RunningCall implements Call {
     return unanswered;
   }
 
-  cancel(): void {
+  cancel(message = 'The call was cancelled.'): void {
     // Over HTTP this also runs after every answer, and an error's stack is dear.
-    if (this.#reject) this.#stop(new Stopped('cancelled', 'The call was cancelled.'));
+    if (this.#reject) this.#stop(new Stopped('cancelled', message));
   }
 
   /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
@@ -94,6 +102,17 @@ export class RunningCall implements Call {
       clearTimeout(timer);
       this.#reject = undefined;
     }
+  }
+
+  /** Counts a notice, and says how many of its kind this second has had. */
+  #count(kind: string) {
+    const now = performance.now();
+    if (!this.#notices || now >= this.#notices.until) {
+      this.#notices = { until: now + 1000, counts: new Map() };
+    }
+    const count = (this.#notices.counts.get(kind) ?? 0) + 1;
+    this.#notices.counts.set(kind, count);
+    return count;
   }
 
   #stop(reason: Error) {

@@ -43,6 +43,9 @@ export interface LoadedPlugin {
 /** Everyone who is not authenticated. */
 export const ANONYMOUS: Caller = { id: 'anonymous' };
 
+/** What a call is told when the server stops under it. */
+export const SHUT_DOWN = 'The server shut down before this call finished.';
+
 /** The state that all transports and plugins of one server share. */
 export class Kernel {
   readonly info: { name: string; version: string };
@@ -66,7 +69,7 @@ export class Kernel {
   readonly middleware = new Set<Middleware>();
   readonly callListeners = new Set<(record: CallRecord) => void>();
   /** The calls in progress. */
-  readonly running = new Set<{ cancel(): void }>();
+  readonly running = new Set<{ cancel(message: string): void }>();
   readonly #logOptions: LogOptions;
 
   constructor(options: KernelOptions) {
@@ -119,9 +122,14 @@ export class Kernel {
     return { ...this.info, plugins: [...plugins], limits: this.limits };
   }
 
+  /** Ends the calls that still run, because the server stops. */
+  stopCalls(): void {
+    for (const call of this.running) call.cancel(SHUT_DOWN);
+  }
+
   /** Stops the calls that still run, and unloads every plugin. */
   async close(): Promise<void> {
-    for (const call of this.running) call.cancel();
+    this.stopCalls();
     await Promise.all([...this.plugins].map((plugin) => plugin.unload()));
     this.handles.clear();
   }

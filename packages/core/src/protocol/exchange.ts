@@ -34,9 +34,16 @@ export function offers({ capabilities, revision }: Peer, kind: QuestionKind): bo
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);
 }
 
-/** A log message's data as JSON, without secrets. */
-export const loggable = ({ secrets }: Kernel, data: unknown): unknown =>
-  JSON.parse(JSON.stringify(data ?? null, secrets.replacer));
+/** A log message's data as JSON, without secrets or stacks. It never fails the call that logs it. */
+export function loggable({ secrets }: Kernel, data: unknown): unknown {
+  const replacer = (key: string, value: unknown) =>
+    secrets.replacer(key, value instanceof Error ? value.message : value);
+  try {
+    return JSON.parse(JSON.stringify(data ?? null, replacer));
+  } catch {
+    return 'The data of this message is not JSON.';
+  }
+}
 
 /** An SDK request as the pipeline sees it. */
 export function exchangeOf(
@@ -64,7 +71,9 @@ export function exchangeOf(
         ? undefined
         : (progress, total, message) => {
             const params = { progressToken, progress, total };
-            if (message && revision >= SINCE.progressMessage) Object.assign(params, { message });
+            if (typeof message === 'string' && message && revision >= SINCE.progressMessage) {
+              Object.assign(params, { message: kernel.secrets.redact(message) });
+            }
             mcpReq.notify({ method: 'notifications/progress', params }).catch(dropped);
           },
     log: !hearsLogs

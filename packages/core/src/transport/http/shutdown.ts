@@ -35,7 +35,7 @@ export class Shutdown {
       await until(endpoint.isIdle, deadline);
     }
     server.close();
-    for (const call of kernel.running) call.cancel();
+    kernel.stopCalls();
     await delay(0);
     await endpoint.close();
     // Lets the last answers reach their sockets.
