@@ -1,4 +1,11 @@
-import type { JSONRPCMessage, McpServer, RequestId, Transport } from '@modelcontextprotocol/server';
+import {
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type McpServer,
+  PROTOCOL_VERSION_META_KEY,
+  type Transport,
+  UnsupportedProtocolVersionError,
+} from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Audience } from '../kernel/audiences.js';
 import type { Caller } from '../plugin/call.js';
@@ -40,7 +47,8 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
     listens.get(id)?.close();
     listens.delete(id);
   };
-  const listen = (id: RequestId) => {
+  const listen = async (request: JSONRPCRequest, toSdk: (admitted: JSONRPCRequest) => void) => {
+    const { id } = request;
     release(id);
     const audience = kernel.audiences.join(caller, (event) => {
       // The SDK copies a notification to each listener that wants it, so only the first sends it.
@@ -49,26 +57,34 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
       current?.server.notification(notificationOf(event)).catch(() => release(id));
     });
     listens.set(id, audience);
-    return audience;
+    if (kernel.registry.filling) await kernel.registry.filling;
+    if (listens.get(id) === audience) toSdk(admitListen(request, audience));
+  };
+
+  // A listen request that the SDK refuses must not keep its resources watched.
+  const send = transport.send.bind(transport);
+  transport.send = (message, options) => {
+    if ('error' in message) release(message.id);
+    return send(message, options);
   };
 
   const { onmessage, onclose } = transport;
   transport.onmessage = (message, extra) => {
-    let admitted: JSONRPCMessage = message;
-    if ('method' in message) {
-      if (message.method === 'notifications/cancelled') {
-        release(message.params?.requestId);
-        direct.cancel(message.params?.requestId);
-      }
-      if ('id' in message && current?.server.getNegotiatedProtocolVersion() === MODERN) {
-        if (settled && direct.take(message, () => onmessage?.(message, extra))) return;
-        settled ||= message.method !== 'server/discover';
-      }
-      if (message.method === 'subscriptions/listen' && 'id' in message && listens.size < LISTENS) {
-        admitted = admitListen(message, listen(message.id));
-      }
+    const toSdk = (admitted: JSONRPCMessage = message) => onmessage?.(admitted, extra);
+    if (!('method' in message)) return toSdk();
+    if (message.method === 'notifications/cancelled') {
+      release(message.params?.requestId);
+      direct.cancel(message.params?.requestId);
     }
-    onmessage?.(admitted, extra);
+    if (!('id' in message)) return toSdk();
+    if (current?.server.getNegotiatedProtocolVersion() === MODERN) {
+      if (settled && direct.take(message, toSdk)) return undefined;
+      const error = versionError(message);
+      if (error) return void send({ jsonrpc: '2.0', id: message.id, error });
+      settled ||= message.method !== 'server/discover';
+    }
+    if (message.method !== 'subscriptions/listen' || listens.size >= LISTENS) return toSdk();
+    return void listen(message, toSdk);
   };
   transport.onclose = () => {
     for (const id of listens.keys()) release(id);
@@ -76,4 +92,12 @@ export function serveDuplex(binding: Binding, caller: Caller, transport: Transpo
     onclose?.();
   };
   return handle;
+}
+
+// Each request names its revision, but the SDK looks only at the first on a connection.
+function versionError({ params }: JSONRPCRequest) {
+  const requested = params?._meta?.[PROTOCOL_VERSION_META_KEY];
+  if (typeof requested !== 'string' || requested === MODERN) return undefined;
+  const error = new UnsupportedProtocolVersionError({ supported: [MODERN], requested });
+  return { code: error.code, message: error.message, data: error.data };
 }

@@ -6,7 +6,7 @@ import {
   type RequestId,
   type Transport,
 } from '@modelcontextprotocol/server';
-import type { Kernel } from '../kernel/kernel.js';
+import { type Kernel, SHUT_DOWN } from '../kernel/kernel.js';
 import { wireJson } from './big-integers.js';
 import { LineSplitter } from './lines.js';
 import { BadMessage, errorResponse, messagesIn, parseJson, tooLarge } from './message.js';
@@ -41,6 +41,8 @@ export class StdioTransport implements Transport {
   #ended = false;
   #blocked = false;
   #unwritten = '';
+  /** The length of the notifications written since the client stopped reading. */
+  #unread = 0;
   readonly #waiting = new Map<RequestId, JSONRPCRequest>();
   /** Our own requests to the client. */
   readonly #asked = new Set<RequestId>();
@@ -78,6 +80,7 @@ export class StdioTransport implements Transport {
     this.output.on('error', this.#finish);
     this.output.on('drain', () => {
       this.#blocked = false;
+      this.#unread = 0;
       this.#advance();
     });
   }
@@ -90,18 +93,20 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if ('method' in message) {
+    if (isRequest(message)) {
       this.#write(message);
-      if (!isRequest(message)) this.#asked.delete(cancelledBy(message) ?? NaN);
-      else if (this.#ended) this.#abandonQuestion(message.id);
+      if (this.#ended) this.#abandonQuestion(message.id);
       else this.#asked.add(message.id);
+    } else if ('method' in message) {
+      this.#notify(message);
+      this.#asked.delete(cancelledBy(message) ?? NaN);
     } else if (!this.#replies.settle(message.id, message)) this.#write(message);
     this.#advance();
   }
 
   async close(): Promise<void> {
     this.#waiting.clear();
-    this.#replies.failAll('The server shut down before this call finished.');
+    this.#replies.failAll(SHUT_DOWN);
     this.#flush();
     this.input.destroy();
     this.onclose?.();
@@ -133,7 +138,9 @@ export class StdioTransport implements Transport {
 
   // The answer to a question may lie behind any number of requests, so stdin cannot pause for them.
   #queue(call: JSONRPCRequest) {
-    const { id } = call;
+    const { id, method } = call;
+    // A client takes a server that leaves its ping waiting for dead.
+    if (method === 'ping' && !this.#blocked) return this.onmessage?.(call);
     if (this.#asked.size === 0 || this.#waiting.size < WAITING)
       return void this.#waiting.set(id, call);
     const message = 'Too many requests are waiting. Answer the open question, then try again.';
@@ -169,6 +176,12 @@ export class StdioTransport implements Transport {
       message: 'The client closed its input.',
     };
     this.onmessage?.({ jsonrpc: '2.0', id, error });
+  }
+
+  // Answers stop by themselves when the client does not read, since no request starts. These do not.
+  #notify(message: JSONRPCMessage) {
+    if (this.#blocked) this.#unread += JSON.stringify(message).length;
+    if (this.#unread <= this.kernel.limits.resultBytes) this.#write(message);
   }
 
   #write(message: unknown) {
