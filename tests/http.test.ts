@@ -58,6 +58,7 @@ describe('with default settings', () => {
     [JSON.stringify({ a: 'x'.repeat(5_000_000) }), 413, 'limits.messageBytes'],
     ['['.repeat(100) + ']'.repeat(100), 400, 'limits.nesting'],
     [JSON.stringify(request(1, 'tools/list')), 400, 'Mcp-Session-Id is missing'],
+    [JSON.stringify({ ...initialize(), id: undefined }), 400, 'Mcp-Session-Id is missing'],
   ])('refuses a bad body: %#', async (body, status, message) => {
     const response = await post(gateway.url, body);
     expect([response.status, (await response.json()).error.message]).toEqual([

@@ -10,14 +10,16 @@ function newMark() {
   return { prefix, quoted: new RegExp(`\\\\?"${prefix}(-?\\d+)\\\\?"`, 'g') };
 }
 
+const isRounded = (integer: string) => String(Number(integer)) !== integer;
+
 /** JSON text with each integer that would be rounded as a marked string, or `undefined` if it has none. */
-function marked(json: string): string | undefined {
+function marked(json: string, needsMark = isRounded): string | undefined {
   if (!/\d{16}/.test(json)) return undefined;
   let out = '';
   let copied = 0;
   const tokens = json.replace(/\\./g, '__').matchAll(/"[^"]*"|-?\d[\d.e+-]*/gi);
   for (const { 0: token, index } of tokens) {
-    if (!/^-?\d{16,}$/.test(token) || String(Number(token)) === token) continue;
+    if (!/^-?\d{16,}$/.test(token) || !needsMark(token)) continue;
     mark ??= newMark();
     out += `${json.slice(copied, index)}"${mark.prefix}${token}"`;
     copied = index + token.length;
@@ -43,6 +45,32 @@ export function parseRelayed(json: string): unknown {
   const exact = marked(json);
   if (exact) result.structuredContent = JSON.parse(exact).result.structuredContent;
   return message;
+}
+
+const isUnsafe = (value: unknown) => Number.isInteger(value) && !Number.isSafeInteger(value);
+
+/** Where a message names a request. */
+function idsIn(message: unknown) {
+  const params = isRecord(message) ? message.params : undefined;
+  const meta = isRecord(params) ? params._meta : undefined;
+  return [
+    [message, 'id'],
+    [params, 'requestId'],
+    [meta, 'progressToken'],
+  ] as const;
+}
+
+/** Marks the 64-bit ids in parsed messages, which the SDK would refuse, and answers must repeat. */
+export function markIds(value: unknown, json: string): void {
+  if (!/\d{16}/.test(json)) return;
+  const places = (messages: unknown) => [messages].flat().flatMap(idsIn);
+  let exact: ReturnType<typeof places> | undefined;
+  for (const [at, [holder, key]] of places(value).entries()) {
+    if (!isRecord(holder) || !isUnsafe(holder[key])) continue;
+    exact ??= places(JSON.parse(marked(json, (integer) => isUnsafe(Number(integer))) ?? json));
+    const source = exact[at]?.[0];
+    if (isRecord(source)) holder[key] = source[key];
+  }
 }
 
 /** An integer among the arguments in a request's valid JSON that parsing rounds. */

@@ -4,11 +4,12 @@ import {
   ProtocolErrorCode,
   type RequestId,
   parseJSONRPCMessage,
+  specTypeSchemas,
 } from '@modelcontextprotocol/server';
 import type { Limits } from '../kernel/limits.js';
 import { messageOf } from '../plugin/tool-error.js';
 import { isRecord } from '../validation/json-schema.js';
-import { roundedArgument } from './big-integers.js';
+import { markIds, roundedArgument } from './big-integers.js';
 
 const LONGEST_BATCH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -75,6 +76,7 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
     const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
     throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
   }
+  markIds(value, text);
   const rounded = roundedArgument(text);
   if (rounded === undefined) return value;
   const message = `${rounded} has more digits than a JSON number keeps here. Send it as a string.`;
@@ -89,9 +91,25 @@ export function messagesIn(value: unknown): JSONRPCMessage[] {
   if (batch.length === 0 || batch.length > LONGEST_BATCH) {
     throw invalid(`a batch holds 1 to ${LONGEST_BATCH} messages`);
   }
-  try {
-    return batch.map(parseJSONRPCMessage);
-  } catch {
-    throw invalid('a message needs "jsonrpc": "2.0", a method, and an object as its params');
-  }
+  return batch.map((message) => {
+    try {
+      return parseJSONRPCMessage(message);
+    } catch {
+      throw invalid(flawIn(message));
+    }
+  });
+}
+
+function flawIn(message: unknown) {
+  if (!isRecord(message)) return 'a message is a JSON object';
+  const { JSONRPCRequest, JSONRPCNotification, JSONRPCErrorResponse, JSONRPCResultResponse } =
+    specTypeSchemas;
+  const answer = 'error' in message ? JSONRPCErrorResponse : JSONRPCResultResponse;
+  const call = 'id' in message ? JSONRPCRequest : JSONRPCNotification;
+  const schema = 'error' in message || 'result' in message ? answer : call;
+  const [issue] = schema['~standard'].validate(message).issues ?? [];
+  const field = issue?.path?.map(String).join('.') ?? '';
+  // The schema has no words for a choice of types.
+  if (/^id$|progressToken$/.test(field)) return `"${field}" must be a string or an integer`;
+  return `${field && `"${field}": `}${issue?.message.slice(0, 200)}`;
 }

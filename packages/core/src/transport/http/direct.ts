@@ -4,6 +4,7 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { callDirectly, isPlain, stamped } from '../../protocol/direct.js';
 import { pageOf } from '../../protocol/lists.js';
 import { MODERN } from '../../protocol/revisions.js';
+import { wireJson } from '../big-integers.js';
 import { sendJson, sendJsonText } from './respond.js';
 import type { Posted, Stateless } from './stateless.js';
 
@@ -30,7 +31,7 @@ export function answerDirectly(
       const result = { tools: items, ...rest, _meta: undefined };
       toolLists.set(catalog, (list = Buffer.from(`${JSON.stringify(stamped(kernel, result))}}`)));
     }
-    const start = Buffer.from(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":`);
+    const start = Buffer.from(`{"jsonrpc":"2.0","id":${wireJson(id)},"result":`);
     sendJsonText(response, 200, Buffer.concat([start, list]));
     return Promise.resolve();
   }

@@ -3,6 +3,7 @@ import { SUPPORTED_PROTOCOL_VERSIONS, isInitializeRequest } from '@modelcontextp
 import type { Caller } from '../../plugin/call.js';
 import type { Binding } from '../../protocol/binding.js';
 import { messagesIn } from '../message.js';
+import { isRequest } from '../replies.js';
 import { header } from './body.js';
 import { HttpError } from './respond.js';
 import { SessionTransport } from './session-transport.js';
@@ -68,9 +69,7 @@ export class Sessions {
       throw new HttpError(406, 'Accept must name application/json and text/event-stream.');
     }
     const messages = messagesIn(body);
-    const opens = messages.some(
-      (message) => 'method' in message && message.method === 'initialize',
-    );
+    const opens = messages.filter(isRequest).some(({ method }) => method === 'initialize');
     if (opens && !isInitializeRequest(body)) {
       throw new HttpError(
         400,
