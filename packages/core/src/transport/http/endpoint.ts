@@ -39,18 +39,17 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
 
   /** Reads a request. Gives `undefined` if another replica has answered it. */
   async function receive(request: IncomingMessage, response: ServerResponse) {
-    const bytes = request.method === 'POST' ? await readBody(request, kernel.limits) : undefined;
-    const body = bytes && parseJson(bytes, kernel.limits);
-    const waiting = { relayed: true };
-    if (bytes) kernel.trace('received', body);
-    if (
-      bytes &&
-      !response.destroyed &&
-      !(isRecord(body) && body.method === 'subscriptions/listen')
-    ) {
+    const posted = request.method === 'POST';
+    const waiting = { relayed: false };
+    if (posted) {
       unanswered.set(response, waiting);
       response.on('close', () => unanswered.delete(response));
     }
+    const bytes = posted ? await readBody(request, kernel.limits) : undefined;
+    const body = bytes && parseJson(bytes, kernel.limits);
+    if (bytes) kernel.trace('received', body);
+    if (isRecord(body) && body.method === 'subscriptions/listen') unanswered.delete(response);
+    waiting.relayed = true;
     const late = draining && startsWork(request.method, body);
     const routing = options.replicas?.route({ request, response, body, bytes, late });
     const routed = routing && (await routing);
@@ -111,7 +110,9 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
 
     /** Whether the calls that run here have finished, and with `relayed` those passed on too. */
     isIdle: ({ relayed = false } = {}) =>
-      kernel.running.size === 0 && [...unanswered.values()].every((one) => one.relayed && !relayed),
+      kernel.running.size === 0 &&
+      (sse?.isIdle() ?? true) &&
+      [...unanswered.values()].every((one) => one.relayed && !relayed),
 
     async close() {
       sessions.close();

@@ -4,6 +4,9 @@ import type { Kernel } from '../../kernel/kernel.js';
 import { Replies, cancelledBy, isRequest } from '../replies.js';
 import { openEventStream, sendEvent, sendJson } from './respond.js';
 
+/** What a call is told when its session ends under it. */
+export const SESSION_ENDED = 'The session ended before this call finished.';
+
 /** One POST, and the forms of answer that its client accepts. */
 export interface Post {
   response: ServerResponse;
@@ -71,7 +74,7 @@ export class SessionTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    this.#replies.failAll('The session ended before this call finished.');
+    this.#replies.failAll(SESSION_ENDED);
     this.#stream?.end();
     this.onclose?.();
   }
