@@ -55,7 +55,10 @@ export function createServer({ plugins = [], ...options }: ServerOptions): Plugd
       if (own) throw new Error('A server starts once.');
       // Imported here, so that a plugin that imports this package does not load the SDK.
       const { start } = await import('./launch/start.js');
-      return start(options, [...plugins, ownPlugin], http || settings.sse ? settings : undefined);
+      return start({ ...options, http: http || settings.sse ? settings : undefined }, [
+        ...plugins,
+        ownPlugin,
+      ]);
     },
   };
 }

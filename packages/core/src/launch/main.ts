@@ -8,6 +8,9 @@ import { reserveStdout } from './stdout.js';
 const STALLED =
   "Stopped at a promise that nothing can settle. Look at what a plugin's module or register awaits.";
 
+// After a signal, how long unread output or a program's own timers may keep the process.
+const LINGER_MS = 2000;
+
 /** Exits once all output is written. A plugin's forgotten timer must not keep the process. */
 export async function exit(status = Number(process.exitCode ?? 0)): Promise<never> {
   await new Promise<void>((resolve) => reserveStdout().write('', resolve));
@@ -39,17 +42,26 @@ export async function main(
 }
 
 /** Serves until stdin ends or a signal comes. A second signal does not wait for running calls. */
-export async function untilStopped(kernel: Kernel, serving: Serving): Promise<void> {
+export async function closeOnSignal(serving: Serving): Promise<void> {
   let signalled = 0;
-  const onSignal = () => {
+  const onSignal = (signal: NodeJS.Signals) => {
     // npm and the terminal both deliver one Ctrl+C, moments apart.
     if (signalled && performance.now() - signalled > 500) process.exit(1);
     signalled ||= performance.now();
-    void serving.close();
+    // Listening took away the signal's own effect, unless the program has its own plan for it.
+    const alone = process.listenerCount(signal) === 1;
+    void serving.close().then(() => alone && setTimeout(() => process.exit(), LINGER_MS).unref());
   };
+  process.prependListener('SIGTERM', onSignal).prependListener('SIGINT', onSignal);
+  await serving.closed;
+  process.off('SIGTERM', onSignal).off('SIGINT', onSignal);
+}
+
+/** The same for a bin, whose process runs nothing but the server. */
+export async function untilStopped(kernel: Kernel, serving: Serving): Promise<void> {
   // One plugin's stray promise must not end every other plugin's calls.
   const onRejection = (error: unknown) => kernel.log.error('Unhandled rejection', { error });
-  process.on('SIGTERM', onSignal).on('SIGINT', onSignal).on('unhandledRejection', onRejection);
-  await serving.closed;
-  process.off('SIGTERM', onSignal).off('SIGINT', onSignal).off('unhandledRejection', onRejection);
+  process.on('unhandledRejection', onRejection);
+  await closeOnSignal(serving);
+  process.off('unhandledRejection', onRejection);
 }

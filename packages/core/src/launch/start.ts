@@ -1,18 +1,32 @@
+import * as z from 'zod';
 import { Kernel, type KernelOptions } from '../kernel/kernel.js';
+import { limitsSchema } from '../kernel/limits.js';
 import { type PluginSetup, loadPlugins } from '../kernel/plugins.js';
+import { StartupError } from '../kernel/startup-error.js';
 import type { Plugin } from '../plugin/deck.js';
 import { Binding } from '../protocol/binding.js';
-import type { HttpOptions } from '../transport/http/settings.js';
-import { untilStopped } from './main.js';
+import { type HttpOptions, httpSchema } from '../transport/http/settings.js';
+import { Validator, describeIssues } from '../validation/validator.js';
+import { closeOnSignal } from './main.js';
 import { serve } from './serve.js';
 import { reserveStdout } from './stdout.js';
 
-/** Starts a server inside another program, which keeps the say over when the process exits. */
+const optionsSchema = z.looseObject({
+  name: z.string(),
+  version: z.string(),
+  limits: limitsSchema.optional(),
+  http: httpSchema.loose().optional(),
+});
+
+/** Starts a server inside another program. */
 export async function start(
-  options: KernelOptions,
+  given: KernelOptions & { http?: HttpOptions },
   plugins: (Plugin | PluginSetup)[],
-  http?: HttpOptions,
 ) {
+  const validator = new Validator<KernelOptions & { http?: HttpOptions }>(optionsSchema);
+  const checked = await validator.readSettings(given);
+  if (checked.issues) throw new StartupError(`createServer: ${describeIssues(checked.issues)}`);
+  const { http, ...options } = checked.value;
   if (!http) reserveStdout();
   const kernel = new Kernel(options);
   await loadPlugins(kernel, plugins);
@@ -20,6 +34,6 @@ export async function start(
     await kernel.close();
     throw error;
   });
-  void untilStopped(kernel, serving);
+  void closeOnSignal(serving);
   return { url: serving.http?.url, close: () => serving.close() };
 }
