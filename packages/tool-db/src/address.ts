@@ -83,7 +83,7 @@ function parseUrl(text: string) {
   const spilled = url && `${url.pathname}${url.hash}${url.pathname ? '' : url.search}`;
   if (url && !url.hash && !spilled?.includes('@')) return url;
   throw new ToolError(
-    'it is not a valid URL. Check the port, and percent-encode / ? # @ in the password.',
+    'it is not a valid URL. Name one host, check the port, and percent-encode / ? # @ in the password.',
   );
 }
 

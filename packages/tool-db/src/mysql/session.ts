@@ -18,6 +18,20 @@ async function warningsOf(link: Link) {
     .map(([, , message]) => message.slice(0, 250));
 }
 
+/** The connection's id and its time limit, which is the login's own if that is lower. */
+async function identify(link: Link, timeoutSeconds: number) {
+  const ask = async (values: string) =>
+    z.tuple([z.array(z.coerce.number())]).parse(await link.command(`SELECT ${values}`))[0];
+  const [id, mariadb] = await ask("connection_id(), version() LIKE '%MariaDB%'");
+  const [own] = await ask(mariadb ? '@@max_statement_time' : '@@max_execution_time / 1000');
+  const seconds = Math.min(own || Infinity, timeoutSeconds);
+  const limit = mariadb
+    ? `max_statement_time = ${seconds}`
+    : `max_execution_time = ${Math.ceil(seconds * 1000)}`;
+  // MySQL's setting holds for queries only.
+  return { id, limit, readSeconds: seconds, writeSeconds: mariadb ? seconds : timeoutSeconds };
+}
+
 /** Logs in. `sqlMode` gives the mode that statements were checked under, once it is known. */
 export async function openSession(
   connect: () => Promise<Link>,
@@ -25,43 +39,44 @@ export async function openSession(
   sqlMode: () => string | undefined,
 ): Promise<Session> {
   const link = await connect();
-  let identity: [id: string, version: string] | undefined;
+  let identity: Awaited<ReturnType<typeof identify>> | undefined;
 
   async function begin({ mode, caps }: Job) {
-    const identities = z.tuple([z.tuple([z.coerce.string(), z.string()])]);
-    identity ??= identities.parse(await link.command('SELECT connection_id(), version()'))[0];
+    identity ??= await identify(link, timeoutSeconds);
     const checkedMode = sqlMode();
     const settings = [
       'NAMES utf8mb4',
-      identity[1].includes('MariaDB')
-        ? `max_statement_time = ${timeoutSeconds}`
-        : `max_execution_time = ${Math.ceil(timeoutSeconds * 1000)}`,
+      identity.limit,
       // DDL that waits for a lock makes everyone else wait behind it.
-      mode === 'write' ? 'lock_wait_timeout = 5' : `sql_select_limit = ${caps.rows + 1}`,
+      mode === 'write'
+        ? 'lock_wait_timeout = cast(least(@@lock_wait_timeout, 5) as unsigned)'
+        : `sql_select_limit = ${caps.rows + 1}`,
       ...(checkedMode === undefined ? [] : [`sql_mode = '${checkedMode}'`]),
     ];
     await link.command(`SET ${settings.join(', ')}`);
     // DDL commits the transaction first and then runs, unless the session itself is read-only.
     if (mode !== 'write') await link.command('SET SESSION TRANSACTION READ ONLY');
     await link.command('START TRANSACTION');
+    return mode === 'write' ? identity.writeSeconds : identity.readSeconds;
   }
 
   async function run(job: Job, into: Collector, stopped: () => boolean) {
     const writes = job.mode === 'write';
+    let seconds = timeoutSeconds;
     try {
-      await begin(job);
-      if (stopped()) throw new TimedOut(timeoutSeconds);
+      seconds = await begin(job);
+      if (stopped()) throw new TimedOut(seconds);
       const started = performance.now();
       // MySQL cannot prepare some DDL.
       await link.stream(job.sql, writes && job.params.length === 0 ? undefined : job.params, into);
       // SLEEP and BENCHMARK end without an error when they are cut short. DDL has committed itself.
-      const late = stopped() || performance.now() - started >= timeoutSeconds * 1000;
-      if (late && (!writes || link.inTransaction)) throw new TimedOut(timeoutSeconds);
+      const late = stopped() || performance.now() - started >= seconds * 1000;
+      if (late && (!writes || link.inTransaction)) throw new TimedOut(seconds);
       if (job.mode !== 'catalog') into.snapshot.warnings = await warningsOf(link);
       if (writes) await link.command('COMMIT');
     } catch (error) {
       const timedOut = error instanceof ServerError && TIMEOUTS.includes(error.errno);
-      throw timedOut ? new TimedOut(timeoutSeconds) : error;
+      throw timedOut ? new TimedOut(seconds) : error;
     } finally {
       await link.reset().catch(() => link.destroy());
       // A reset keeps the default database and the role, which a write may have changed.
@@ -79,7 +94,7 @@ export async function openSession(
       if (!identity) return;
       const side = await connect();
       const timer = setTimeout(() => side.destroy(), timeoutSeconds * 1000);
-      await side.command(`KILL QUERY ${Number(identity[0])}`).finally(() => {
+      await side.command(`KILL QUERY ${identity.id}`).finally(() => {
         clearTimeout(timer);
         side.destroy();
       });

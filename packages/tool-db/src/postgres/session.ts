@@ -12,6 +12,7 @@ import { TimedOut } from '../errors.js';
 import type { Collector } from '../results/collector.js';
 import { CONNECT_MS, type Tls } from '../server/connect.js';
 import type { Session } from '../server/pooled-engine.js';
+import { loginSettings } from './login-settings.js';
 import { explainError } from './messages.js';
 import { Wire } from './wire.js';
 
@@ -50,6 +51,7 @@ export async function openSession(
     enableChannelBinding: true,
     application_name: 'plugdeck',
     connectionTimeoutMillis: CONNECT_MS,
+    query_timeout: CONNECT_MS,
     keepAlive: true,
     stream: () => stream,
   });
@@ -59,28 +61,33 @@ export async function openSession(
   });
   // The wire hears of a lost connection from the socket itself.
   client.on('error', () => {});
-  await client.connect().catch((error: unknown) => {
-    stream.destroy();
-    throw error;
-  });
+  const { statementSeconds, lockSeconds, searchPath } = await client
+    .connect()
+    .then(() => loginSettings(client, timeoutSeconds, schema))
+    .catch((error: unknown) => {
+      stream.destroy();
+      throw error;
+    });
   const wire = new Wire(client.connection.stream);
   const peer = socket ? { path: socket } : { host: stream.remoteAddress, port };
   // An idle connection must not keep the process alive; a running statement has its timer.
   stream.unref();
 
-  const schemas = schema?.split(',').map((name) => pg.escapeIdentifier(name.trim()));
   // Local to the transaction, so that they also hold behind a transaction pooler.
   const settings = [
-    `statement_timeout = ${Math.ceil(timeoutSeconds * 1000)}`,
+    `statement_timeout = ${Math.ceil(statementSeconds * 1000)}`,
     'standard_conforming_strings = on',
     "DateStyle = 'ISO'",
     'extra_float_digits = 3',
     "bytea_output = 'hex'",
-    ...(schemas ? [`search_path = ${schemas.join()}, public`] : []),
+    ...(searchPath ? [`search_path = ${searchPath}, public`] : []),
   ].map((setting) => `SET LOCAL ${setting}`);
   const beginRead = commands('BEGIN READ ONLY', ...settings);
-  // DDL that waits for a lock makes everyone else wait behind it.
-  const beginWrite = commands('BEGIN', ...settings, "SET LOCAL lock_timeout = '5s'");
+  const beginWrite = commands(
+    'BEGIN',
+    ...settings,
+    `SET LOCAL lock_timeout = ${Math.ceil(lockSeconds * 1000)}`,
+  );
 
   async function run({ mode, sql, params, caps }: Job, into: Collector, stopped: () => boolean) {
     const writes = mode === 'write';
@@ -101,8 +108,8 @@ export async function openSession(
       writes || result?.error ? await wire.send([commits ? COMMIT : ROLLBACK, DISCARD]) : [];
     if (ending?.error ?? discard?.error) wire.close('it could not be reset');
     const error = result?.error ?? (commits ? ending?.error : undefined);
-    const late = performance.now() - started >= timeoutSeconds * 1000;
-    if (error?.C === '57014' && late) throw new TimedOut(timeoutSeconds);
+    const late = performance.now() - started >= statementSeconds * 1000;
+    if (error?.C === '57014' && late) throw new TimedOut(statementSeconds);
     if (error) throw new ToolError(explainError(error, sql));
     if (writes && !commits) throw new TimedOut(timeoutSeconds);
     const changed = /^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(result?.tag ?? '')?.[1];

@@ -24,6 +24,7 @@ const ADVICE: [symptom: RegExp, advice: string][] = [
     /RSA public key/,
     "This login needs TLS (sslmode=require) or the server's public key (serverPublicKey=FILE).",
   ],
+  [/password must be a non-empty/, 'Put the password in the URL, or in DB_PASSWORD.'],
   [/no encryption|insecure transport/i, 'If the server demands TLS, set sslmode=require.'],
   [
     /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|time(?:d ?)?out/i,
