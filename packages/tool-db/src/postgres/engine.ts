@@ -22,11 +22,18 @@ function refuseNewTables(tokens: readonly Token[]) {
   if (is(tokens[0], 'explain') && is(verb, 'create', 'refresh')) {
     throw new NotReadOnly('this explains a CREATE or REFRESH');
   }
-  // The plan of an INSERT or MERGE may be asked for. The server refuses to run one.
-  const ownInto = verb && is(verb, 'insert', 'merge') ? tokens.indexOf(verb) + 1 : -1;
   // Any word can name a column after AS, unless that AS is itself such a name.
   const isLabel = (at: number) => is(tokens[at - 1], 'as') && !is(tokens[at - 2], 'as', '.');
-  refuseInto(tokens.filter((_, at) => at !== ownInto && !isLabel(at)));
+  // Only an INTO after a SELECT in the same parentheses makes a table. Any other is that of an
+  // INSERT or MERGE, whose plan may be asked for. The server refuses to run one.
+  const selecting = [false];
+  const afterSelect = tokens.filter((token, at) => {
+    if (is(token, '(')) selecting.push(false);
+    else if (is(token, ')')) selecting.pop();
+    else if (is(token, 'select')) selecting[selecting.length - 1] = true;
+    return selecting.at(-1) !== false && !isLabel(at);
+  });
+  refuseInto(afterSelect);
 }
 
 /** A PostgreSQL database. */
