@@ -42,7 +42,9 @@ function rowsChanged(
 ) {
   if (!changesRows(tokens)) return undefined;
   // With RETURNING, the server sends the changed rows instead of their number.
-  if (changed === undefined) return returned;
+  if (changed === undefined) {
+    return tokens.some((token) => is(token, 'returning')) ? returned : undefined;
+  }
   // The server counts a row twice if it took the place of another.
   const upserts = is(tokens[0], 'replace') || hasPair(tokens, 'duplicate', 'key');
   return upserts ? Math.min(changed, records) : changed;

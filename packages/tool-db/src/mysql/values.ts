@@ -4,6 +4,8 @@ import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../resu
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
+// A float's `decimals` from here on say that it has no fixed number of them.
+const NOT_FIXED = 31;
 const FLAG = { unsigned: 32, binary: 128, enum: 256, set: 2048 };
 
 // By the protocol's type code: the name and, where it differs, the name with the binary charset.
@@ -53,6 +55,13 @@ function shortFloat(value: number) {
   return value;
 }
 
+/** A float as the server prints it: DOUBLE(10, 3) holds 2.571 as 2.5709999999999997. */
+function printedFloat(value: number, { columnType, decimals }: FieldPacket) {
+  if (columnType !== Types.FLOAT && columnType !== Types.DOUBLE) return value;
+  if (decimals < NOT_FIXED) return Number(value.toFixed(decimals));
+  return columnType === Types.FLOAT ? shortFloat(value) : value;
+}
+
 /**
  * A BIT column arrives as bytes. An expression over one, such as `max(b)`, arrives as bytes, as
  * digits or transcoded, depending on its plan, and nothing says which. Mostly, one reading fits.
@@ -73,7 +82,7 @@ function bitCell(data: Buffer, { columnLength: bits = 64, flags, orgName }: Fiel
 export function toCell(value: unknown, field: FieldPacket, chars: number): Cell {
   const type = field.columnType;
   if (value === null) return null;
-  if (typeof value === 'number') return floatCell(type === Types.FLOAT ? shortFloat(value) : value);
+  if (typeof value === 'number') return floatCell(printedFloat(value, field));
   if (typeof value === 'string') {
     return type === Types.LONGLONG ? integerCell(value) : textCell(value, chars);
   }
