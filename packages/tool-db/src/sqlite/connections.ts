@@ -3,7 +3,8 @@ import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite'
 import { ToolError } from '@plugdeck/core/worker';
 import { SAMPLE_SHOP } from './sample.js';
 
-const OPTIONS = { timeout: 5000, defensive: true };
+// Views and triggers in existing files write strings in double quotes, as most builds allow.
+const OPTIONS = { timeout: 5000, defensive: true, enableDoubleQuotedStringLiterals: true };
 
 /** Differs once the file was written to or replaced. */
 function versionOf(path: string) {
@@ -14,7 +15,7 @@ function versionOf(path: string) {
 }
 
 function openSample() {
-  const db = new DatabaseSync(':memory:');
+  const db = new DatabaseSync(':memory:', OPTIONS);
   db.exec(`${SAMPLE_SHOP}; PRAGMA query_only = ON`);
   return db;
 }

@@ -6,11 +6,22 @@ import type { Engine, Snapshot } from '../engine.js';
 import { OutcomeUnknown, TimedOut } from '../errors.js';
 import { DIALECTS } from '../sql/dialects.js';
 import { changesRows, checkStatement, placeholdersOf } from '../sql/statement.js';
-
+import { type Token, is } from '../sql/tokens.js';
 import { MEMORY_MB } from './memory-limit.js';
 import type { SqliteJob } from './run.js';
 
 export { catalog } from './catalog.js';
+
+/** `sql` with its double quotes as backticks, which cannot make a string. Nothing if it has none. */
+function withBackticks(sql: string, tokens: readonly Token[]) {
+  const names = tokens.filter(({ start }) => sql[start] === '"');
+  if (names.length === 0) return undefined;
+  const parts = names.map(
+    ({ text, start }, at) =>
+      `${sql.slice(names[at - 1]?.end ?? 0, start)} \`${text.replaceAll('`', '``')}\` `,
+  );
+  return parts.join('') + sql.slice(names.at(-1)?.end);
+}
 
 /** A SQLite file. Statements run in child processes, as only a process can be stopped midway. */
 export function open({ path }: FileAddress, settings: SourceSettings, worker: URL): Engine {
@@ -30,16 +41,23 @@ export function open({ path }: FileAddress, settings: SourceSettings, worker: UR
     close: () => pool.close(),
     async run(job, signal) {
       const tokens = job.mode === 'catalog' ? [] : checkStatement(job, DIALECTS.sqlite);
-      const input = { ...job, path, placeholders: placeholdersOf(tokens) };
+      const input = {
+        ...job,
+        path,
+        placeholders: placeholdersOf(tokens),
+        strictSql: withBackticks(job.sql, tokens),
+      };
       try {
         const snapshot = await pool.run(input, { signal, timeoutMs });
+        // ALTER TABLE has the columns of a query that SQLite runs to check the rows.
+        if (is(tokens[0], 'alter')) snapshot.columns = [];
         // After DDL, SQLite's count is that of its own bookkeeping.
         return changesRows(tokens) ? snapshot : { ...snapshot, changed: undefined };
       } catch (cause) {
         const error = explain(cause);
         if (job.mode !== 'write' || (error === cause && !signal.aborted)) throw error;
         // A killed writer leaves a journal, and no reader can open the file until it is rolled back.
-        const recovery = { ...input, sql: 'SELECT 1', params: [], placeholders: [] };
+        const recovery = { ...job, path, sql: 'SELECT 1', params: [], placeholders: [] };
         await pool.run(recovery, { timeoutMs: Math.max(timeoutMs, 30_000) }).catch(() => {});
         throw new OutcomeUnknown(messageOf(error));
       }

@@ -13,6 +13,8 @@ export interface SqliteJob extends Job {
   path?: string;
   /** Each placeholder's text, with the index of its parameter. */
   placeholders: [text: string, index: number][];
+  /** Compiled first and never run, so that a mistyped "name" is an error and not a string. */
+  strictSql?: string;
 }
 
 type Value = null | bigint | number | string | Uint8Array;
@@ -49,6 +51,7 @@ const STORAGE: Record<string, string> = { bigint: 'integer', number: 'real', str
 const MAY_BE_BYTES = ['\uFFFD may stand for bytes that are not UTF-8, which hex() shows'];
 
 function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
+  if (job.strictSql) db.prepare(job.strictSql);
   const statement = db.prepare(job.sql);
   statement.setReadBigInts(true);
   statement.setReturnArrays(true);
@@ -74,6 +77,20 @@ function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   return collector.snapshot;
 }
 
+// SQLITE_CANTOPEN and SQLITE_READONLY_DIRECTORY.
+const NO_ACCESS: unknown[] = [14, 1544];
+
+function explain(error: Error, { sql }: SqliteJob) {
+  const message = error.message.slice(0, 2000);
+  if ('sqliteExtendedCode' in error && NO_ACCESS.includes(error.sqliteExtendedCode)) {
+    return `SQLite cannot open the file, or create its own beside it (${message}). Writing needs a writable folder, and so does reading a file in WAL mode that no other program has open.`;
+  }
+  const column = /^no such column: (.*)/s.exec(message)?.[1];
+  return column && sql.includes(`"${column}"`)
+    ? `${message}. A string takes single quotes.`
+    : message;
+}
+
 /** Runs one job in this process. */
 export function runJob(job: SqliteJob): Snapshot {
   const { mode, path } = job;
@@ -95,6 +112,6 @@ export function runJob(job: SqliteJob): Snapshot {
     });
   } catch (error) {
     if (objection) throw mode === 'write' ? new ToolError(objection) : new NotReadOnly(objection);
-    throw error instanceof Error ? new ToolError(error.message.slice(0, 2000)) : error;
+    throw error instanceof Error ? new ToolError(explain(error, job)) : error;
   }
 }

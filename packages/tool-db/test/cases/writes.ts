@@ -100,6 +100,17 @@ export function writeCases(db) {
     expect(await db.deck.rows('select count(*) from log')).toEqual([[0]]);
   });
 
+  test('a query reports no changed rows', async () => {
+    expect((await write('with one as (select 1) select * from one')).data.changed ?? 0).toBe(0);
+  });
+
+  test('a new column is reported without a table', async () => {
+    await db.server.sql(`create table grown (a int) ${db.pick({ sqlite: 'strict', other: '' })}`);
+    expect((await write('alter table grown add b int check (b > 0)')).text).toBe('Committed.');
+  });
+
+  if (db.kind === 'sqlite') sqliteCases(db, write, logged);
+
   if (db.kind !== 'mysql') return;
 
   test('a row that replaces another counts once', async () => {
@@ -115,5 +126,23 @@ export function writeCases(db) {
   test("a write cannot move the next call's database", async () => {
     expect((await write("execute immediate 'use mysql'")).text).toBe('Committed.');
     expect(await deck.rows('select database()')).toEqual([['test']]);
+  });
+}
+
+function sqliteCases(db, write, logged) {
+  test("a file's own double-quoted strings work, and a caller's are mistyped names", async () => {
+    await db.server.sql('create table legacy ("a`""b" text)');
+    await write('create view old as select "a`""b" as a from legacy where "a`""b" = "yes"');
+    await write(
+      'create trigger old_log after insert on log begin insert into legacy values ("yes"); end',
+    );
+    await write('insert into log values (1)');
+    await write('drop trigger old_log');
+    expect(await db.deck.rows('select "a", "a`""b" from "old", legacy')).toEqual([['yes', 'yes']]);
+    expect(await db.deck.error('select "a", "typo" from old')).toMatch(
+      /no such column: typo.*single/,
+    );
+    expect((await write('delete from log where "typo" <> 1')).text).toContain('no such column');
+    expect(await logged()).toBe(1);
   });
 }
