@@ -1,3 +1,4 @@
+import { messageOf } from '@plugdeck/core';
 import * as z from 'zod';
 import {
   type Catalog,
@@ -8,6 +9,8 @@ import {
   keyAction,
   line,
 } from '../schema/catalog.js';
+import { checksOf } from '../schema/checks.js';
+import { mysqlLexicon } from '../sql/lexicons.js';
 
 const quote = (name: string) => identifier(name, '`');
 const text = z.string();
@@ -97,6 +100,16 @@ function indexLine(parts: [z.infer<typeof indexRow>, ...z.infer<typeof indexRow>
   return line(!repeats && 'UNIQUE', type !== 'BTREE' && type, 'INDEX', quote(name), list);
 }
 
+async function checkLines(select: Select, { sql }: Relation) {
+  try {
+    const [row] = await select(z.object({ 'Create Table': text }), `show create table ${sql}`);
+    return checksOf(row?.['Create Table'] ?? '', mysqlLexicon());
+  } catch (error) {
+    // A login that may read only some of the columns is denied this.
+    return [`-- CHECK constraints are not listed: ${messageOf(error)}`];
+  }
+}
+
 async function define(select: Select, relation: Relation, all: Relation[], inward?: Key[]) {
   const { schema, name } = relation;
   const [[summary], columns, indexes, outward] = await Promise.all([
@@ -131,6 +144,7 @@ async function define(select: Select, relation: Relation, all: Relation[], inwar
           keyAction('DELETE', action?.onDelete),
         );
       }),
+      ...(isView ? [] : await checkLines(select, relation)),
       ...byKey(pointingHere ?? []).map(
         (key) => `REFERENCED BY ${sqlOf(key[0].owner, key[0].child)} ${list(key, 'part')}`,
       ),

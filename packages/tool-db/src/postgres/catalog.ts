@@ -16,12 +16,20 @@ const RELATIONS = `
     and has_schema_privilege(n.oid, 'usage')
   order by not pg_table_is_visible(c.oid), n.nspname, c.relname`;
 
-// Enum values are found through one level of array or domain.
+// Enum values and fields are found through one level of array or domain.
 const LINES = `
   with wanted as (select name, to_regclass(name)::oid as oid from json_array_elements_text($1) name)
   select w.name, 0 as part, a.attnum::int as position, concat_ws(' ',
     quote_ident(a.attname), format_type(a.atttypid, a.atttypmod),
-    case when t.typtype = 'd' then '(domain of ' || format_type(t.typbasetype, t.typtypmod) || ')' end,
+    case when t.typtype = 'd' then '(domain of ' || concat_ws(' ',
+      format_type(t.typbasetype, t.typtypmod), case when t.typnotnull then 'NOT NULL' end,
+      'DEFAULT ' || pg_get_expr(t.typdefaultbin, 0),
+      (select string_agg(pg_get_constraintdef(oid, true), ' ' order by conname)
+        from pg_constraint where contypid = t.oid and contype = 'c')) || ')' end,
+    (select '(' || string_agg(quote_ident(f.attname) || ' ' || format_type(f.atttypid, f.atttypmod),
+        ', ' order by f.attnum) || ')'
+      from pg_type r join pg_attribute f on f.attrelid = r.typrelid
+      where r.oid in (t.oid, t.typelem, t.typbasetype) and f.attnum > 0 and not f.attisdropped),
     (select 'ENUM(' || string_agg(quote_literal(enumlabel), ', ' order by enumsortorder) || ')'
       from pg_enum where enumtypid in (t.oid, t.typelem, t.typbasetype)),
     case when a.attnotnull then 'NOT NULL' end,
@@ -49,6 +57,14 @@ const LINES = `
   union all
   select w.name, 3, 0, 'PARTITION BY ' || pg_get_partkeydef(w.oid)
   from wanted w join pg_partitioned_table p on p.partrelid = w.oid
+  union all
+  select w.name, 3, 1, case when c.relispartition
+    then concat('PARTITION OF ', i.inhparent::regclass, ' ', pg_get_expr(c.relpartbound, c.oid))
+    else concat('INHERITS (', i.inhparent::regclass, ')') end
+  from wanted w join pg_inherits i on i.inhrelid = w.oid join pg_class c on c.oid = w.oid
+  union all
+  select w.name, 3, 2, '-- Row security is on: this login may see only some of the rows.'
+  from wanted w where row_security_active(w.oid)
   union all
   select w.name, 4, 0, concat('REFERENCED BY ', c.conrelid::regclass, ' (',
     (select string_agg(quote_ident(attname), ', ' order by array_position(c.conkey, attnum))

@@ -9,22 +9,18 @@ import {
   keyAction,
   line,
 } from '../schema/catalog.js';
-import { checksOf } from './checks.js';
+import { checksOf } from '../schema/checks.js';
+import { SQLITE } from '../sql/lexicons.js';
 
 const COUNTED_ROWS = 100_000;
 const quote = (name: string) => identifier(name, '"');
 const text = z.string();
 const maybe = z.string().optional();
 
-// The tables that hold a virtual table's data are named after it.
-const RELATIONS = `
-  with virtual as materialized (select name from sqlite_schema where type = 'table' and rootpage = 0)
-  select name, iif(type = 'table' and rootpage = 0, 'virtual table', type) as kind
-  from sqlite_schema s
-  where type in ('table', 'view') and name not like 'sqlite\\_%' escape '\\'
-    and not exists (select 1 from virtual v where substr(s.name, 1, length(v.name)) = v.name
-      and substr(s.name, length(v.name) + 1) in ('_data', '_idx', '_content', '_docsize', '_config',
-        '_segments', '_segdir', '_stat', '_node', '_parent', '_rowid'))
+// A shadow table holds a virtual table's data.
+const RELATIONS = `select name, iif(type = 'virtual', 'virtual table', type) as kind
+  from pragma_table_list
+  where schema = 'main' and type <> 'shadow' and name not like 'sqlite\\_%' escape '\\'
   order by name`;
 const CREATE = "select sql from sqlite_schema where type = 'table' and name = ?";
 const COLUMNS = `select name, type, "notnull" as required, dflt_value as preset, pk, hidden
@@ -109,7 +105,7 @@ async function define(select: Select, relation: Relation, keys: [Key, ...Key[]][
           keyAction('DELETE', key[0].onDelete),
         ),
       ),
-    ...checksOf(sql),
+    ...checksOf(sql, SQLITE),
     ...indexes.map(
       (index) => index[0].sql?.replace(/^CREATE /, '') ?? `UNIQUE ${list(index, 'part')}`,
     ),

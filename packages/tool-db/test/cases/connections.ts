@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openForTest } from '../databases.js';
 
 export function connectionCases(db) {
@@ -34,6 +34,32 @@ export function connectionCases(db) {
     expect((await deck.check())[0].message).not.toContain('administrator');
   });
 
+  test("a login's own, lower time limit is kept", async () => {
+    const [limit, restore] = db.pick({
+      postgres: ["alter role admin set statement_timeout = '20s'", 'alter role admin reset all'],
+      MariaDB: [
+        'alter user admin with max_statement_time 20',
+        'alter user admin with max_statement_time 0',
+      ],
+      MySQL: ['set global max_execution_time = 20000', 'set global max_execution_time = 0'],
+    });
+    const show = db.pick({
+      postgres: 'show statement_timeout',
+      MariaDB: 'select @@max_statement_time',
+      MySQL: 'select @@max_execution_time div 1000',
+    });
+    await db.server.sql(limit);
+    onTestFinished(() => db.server.sql(restore));
+    for (const [timeoutSeconds, kept] of [
+      [30, 20],
+      [10, 10],
+    ]) {
+      const deck = await openForTest({ url: db.server.url, timeoutSeconds, connections: 1 });
+      // The second call follows a reset of the connection.
+      for (const _ of [1, 2]) expect(parseInt(String(await deck.rows(show)))).toBe(kept);
+    }
+  });
+
   test('many calls at once share a bounded number of connections', async () => {
     const deck = await openForTest({ url: db.server.url, connections: 2 });
     const ids = await Promise.all(Array.from({ length: 30 }, () => deck.rows(`select ${ownId}`)));
@@ -62,6 +88,8 @@ export function connectionCases(db) {
     await recovers();
   }, 120_000);
 
+  if (db.kind === 'postgres') postgresCases(db, withUrl);
+
   if (db.name !== 'MySQL') return;
 
   test("MySQL's default login says that it needs TLS or the server's key", async () => {
@@ -71,5 +99,24 @@ export function connectionCases(db) {
     const key = `${db.server.folder}/data/public_key.pem`;
     const deck = await openForTest({ url: `${url}?serverPublicKey=${key}` });
     expect(await deck.rows('select 1')).toEqual([[1]]);
+  });
+}
+
+function postgresCases(db, withUrl) {
+  test("the URL's schema is searched first, and a mistyped one is an error", async () => {
+    await db.server.sql('create schema "Old Shop"; create table "Old Shop".orders ()');
+    const count = 'select count(*) from orders';
+    const quoted = await withUrl((url) => `${url}?currentSchema="$user","Old Shop"`);
+    expect(await quoted.rows(count)).toEqual([[0]]);
+    const mistyped = await withUrl((url) => `${url}?schema=old_shop`);
+    expect(await mistyped.error(count)).toContain('schema "old_shop" does not exist');
+  });
+
+  test('a description says when row security hides rows from the login', async () => {
+    await db.server.sql('create table own (a int); alter table own enable row level security');
+    const reader = await withUrl((url) => `${url}?options=-c role=pg_read_all_data`);
+    const describe = async (deck) => (await deck.call('describe_database', { table: 'own' })).text;
+    expect(await describe(reader)).toContain('Row security');
+    expect(await describe(db.deck)).not.toContain('Row security');
   });
 }

@@ -4,6 +4,10 @@ const RICH = {
   postgres: [
     `create schema sales; create type mood as enum ('sad', 'it''s ok');
      create table sales."Order" (a int, b int, feeling mood[] not null, primary key (a, b));
+     create type place as (zip int); create domain grade as int not null default 1 check (value < 7);
+     create table sales.marks (g grade, seen place[]); create table sales.late () inherits (sales.marks);
+     create table sales.days (n int) partition by list (n);
+     create table sales.first partition of sales.days for values in (1);
      create table sales.lines (x int, y int, foreign key (x, y) references sales."Order" (a, b));
      create unique index partial on sales."Order" (b) where a > 0;
      comment on table sales."Order" is 'Placed'; comment on column sales."Order".a is 'First';
@@ -16,6 +20,10 @@ const RICH = {
       'UNIQUE INDEX sales.partial (b) WHERE a > 0',
       'FOREIGN KEY (x, y) REFERENCES sales."Order"(a, b)',
       'REFERENCED BY sales.lines (x, y)',
+      'g grade (domain of integer NOT NULL DEFAULT 1 CHECK (VALUE < 7))',
+      'seen place[] (zip integer)',
+      'INHERITS (sales.marks)',
+      'PARTITION OF sales.days FOR VALUES IN (1)',
       'sales.frozen (materialized view, ~1000 rows)',
     ],
   ],
@@ -25,6 +33,7 @@ const RICH = {
        feeling enum('sad', 'it''s ok') not null, primary key (a, b), unique key once (b)) comment 'Placed';
      create table sales.items (x int, y int, foreign key (x, y) references sales.\`order\` (a, b)
        on delete cascade, z text, unique key opening (z(10)));
+     create table sales.marks (g int comment 'check (it)', check (g < 7)) partition by hash (g);
      create table sales.gone (a int); create view sales.broken as select a from sales.gone;
      drop table sales.gone`,
     'sales',
@@ -35,6 +44,7 @@ const RICH = {
       'UNIQUE INDEX once (b)',
       'FOREIGN KEY (x, y) REFERENCES sales.`order` (a, b) ON DELETE CASCADE',
       'UNIQUE INDEX opening (z(10))',
+      '`g` < 7)',
       'references invalid table',
       'REFERENCED BY sales.items (x, y)',
     ],
@@ -45,6 +55,7 @@ const RICH = {
      create table sales_lines (x int, y int, foreign key (x, y) references "sales order"
        on update set null);
      create unique index partial on "sales order" (b) where a > 0;
+     create virtual table sales_text using fts5(body); create table sales_text_stat (hits int);
      create view sales_broken as select * from gone`,
     'sales',
     [
@@ -53,6 +64,7 @@ const RICH = {
       'where a > 0',
       'FOREIGN KEY (x, y) REFERENCES "sales order" (b, a) ON UPDATE SET NULL\n',
       'REFERENCED BY sales_lines (x, y)',
+      'sales_text_stat (table',
       'no such table: main.gone',
     ],
   ],
@@ -76,7 +88,7 @@ export function schemaCases(db) {
     await db.server.sql(sql);
     const text = await describe({ filter });
     for (const line of lines) expect(text).toContain(line);
-    expect(text).not.toContain('customers');
+    expect(text).not.toMatch(/customers|sales_text_idx|not listed/);
     const written = lines[0].split(' (')[0];
     expect(await describe({ table: written })).toContain(lines[1]);
     expect(await db.deck.rows(`select * from ${written}`)).toEqual([]);
