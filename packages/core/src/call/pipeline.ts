@@ -90,7 +90,7 @@ function bound(result: Result, limit: number) {
   const parts = isRecord(result) && (result.content ?? result.contents ?? result.messages);
   if (!Array.isArray(parts)) throw new TypeError('Middleware must return next(), or a result.');
   // Text and data often hold the same answer, so each has the whole limit.
-  if (Object.values(result).some((field) => sizeOf(field) > limit)) {
+  if (Math.max(sizeOf(parts), sizeOf(result.structuredContent), sizeOf(result._meta)) > limit) {
     throw new ToolError(`The result is over ${limit} bytes (limits.resultBytes). Ask for less.`);
   }
 }
@@ -102,7 +102,9 @@ function sizeOf(value: unknown): number {
     throw new TypeError('The result holds a bigint, which JSON cannot.');
   if (typeof value !== 'object' || value === null) return 0;
   if ('toJSON' in value && typeof value.toJSON === 'function') return sizeOf(value.toJSON());
-  return Object.values(value).reduce<number>((sum, child) => sum + sizeOf(child), 0);
+  let size = 0;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) size += sizeOf(child);
+  return size;
 }
 
 // A model reads a tool's failure and can act on it; the other kinds fail as protocol errors.

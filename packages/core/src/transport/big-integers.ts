@@ -10,11 +10,14 @@ function newMark() {
   return { prefix, quoted: new RegExp(`\\\\?"${prefix}(-?\\d+)\\\\?"`, 'g') };
 }
 
+/** Whether JSON text may hold an integer that parsing rounds. */
+export const hasLongNumber = (json: string) => /\d{16}/.test(json);
+
 const isRounded = (integer: string) => String(Number(integer)) !== integer;
 
 /** JSON text with each integer that would be rounded as a marked string, or `undefined` if it has none. */
 function marked(json: string, needsMark = isRounded): string | undefined {
-  if (!/\d{16}/.test(json)) return undefined;
+  if (!hasLongNumber(json)) return undefined;
   let out = '';
   let copied = 0;
   const tokens = json.replace(/\\./g, '__').matchAll(/"[^"]*"|-?\d[\d.e+-]*/gi);
@@ -62,7 +65,6 @@ function idsIn(message: unknown) {
 
 /** Marks the 64-bit ids in parsed messages, which the SDK would refuse, and answers must repeat. */
 export function markIds(value: unknown, json: string): void {
-  if (!/\d{16}/.test(json)) return;
   const places = (messages: unknown) => [messages].flat().flatMap(idsIn);
   let exact: ReturnType<typeof places> | undefined;
   for (const [at, [holder, key]] of places(value).entries()) {

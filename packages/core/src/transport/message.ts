@@ -9,7 +9,7 @@ import {
 import type { Limits } from '../kernel/limits.js';
 import { messageOf } from '../plugin/tool-error.js';
 import { isRecord } from '../validation/json-schema.js';
-import { markIds, roundedArgument } from './big-integers.js';
+import { hasLongNumber, markIds, roundedArgument } from './big-integers.js';
 
 const LONGEST_BATCH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -76,6 +76,7 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
     const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
     throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
   }
+  if (!hasLongNumber(text)) return value;
   markIds(value, text);
   const rounded = roundedArgument(text);
   if (rounded === undefined) return value;
