@@ -40,13 +40,19 @@ const IS_VALID: Record<ListName, (item: unknown) => boolean> = {
     isSpecType.ResourceTemplate(item) && Boolean(matcher(item.uriTemplate)),
 };
 
-// Many servers write `null` for a field that they leave out, or `{}` for no parameters.
-function mend(list: ListName, item: unknown) {
+const asObjectSchema = (schema: unknown) =>
+  isRecord(schema) && !('type' in schema) ? { type: 'object', ...schema } : schema;
+
+// Many servers write `null` for a field that they leave out, `{}` for no parameters, or no name.
+function mend(list: ListName, item: unknown, { modern }: Link) {
   if (!isRecord(item)) return item;
   const kept = Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
-  const schema = kept.inputSchema ?? {};
-  if (list !== 'tools' || !isRecord(schema) || 'type' in schema) return kept;
-  return { ...kept, inputSchema: { type: 'object', ...schema } };
+  if (list !== 'tools') return { ...kept, name: kept.name ?? kept.uri ?? kept.uriTemplate };
+  kept.inputSchema = asObjectSchema(kept.inputSchema ?? {});
+  // Before 2026-07-28 output is always an object. Pydantic gives a recursive model as a bare `$ref`,
+  // and the SDK would wrap the output of such a schema in `result`.
+  if (!modern && kept.outputSchema) kept.outputSchema = asObjectSchema(kept.outputSchema);
+  return kept;
 }
 
 function isValid(list: ListName, item: unknown) {
@@ -81,12 +87,12 @@ export async function fetchList(link: Link, list: ListName) {
       break;
     }
   }
-  const items = listed.slice(0, MOST_ENTRIES).map((item) => mend(list, item));
+  const items = listed.slice(0, MOST_ENTRIES).map((item) => mend(list, item, link));
   const invalid = new Set(items.filter((item) => !isValid(list, item)));
   if (invalid.size > 0) {
     const names = [...invalid]
       .slice(0, 5)
-      .map((item) => JSON.stringify(isRecord(item) ? item.name : null));
+      .map((item) => JSON.stringify((isRecord(item) && item.name) || null));
     warnings.push(`Left out of its ${list}, as not valid MCP: ${names.join(', ').slice(0, 300)}.`);
   }
   return { items: items.filter((item) => !invalid.has(item)), warnings };
