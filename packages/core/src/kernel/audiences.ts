@@ -39,6 +39,9 @@ interface Watch {
   stop?: () => void;
 }
 
+// All callers together may watch this many times what one may.
+const SHARES = 10;
+
 const LIST_EVENTS = [
   ['tool', 'tools_list_changed'],
   ['prompt', 'prompts_list_changed'],
@@ -131,8 +134,11 @@ export class Audiences {
     if (!watch) {
       const refuse = (message: string) =>
         new ProtocolError(ProtocolErrorCode.InternalError, message);
-      if (this.#watches.size >= this.limit) {
-        throw refuse(`${this.limit} resources are watched already (limits.subscriptions).`);
+      if (this.#watches.size >= this.limit * SHARES) {
+        throw refuse(`${this.#watches.size} resources are watched already (limits.subscriptions).`);
+      }
+      if (!member.remote && this.#heldBy(member.caller) >= this.limit) {
+        throw refuse(`You watch ${this.limit} resources already (limits.subscriptions).`);
       }
       const fresh = (watch = { members: new Set() });
       const refusal = this.#guarded(uri, () => this.#start(uri, fresh));
@@ -141,6 +147,12 @@ export class Audiences {
     }
     watch.members.add(member);
     if (!member.remote) this.relay?.subscriptionsChanged();
+  }
+
+  /** A watch counts against its earliest subscriber, so joining one is free. */
+  #heldBy({ id }: Caller) {
+    return [...this.#watches.values()].filter(({ members: [first] }) => first?.caller.id === id)
+      .length;
   }
 
   #unsubscribe(member: Member, uri: string) {
