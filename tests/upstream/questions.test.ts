@@ -94,14 +94,19 @@ it("keeps a shared stdio server's questions with the caller who raised them", as
   expect(asked).toEqual([]);
 });
 
-it('cancels a parked call that nobody comes back for', async () => {
+it('passes on a form as it is, and cancels a parked call that nobody comes back for', async () => {
   const JOURNAL = join(await scratchFolder(), 'journal');
   const { client, url } = await front(
     { up: plain({ JOURNAL }) },
     { config: { limits: { questionSeconds: 0.2 } } },
   );
   await listed(client, 'up_confirm');
-  const { result: question } = await round(url, {});
+  // Pydantic writes an optional field so, which the specification does not allow in a form.
+  const fields = { note: { anyOf: [{ type: 'string' }, { type: 'null' }], default: null } };
+  const { result: question } = await round(url, { arguments: { who: 'x', fields } });
+  expect(Object.values(question.inputRequests)[0].params.requestedSchema.properties).toEqual(
+    fields,
+  );
   await expect.poll(() => journal(JOURNAL, 'notifications/cancelled')).toHaveLength(1);
   expect(JSON.stringify(await round(url, answering(question)))).toContain('expired');
   expect(journal(JOURNAL, 'call confirm')).toHaveLength(1);

@@ -20,8 +20,8 @@ function ask(method, params) {
   send({ id, method, params });
   return new Promise((resolve) => answers.set(id, resolve));
 }
-const form = (message) =>
-  ask('elicitation/create', { message, requestedSchema: { type: 'object', properties: {} } });
+const form = (message, properties = {}) =>
+  ask('elicitation/create', { message, requestedSchema: { type: 'object', properties } });
 const told = ({ result, error }) =>
   error ? { ...text(error.message), isError: true } : text(JSON.stringify(result));
 
@@ -47,7 +47,7 @@ const tools = {
   wide: () => ({ content: [], structuredContent: { id: 'WIDE' } }),
   raw: ({ result }) => result,
   fail: () => Promise.reject({ code: -32050, message: `bad key ${env.API_KEY}`, data: { n: 1 } }),
-  confirm: async ({ who }) => told(await form(who)),
+  confirm: async ({ who, fields }) => told(await form(who, fields)),
   roots: async () => told(await ask('roots/list')),
   offspring() {
     process.on('SIGTERM', () => {});

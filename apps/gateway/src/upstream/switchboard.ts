@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
+import { type ElicitRequest, ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
 import { type Call, ToolError } from '@plugdeck/core';
 import type { Kernel } from '@plugdeck/core/host';
 import { Flight, type Traffic } from './flight.js';
@@ -15,6 +15,11 @@ const UNCLEAR =
   'Plugdeck cannot tell which call this question belongs to, so it asked nobody. ' +
   'Call again when no other call of this server is running.';
 
+// Python's servers send forms that the specification does not allow, as for an optional field, and
+// many clients show them. The client that gets one is its judge.
+const isElicitation = (request: Pick<Incoming, 'method' | 'params'>): request is ElicitRequest =>
+  request.method === 'elicitation/create' && typeof request.params.message === 'string';
+
 /** Takes what a server says during calls to the caller that it is meant for, and to no other. */
 export class Switchboard implements Traffic {
   readonly #parked = new Map<number, { flight: Flight; timer: NodeJS.Timeout }>();
@@ -27,13 +32,10 @@ export class Switchboard implements Traffic {
   ) {}
 
   park(flight: Flight): number {
-    if (this.#parked.size >= MOST_PARKED) throw new Error('Too many questions are open already.');
+    if (this.#parked.size >= MOST_PARKED) this.#makeRoom();
     // A key must not name another flight after this server's settings are reloaded.
     const key = randomInt(2 ** 48 - 1);
-    const expire = () => {
-      this.#parked.delete(key);
-      if (!flight.call) flight.cancel('The question was not answered in time.');
-    };
+    const expire = () => this.#drop(key, 'The question was not answered in time.');
     this.#parked.set(key, {
       flight,
       timer: setTimeout(expire, this.kernel.limits.questionSeconds * 1000).unref(),
@@ -43,9 +45,7 @@ export class Switchboard implements Traffic {
 
   /** Continues a parked flight. It is never started again: it may have done half of its work. */
   resume(key: number, call: Call): Promise<Fields> {
-    const { flight, timer } = this.#parked.get(key) ?? {};
-    clearTimeout(timer);
-    this.#parked.delete(key);
+    const flight = this.#take(key);
     if (flight) return flight.join(call);
     throw new ToolError('The call that asked this has expired. It was not run again.');
   }
@@ -82,11 +82,30 @@ export class Switchboard implements Traffic {
 
   /** Cancels the parked flights, which nobody can come back to. */
   close(): void {
-    for (const { flight, timer } of this.#parked.values()) {
-      clearTimeout(timer);
-      if (!flight.call) flight.cancel('The server was stopped.');
+    for (const key of this.#parked.keys()) this.#drop(key, 'The server was stopped.');
+  }
+
+  #take(key: number) {
+    const { flight, timer } = this.#parked.get(key) ?? {};
+    clearTimeout(timer);
+    this.#parked.delete(key);
+    return flight;
+  }
+
+  #drop(key: number, why: string) {
+    const flight = this.#take(key);
+    if (!flight?.call) flight?.cancel(why);
+  }
+
+  /** Drops the oldest flight of the caller who has parked the most. */
+  #makeRoom() {
+    const held = new Map<string, number>();
+    for (const { flight } of this.#parked.values())
+      held.set(flight.caller, (held.get(flight.caller) ?? 0) + 1);
+    const most = Math.max(...held.values());
+    for (const [key, { flight }] of this.#parked) {
+      if (held.get(flight.caller) === most) return this.#drop(key, 'Too many questions are open.');
     }
-    this.#parked.clear();
   }
 
   #soleClient() {
@@ -99,10 +118,7 @@ export class Switchboard implements Traffic {
   #question(id: string | number, message: Incoming, link: Link) {
     const request = { method: message.method, params: message.params };
     if (request.method === 'ping') return link.respond(id, {});
-    if (
-      link.modern ||
-      !(isSpecType.ElicitRequest(request) || isSpecType.CreateMessageRequest(request))
-    ) {
+    if (link.modern || !(isElicitation(request) || isSpecType.CreateMessageRequest(request))) {
       return link.refuse(
         id,
         `Plugdeck cannot pass on this ${request.method}.`,
