@@ -41,7 +41,7 @@ it('searches and calls 500 tools through a short list, within what each caller m
     reader: { readOnly: true, allow: ['up_*'] },
     slow: { rateLimit: { calls: 1 } },
   };
-  const { client, url } = await front(
+  const { client, url, log } = await front(
     { up: await withTools(tools, { trustAnnotations: true }) },
     { config: { toolSearch: true, ...access(profiles) }, ...as('all') },
   );
@@ -94,6 +94,7 @@ it('searches and calls 500 tools through a short list, within what each caller m
   expect((await call(reader, 'call_read_tool', { name: 'up_deleteInvoice' })).text).toContain(
     'There is no tool',
   );
+  await expect.poll(log).toContain('"name":"up_deleteInvoice","plugin":"up","outcome":"denied"');
   await expect(call(reader, 'call_tool', { name: 'up_deleteInvoice' })).rejects.toThrow(
     'Unknown tool',
   );

@@ -1,4 +1,11 @@
-import { type Caller, type Deck, type Remove, ToolError, didYouMean } from '@plugdeck/core';
+import {
+  type CallRecord,
+  type Caller,
+  type Deck,
+  type Remove,
+  ToolError,
+  didYouMean,
+} from '@plugdeck/core';
 import { type Kernel, type ToolEntry, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { indexTools } from './tool-index.js';
@@ -38,6 +45,14 @@ function objectIn(value: unknown): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Has the audit log and metrics see the attempt as they would if the tool had been called by name. */
+function recordMiss(kernel: Kernel, caller: Caller, target: string, args: CallRecord['args']) {
+  const entry = kernel.catalog.tools.get(target);
+  const outcome = entry ? 'denied' : 'unknown';
+  for (const listener of kernel.callListeners)
+    listener({ kind: 'tool', target, args, entry, caller, outcome, ms: 0 });
 }
 
 /** Replaces the tool list with a search tool and two call tools. */
@@ -90,7 +105,8 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
           return undefined;
         return effect === 'read' && tool.effect !== 'read' ? undefined : { name: tool.name, args };
       },
-      execute({ name }, { caller }) {
+      execute({ name, arguments: args = {} }, { caller }) {
+        if (!viewOf(caller).tools.has(name)) recordMiss(kernel, caller, name, args);
         const names = toolsOf(caller).map((tool) => tool.name);
         throw new ToolError(
           names.includes(name)
