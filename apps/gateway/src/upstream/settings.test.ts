@@ -1,7 +1,7 @@
-import { checkConfig } from '@plugdeck/core/host';
+import { Secrets, checkConfig, expandVariables } from '@plugdeck/core/host';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { upstreamShape } from './settings.js';
+import { upstreamShape, withoutIdleServers } from './settings.js';
 
 const check = (up) =>
   checkConfig(z.object(upstreamShape), { mcpServers: { up } }, { path: 'file' });
@@ -37,4 +37,17 @@ it.each([
   [{ url: 'ws://a' }, 'expected an http:// or https:// address'],
   [{ command: 'x', exlude: ['rm'] }, 'Did you mean "exclude"?'],
   [{ command: 'x', include: [], tools: ['a'] }, 'two lists'],
+  [{ command: 'x', env: { KEY: '${input:api-key}' } }, 'has ${input:api-key}, which only VS Code'],
 ])('refuses %j', (entry, words) => expect(check(entry)).rejects.toThrow(words));
+
+it("leaves a variable of a server's own env in its arguments, unless the gateway has it", () => {
+  const expand = (arg, variables = {}) => {
+    const up = { command: 'x', args: [arg], env: { AUTH: 'Bearer 1' } };
+    const data = withoutIdleServers({ mcpServers: { up } });
+    return expandVariables(data, variables, new Secrets()).mcpServers.up.args[0];
+  };
+  expect(expand('Authorization:${AUTH}')).toBe('Authorization:${AUTH}');
+  expect(expand('Authorization:${AUTH}', { AUTH: 'ours' })).toBe('Authorization:ours');
+  expect(expand('$${AUTH}', { AUTH: 'ours' })).toBe('${AUTH}');
+  expect(() => expand('${OTHER}')).toThrow('needs the variable OTHER');
+});

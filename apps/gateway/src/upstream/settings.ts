@@ -1,4 +1,4 @@
-import { isRecord } from '@plugdeck/core/host';
+import { escapeVariables, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
@@ -101,6 +101,8 @@ function mistakeIn(server: ServerSettings): string | undefined {
   if (type && local !== ['stdio', 'local'].includes(type)) {
     return `type "${type}" needs "${local ? 'url' : 'command'}"`;
   }
+  const input = /\$\{input:[^}]*\}/.exec(JSON.stringify(server))?.[0];
+  if (input) return `has ${input}, which only VS Code asks for. Use a variable, such as \${TOKEN}`;
   const allowLists = [server.include, server.includeTools, server.tools].filter(Boolean);
   return allowLists.length > 1 ? 'has two lists of tools to include. Keep "include"' : undefined;
 }
@@ -121,14 +123,30 @@ export const upstreamShape = {
 };
 
 /**
- * Empties the entries of the servers that will not run, so that their variables need not be set.
- * `only` is the list of `--plugins`, which beats the file.
+ * A program such as mcp-remote expands `${NAME}` in its arguments from its own `env`. Where the
+ * gateway has no such variable, it therefore leaves that text as it is.
+ */
+function withOwnVariables(entry: Record<string, unknown>) {
+  const { args, env } = entry;
+  if (!Array.isArray(args) || !isRecord(env)) return entry;
+  const keep = (whole: string, name: string) =>
+    Object.hasOwn(env, name) ? `\${${name}:-${escapeVariables(whole)}}` : whole;
+  const kept = args.map((arg: unknown) =>
+    typeof arg === 'string' ? arg.replace(/(?<!\$|:-)\$\{(\w+)\}/g, keep) : arg,
+  );
+  return { ...entry, args: kept };
+}
+
+/**
+ * Readies `mcpServers` for the expansion of variables. The entries of servers that will not run are
+ * emptied, so that theirs need not be set. `only` is the list of `--plugins`, which beats the file.
  */
 export function withoutIdleServers(data: Record<string, unknown>, only?: string[]) {
   if (!isRecord(data.mcpServers)) return data;
   const servers = Object.entries(data.mcpServers).map(([name, entry]) => {
     if (only ? !only.includes(name) : isDisabled(entry)) return [name, { disabled: true }];
-    return [name, only && isRecord(entry) ? { ...entry, disabled: false, enabled: true } : entry];
+    if (!isRecord(entry)) return [name, entry];
+    return [name, { ...withOwnVariables(entry), ...(only && { disabled: false, enabled: true }) }];
   });
   return { ...data, mcpServers: Object.fromEntries(servers) };
 }
