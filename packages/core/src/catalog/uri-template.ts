@@ -12,17 +12,24 @@ function splitAt(text: string, mark: string): [string, string] {
   return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
 }
 
+/** `{path*}` spans any number of segments, and `{/path*}` even none. The SDK matches exactly one. */
+function formsOf(template: string) {
+  const spanning = template.replace(/\{(\/?)(\w+)\*\}/g, '$1{+$2}');
+  return [...new Set([spanning, template.replace(/\{\/\w+\*\}/g, '')])];
+}
+
 /** A function that finds a template's variables in a URI. It throws on a broken template. */
 export function matcher(uriTemplate: string): (uri: string) => Record<string, string> | undefined {
   // In RFC 6570 each variable of a query is optional. The SDK wants them all, in order.
   const inQuery = new UriTemplate(QUERY.exec(uriTemplate)?.[0] ?? '').variableNames;
-  const template = new UriTemplate(uriTemplate.replace(QUERY, ''));
+  const templates = formsOf(uriTemplate.replace(QUERY, '')).map((form) => new UriTemplate(form));
+  const matchOf = (path: string) => templates.map((one) => one.match(path)).find(Boolean);
   return (uri) => {
     if (uri.length > LONGEST_URI) return undefined;
     const [path, query] = inQuery.length > 0 ? splitAt(uri, '?') : [uri, ''];
     try {
       // People type commas, as in "Paris, Texas", which a plain variable would not match.
-      const found = template.match(path) ?? template.match(path.replaceAll(',', '%2C'));
+      const found = matchOf(path) ?? matchOf(path.replaceAll(',', '%2C'));
       if (!found) return undefined;
       const variables = new Map(Object.entries(found));
       for (const pair of query.split('&').filter(Boolean)) {
