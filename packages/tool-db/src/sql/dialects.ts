@@ -11,6 +11,21 @@ function endOfSqliteCreate(tokens: readonly Token[]) {
   return end < 0 ? tokens.length : end + 1;
 }
 
+/** Whether a CREATE names a table in the schema that holds a connection's temporary ones. */
+function createsIn(schema: string, tokens: readonly Token[]) {
+  const dot = tokens.findIndex((token) => is(token, '.', '(', 'as', 'on'));
+  return is(tokens[0], 'create') && is(tokens[dot], '.') && is(tokens[dot - 1], schema);
+}
+
+function setsUpPostgresSession(tokens: readonly Token[]) {
+  if (is(tokens[0], 'set', 'lock', 'prepare', 'declare', 'listen')) return true;
+  const into = is(tokens[0], 'select') ? tokens.findIndex((token) => is(token, 'into')) : -1;
+  if (into < 0) return createsIn('pg_temp', tokens);
+  const [kind, next] = tokens.slice(into + 1).filter((token) => !is(token, 'local', 'global'));
+  // Alone, the word is the table's name.
+  return is(kind, 'pg_temp') || (is(kind, 'temp', 'temporary') && !is(next, 'from', '.'));
+}
+
 function setsUpMysqlSession([first, ...rest]: readonly Token[]) {
   if (!is(first, 'set')) return is(first, 'use', 'lock', 'prepare', 'handler');
   const scope = rest[is(rest[0], '@') ? 2 : 0];
@@ -26,7 +41,7 @@ const LASTING_PRAGMAS = ['user_version', 'application_id', 'optimize', 'incremen
 
 function setsUpSqliteSession(tokens: readonly Token[]) {
   const value = tokens.findIndex((token) => is(token, '=', '('));
-  if (!is(tokens[0], 'pragma') || value < 0) return false;
+  if (!is(tokens[0], 'pragma') || value < 0) return createsIn('temp', tokens);
   return !is(tokens[value - 1], ...LASTING_PRAGMAS, ...INSPECTING_PRAGMAS);
 }
 
@@ -36,7 +51,7 @@ export const DIALECTS = {
     lexicon: POSTGRES,
     reads: ['select', 'with', 'values', 'table', 'explain', 'show'],
     placeholders: '$1, $2, …',
-    setsUpSession: ([first]) => is(first, 'set', 'lock', 'prepare', 'declare', 'listen'),
+    setsUpSession: setsUpPostgresSession,
   },
   mysql: {
     lexicon: mysqlLexicon(),

@@ -48,14 +48,25 @@ export function writeCases(db) {
   test.for([
     'create temporary table log (n int)',
     ...db.pick({
-      postgres: ['set search_path = other', 'lock table log', "prepare transaction 'x'"],
+      postgres: [
+        'set search_path = other',
+        'lock table log',
+        "prepare transaction 'x'",
+        'select * into temp copy from log',
+        'select * into pg_temp.copy from log',
+        'create table if not exists pg_temp.copy (n int)',
+      ],
       mysql: [
         'use mysql',
         'set foreign_key_checks = 0',
         'set @global = 1',
         'lock tables log write',
       ],
-      sqlite: ['pragma foreign_keys = off', 'pragma main.foreign_keys(0)'],
+      sqlite: [
+        'pragma foreign_keys = off',
+        'pragma main.foreign_keys(0)',
+        'create table temp.copy (n int)',
+      ],
     }),
   ])('%s is refused, as it would not last', async (sql) => {
     expect((await write(sql)).text).toContain('each call starts afresh');
