@@ -43,6 +43,8 @@ Praha|29.67|-97.07|PPL|90|US|Texas|America/Chicago
 Lisbon|38.72|-9.13|PPLC|520000|PT|Lisbon|Europe/Lisbon|pt:Lisboa|2267057
 Lisboa|-14.1|-63.5|PPL||BO|Beni|America/La_Paz
 The Hague|52.08|4.3|PPLG|470000|NL|South Holland|Europe/Amsterdam|nl:Den Haag|2747373
+Sevilla|37.38|-5.97|PPLA|700000|ES|Andalusia|Europe/Madrid|en:Seville|2510911
+Sevilla|4.27|-75.93|PPLA2|44000|CO|Valle del Cauca|America/Bogota
 Oslo|59.91273|10.74609|PPLC|1000000|NO|Oslo|Europe/Oslo
 London|51.51|-0.13|PPLC|9000000|GB|England|Europe/London||2643743
 London|42.98|-81.23|PPL|420000|CA|Ontario|America/Toronto

@@ -48,7 +48,7 @@ export function indexCityNames(dump: string): string {
       population >= METROPOLIS && differsByAccent(other) ? accentedKey(other) : nameKey(other);
     const keys = [...new Set(names.map(keyOf))].filter(isFree);
     for (const other of keys) taken.add(other);
-    return keys.length > 0 ? `${id}|${country}|${name}\t${keys.join('\t')}\t\n` : '';
+    return keys.length > 0 ? `\n${id}|${country}|${name}\t${keys.join('\t')}\t` : '';
   });
   return lines.join('');
 }

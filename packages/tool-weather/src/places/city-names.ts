@@ -9,18 +9,24 @@ export interface City {
   country: string;
 }
 
-let index: Buffer | undefined;
+let loaded: Buffer | undefined;
 
-/**
- * The large city that some language calls `typed`. The geocoder searches one language at a time, and
- * nothing in the spelling of "Londres" or 東京 says which. city-index.ts writes the index.
- */
-export function cityCalled(typed: string): City | undefined {
-  index ??= readFileSync(CITY_NAMES);
-  let at = index.indexOf(`\t${nameKey(typed)}\t`);
-  if (at < 0) at = index.indexOf(`\t${accentedKey(typed)}\t`);
+/** The city whose line holds `text`, in the index that city-index.ts writes. */
+function cityWith(text: string): City | undefined {
+  const index = (loaded ??= readFileSync(CITY_NAMES));
+  const at = index.indexOf(text);
   if (at < 0) return undefined;
-  const line = index.toString('utf8', index.lastIndexOf('\n', at) + 1, at);
+  const line = index.toString('utf8', index.lastIndexOf('\n', at) + 1, index.indexOf('\t', at));
   const [id, country = '', name = ''] = line.split(/[|\t]/);
   return { id: Number(id), name, country };
 }
+
+/**
+ * The large city that some language calls `typed`. The geocoder searches one language at a time, and
+ * nothing in the spelling of "Londres" or 東京 says which.
+ */
+export const cityCalled = (typed: string) =>
+  cityWith(`\t${nameKey(typed)}\t`) ?? cityWith(`\t${accentedKey(typed)}\t`);
+
+/** A large city's main name, which the geocoder matches but may not show: Sevilla for Seville. */
+export const mainNameOf = (id: number) => cityWith(`\n${id}|`)?.name;

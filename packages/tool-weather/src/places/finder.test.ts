@@ -39,6 +39,8 @@ test.each([
   ['Praha', 'Prague, Czechia'],
   ['Lisboa', 'Lisbon, Portugal'],
   ['Den Haag', 'The Hague, South Holland, Netherlands'],
+  ['Sevilla', 'Seville, Andalusia, Spain'],
+  ['Sevilla, Colombia', 'Sevilla, Valle del Cauca, Colombia'],
   ['Londres', 'London, England, United Kingdom'],
   ['Londres, Reino Unido', 'London, England, United Kingdom'],
   ['Londres, Catamarca', 'Londres, Catamarca, Argentina'],

@@ -1,4 +1,5 @@
 import type { Hit } from '../providers/geocoder.js';
+import { mainNameOf } from './city-names.js';
 import type { Query } from './query.js';
 import { regionsNamed } from './regions.js';
 import { fold, nameKey } from './spelling.js';
@@ -38,7 +39,9 @@ function fitOf(hit: Hit, { name, id }: Query): Candidate['fit'] {
   const [found, wanted] = [nameKey(hit.name), nameKey(name)];
   if (found === wanted) return 'exact';
   if (found.startsWith(`${wanted} `)) return 'words';
-  return found.startsWith(wanted) && !id ? 'letters' : 'alias';
+  if (found.startsWith(wanted) && !id) return 'letters';
+  const main = hit.id && mainNameOf(hit.id);
+  return main && nameKey(main) === wanted ? 'exact' : 'alias';
 }
 
 /** Keeps the hits that lie in a region. `CA` keeps both California and Canada. */
