@@ -80,6 +80,7 @@ const RESULTS = {
     3 * $0.25 + 8% → 0.81
     $1 - 20% - 30% → 0.56
     [1.5, $0.50] + 10% → [1.65, 0.55]
+    [$0.50, $0.25] + 10% → [0.55, 0.275]
     100 + [10%, 20%] → [110, 120]
     80 - 100% → 0
     50 percent of 200 → 100
@@ -126,7 +127,7 @@ const RESULTS = {
     -7 // 2 → -4
     pow(7, 10**30, 100) → 1
     2**100%(10**9+7) → 976371285
-    np.sqrt(9) + statistics.variance([1, 3]) + len([5]) → 6
+    np.sqrt(9) + statistics.variance([1, 3]) → 5
     COS(PI()) + FACT(3) + COMBIN(5, 2) + LOG(8, 2) → 18
     \frac{1 + \sqrt{9}}{\frac{1}{2}} \times 2^{1 + 1} → 32
     \left(1 + 50\%\right) \cdot \sin(30^\circ) \div e^{i\pi} → -0.75`,
@@ -262,6 +263,7 @@ test.each(
     CEILING(23, 5) → multiple
     ATAN2(1, 2) → x first
     np.std([1, 2]) → Cannot read
+    len([[1, 2], [3, 4]]) → Unknown function
     2\\frac{1}{2} → LaTeX is not read
     pow([1, 2; 3, 4], 2) → matrix power
     variance(1, i) → real values

@@ -101,7 +101,7 @@ function mode(values: Value[]): Value {
 export const STATISTICS: Definitions = {
   sum: summary(total),
   'prod product': summary((values) => fold(values, multiply) ?? real(1)),
-  'count len': summary((values) => real(values.length)),
+  count: summary((values) => real(values.length)),
   min: summary((values) => values.reduce((a, b) => (compare(a, b) <= 0 ? a : b))),
   max: summary((values) => values.reduce((a, b) => (compare(a, b) >= 0 ? a : b))),
   sort: summary((values) => values.toSorted(compare)),

@@ -24,7 +24,8 @@ function items(cursor: Cursor, read: Read): Node[] {
   if (/^[)\]]$/.test(cursor.peek().text)) return nodes;
   do {
     // Most entries of a long list are a bare number, which needs no descent through the grammar.
-    const bare = cursor.peek().kind === 'number' && cursor.peek(1).text === ',';
+    const { kind, money } = cursor.peek();
+    const bare = kind === 'number' && !money && cursor.peek(1).text === ',';
     nodes.push(bare ? number(cursor.take().text) : read(cursor));
   } while (cursor.accept(','));
   return nodes;

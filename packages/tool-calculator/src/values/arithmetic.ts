@@ -96,7 +96,12 @@ export function equal(a: Value, b: Value): boolean {
 export const total = (values: Value[]): Value => fold(values, add) ?? real(0);
 
 /** Combines `values` pairwise, level by level. */
-export function fold(values: Value[], operator: Operator, from = 0, to = values.length): Value | undefined {
+export function fold(
+  values: Value[],
+  operator: Operator,
+  from = 0,
+  to = values.length,
+): Value | undefined {
   if (to - from < 2) return values[from];
   const middle = (from + to) >> 1;
   const a = fold(values, operator, from, middle);
