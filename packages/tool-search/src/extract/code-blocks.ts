@@ -49,7 +49,7 @@ export function codeBlock(pre: Element): string {
 
 /** Code within a line, between more backticks than it holds in a row. */
 export function codeSpan(source: string): string {
-  const code = source.replace(/\s+/g, ' ');
+  const code = source.replace(/\n$/, '').replace(/\s+/g, ' ');
   if (!code.includes('`')) return code.trim() ? `\`${code}\`` : code;
   const marks = fenced(code).split('\n', 1).join('');
   return `${marks} ${code} ${marks}`;

@@ -46,6 +46,11 @@ test.each([
     `<div role=table>${'<div role=row><span role=cell>1</span><span role=cell>2</span></div>'.repeat(2)}`,
     '|1|2|\n|-|-|\n|1|2|',
   ],
+  [
+    `<div role=grid><div>${'<div role=row><div><span role=cell>1</span></div><span role=cell>2</span></div>'.repeat(2)}`,
+    '|1|2|\n|-|-|\n|1|2|',
+  ],
+  ['Run <code><span class=line>npm i</span></code>.', 'Run `npm i`.'],
   ['<ul><li><p>a<li><input type=checkbox checked disabled>b</ul>', '- a\n- [x] b'],
   ['<ol reversed><li>a<li>b</ol><ol><li value=5>c<li>d</ol>', '2. a\n1. b\n\n5. c\n6. d'],
   ['<q>No</q> <span style="text-decoration:line-through">$20</span>$15', '“No” ~~$20~~$15'],

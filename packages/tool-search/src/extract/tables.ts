@@ -7,11 +7,16 @@ const MAX_CELLS = 500_000;
 /** The rows of each section, and the caption or stray content that is shown above the table. */
 function partsOf(table: Element) {
   const above: ChildNode[] = [];
-  const childrenOf = (parent: Element, names: RegExp) =>
-    parent.children.filter((child): child is Element => {
-      const belongs = isTag(child) && names.test(child.name);
-      if (!belongs) above.push(child);
-      return belongs;
+  const childrenOf = (parent: Element, names: RegExp): Element[] =>
+    parent.children.flatMap((child) => {
+      if (isTag(child) && names.test(child.name)) return child;
+      // ARIA lets plain elements stand between a table's parts.
+      const isPlain = isTag(child) && /^(?:div|span)$/.test(child.name);
+      if (isPlain && existsOne(({ name }) => names.test(name), child)) {
+        return childrenOf(child, names);
+      }
+      above.push(child);
+      return [];
     });
   const groups = childrenOf(table, /^(?:thead|tbody|tfoot|tr)$/);
   // Only ARIA's tables have rows outside any section.
