@@ -1,5 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { freePort } from './support/environment.js';
 import { CLI, serveGateway, withConfig } from './support/gateway.js';
@@ -108,7 +108,14 @@ test("reads each entry's own config, with the variables that its client passes o
   user.write('claude-desktop', { mcpServers: { plugdeck: entry } });
   user.write('claude-code', { mcpServers: { plugdeck: entry } });
   user.write('gemini', { mcpServers: { plugdeck: { httpUrl: 'http://127.0.0.1:1/' } } });
+  const relative = { ...entry, args: [CLI, '--config', basename(flags[1])] };
+  const inFolder = { ...relative, cwd: dirname(flags[1]) };
+  user.write('cursor', { mcpServers: { plugdeck: inFolder, anywhere: relative } });
   const { of } = await doctor(user, 'system');
+  expect(of('cursor')).toMatchObject([
+    { status: 'ok', message: expect.stringContaining(flags[1]) },
+    { status: 'ok' },
+  ]);
   expect([of('claude-desktop'), of('claude-code'), of('gemini')].flat()).toMatchObject([
     { status: 'fail', message: expect.stringContaining('needs the variable NOTES') },
     { status: 'ok', message: expect.stringContaining(flags[1]) },

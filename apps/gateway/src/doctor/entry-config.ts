@@ -1,3 +1,4 @@
+import { isAbsolute, resolve } from 'node:path';
 import { messageOf } from '@plugdeck/core';
 import { type Secrets, expandVariables } from '@plugdeck/core/host';
 import { CLIENTS, type ClientId, type Entry } from '../clients/clients.js';
@@ -35,10 +36,19 @@ export async function readEntryConfig(
   const own = Object.entries(recordAt(entry, ['env'])).map(([name, one]) => [name, String(one)]);
   const env = Object.fromEntries([...inherited, ...own]);
   const words = wordsOf(entry);
+  const named = flagOf(words, '--config') ?? env.PLUGDECK_CONFIG;
+  const cwd = typeof entry.cwd === 'string' ? entry.cwd : '';
+  // Only the client knows in which folder it starts a server.
+  if (named && !isAbsolute(named) && !isAbsolute(cwd)) return {};
   const only = flagOf(words, '--plugins');
   try {
     const listed = only === undefined ? undefined : commaList(only);
-    const { file } = await loadConfig(flagOf(words, '--config'), secrets, listed, env);
+    const { file } = await loadConfig(
+      named ? resolve(cwd, named) : undefined,
+      secrets,
+      listed,
+      env,
+    );
     return { path: file.path };
   } catch (error) {
     return { mistake: messageOf(error) };
