@@ -156,6 +156,12 @@ const RESULTS = {
     1/2 cup / 1/4 cup → 2
     (5 deltaC + 300 K) to degC → 31.85 degC
     (300 K - 280 K) to deltaF → 36 deltaF
+    (0 K + 600 J / (2 J/K)) to degC → 26.85 degC
+    (300 K + 100 J / (20 J/K)) to degC → 31.85 degC
+    median(300 K, 310 K) to degC → 31.85 degC
+    mean(300 K, 310 K) to degC → 31.85 degC
+    300 K - 280 K > 30 deltaF → true
+    3 km - 1 km > 1 mi → true
     4.18 J/(g °C) * 10 g * (25 °C - 20 °C) → 209 J
     9 degF/min * 1 min to K → 5 K
     2 rad/s * 3 m to m/s → 6 m/s
@@ -192,6 +198,7 @@ const RESULTS = {
     derivative(a * e^(2x), x) → 2 * a * e^(2 * x)
     derivative(derivative(x^4, x), x) → 12 * x^2
     derivative(4.9t^2, t, 3) → 29.4
+    derivative(16 feet/s^2 * t^2, t, 2 s) → 64 ft/s
     derivative(0.5 g t^2 + 3 t * theta * eta, t) → g * t + 3 * theta * eta
     f(x) = x^3; g(x) = derivative(f(x), x); g(2) → 12`,
 };
@@ -275,9 +282,19 @@ test.each(
     degrees(atan(0.1)) to deg → degrees already
     (300 K - 280 K) to degC → temperature or a change
     std(300 K, 310 K) to degC → temperature or a change
+    (300 K - 280 K) / 2 to degC → temperature or a change
+    2 * (300 K - 280 K) to degF → temperature or a change
+    round(abs(280 K - 300 K)) to degC → temperature or a change
+    (300 K - 280 K + 1 K) to degC → temperature or a change
+    d = (30 degC - 20 degC) to K; d to degF → temperature or a change
+    100 J / (4.18 J/K) to degC → 0 K + (…)
+    300 K - 280 K > 10 degC → temperature or a change
+    10 degC < 300 K - 280 K → temperature or a change
     1 rad/s to Hz → do not match
     60 rpm * 2 m to m/s → do not match
     derivative(ax^2 + bx, x) → "ax" is one name
+    derivative(ft + t^2, t) → "ft" is one name
+    derivative(mg, m) → "mg" is one name
     derivative(x * sinx, x) → "sinx" is one name
     derivative(X^2, x) → "X" is one name
     f(x) = x^2; derivative(f, x) → Write f(x)

@@ -20,9 +20,10 @@ export interface Expanded extends Program {
   isFormula: boolean;
 }
 
-/** Whether an undefined name, such as `ax` or `sinx`, seems to have `variable` run into it. */
+/** Whether an undefined name, such as `ax`, `ft` or `sinx`, seems to have `variable` run into it. */
 function swallows(word: string, variable: string): boolean {
-  if (word === variable || CONSTANTS.has(word) || findUnit(word)) return false;
+  if (word === variable || CONSTANTS.has(word)) return false;
+  if (findUnit(word)) return word.length === 2 && word.includes(variable);
   if (/^(?:eta|mu|nu|xi|rho|phi|chi|psi)$/.test(word)) return false;
   const isShort = /^[a-z\d]{1,2}[a-z]$/i.test(word) && word.includes(variable);
   return isShort || (word.endsWith(variable) && FUNCTIONS.has(word.slice(0, -variable.length)));
@@ -54,7 +55,7 @@ export function expand(program: Program): Expanded {
       if (isMiscased || swallows(word, variable.name)) {
         refuse(
           `"${word}" is one name, and would be a constant in ${variable.name}. ` +
-            'Write products and calls in full, as a * x and sin(x), or choose another name.',
+            'Write products, calls and units in full, as a * x, sin(x) and feet, or choose another name.',
         );
       }
     }

@@ -14,7 +14,6 @@ import {
 } from '../values/arithmetic.js';
 import { Complex } from '../values/complex.js';
 import { at, dot } from '../values/matrix.js';
-import { Quantity } from '../values/quantity.js';
 import { type Value, flatten, toList, toReal } from '../values/value.js';
 import { type Definition, type Definitions, binary } from './definition.js';
 
@@ -52,11 +51,6 @@ function variance(values: Value[], ofSample: boolean): Value {
   }
   const gaps = deviations(values);
   return divide(dot(gaps, gaps), real(values.length - (ofSample ? 1 : 0)));
-}
-
-function spread(values: Value[], ofSample: boolean): Value {
-  const size = sqrt(variance(values, ofSample));
-  return size instanceof Quantity ? new Quantity(size.amount, size.unit, true) : size;
 }
 
 function quantile(values: Value[], share: reals.Real): Value {
@@ -109,9 +103,9 @@ export const STATISTICS: Definitions = {
   median: summary((values) => quantile(values, real(1, 2))),
   mode: summary(mode),
   'variance var': summary((values) => variance(values, true)),
-  'std stdev stddev': summary((values) => spread(values, true)),
+  'std stdev stddev': summary((values) => sqrt(variance(values, true))),
   'pvariance varp': summary((values) => variance(values, false)),
-  'pstdev stdevp': summary((values) => spread(values, false)),
+  'pstdev stdevp': summary((values) => sqrt(variance(values, false))),
   'quantile quantileseq': ranked(1),
   percentile: ranked(100),
   'corr correlation': binary((a, b, name) => {

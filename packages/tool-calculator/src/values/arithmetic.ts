@@ -78,8 +78,10 @@ export const exponentiate = entrywise((a, b) => {
 /** Negative, zero or positive, as `a` is below, at or above `b`. */
 export function compare(a: Value, b: Value): number {
   if (isReal(a) && isReal(b)) return reals.compare(a, b);
-  const left = toQuantity(a, 'A comparison');
-  return reals.compare(left.amount, amountIn(toQuantity(b, 'A comparison'), left.unit));
+  const [left, right] = [toQuantity(a, 'A comparison'), toQuantity(b, 'A comparison')];
+  // What may be a change is the one converted, so that it is refused beside degC or degF.
+  const { unit } = left.mayBeChange ? right : left;
+  return reals.compare(amountIn(left, unit), amountIn(right, unit));
 }
 
 export function equal(a: Value, b: Value): boolean {

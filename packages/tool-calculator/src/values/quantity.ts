@@ -21,9 +21,14 @@ export class Quantity {
   constructor(
     readonly amount: Real,
     readonly unit: Powers = new Map(),
-    /** It is a difference, in a unit such as K, which does not tell a temperature from a change. */
+    /** It comes from a difference or from other units, and K does not tell it from a temperature. */
     readonly mayBeChange = false,
   ) {}
+
+  /** The same kind of thing, in another amount. */
+  resized(amount: Real): Quantity {
+    return new Quantity(amount, this.unit, this.mayBeChange);
+  }
 }
 
 /** Scales that do not start at zero: their zero in their own degrees, and their unit of change. */
@@ -59,12 +64,18 @@ function ratio(from: Powers, to: Powers): Real {
 }
 
 /** The amount of `unit` that `quantity` is. */
-export function amountIn({ amount, unit: own }: Quantity, unit: Powers): Real {
+export function amountIn({ amount, unit: own, mayBeChange }: Quantity, unit: Powers): Real {
   if (samePowers(own, unit)) return amount;
   const factor = ratio(own, unit);
   const [from, to] = [scaleOf(own), scaleOf(unit)];
   if (isDelta(own)) return multiply(amount, factor);
   if (from && isDelta(unit)) refuse('A temperature is not a difference: subtract another from it.');
+  if (to && !from && mayBeChange) {
+    refuse(
+      'That value could be a temperature or a change in one. ' +
+        'Convert a change to deltaC or deltaF. For a temperature, write 0 K + (…).',
+    );
+  }
   return subtract(multiply(add(amount, from?.zero ?? real(0)), factor), to?.zero ?? real(0));
 }
 
@@ -94,15 +105,10 @@ export function convert(quantity: Quantity, unit: Powers): Quantity {
   const delta = isDelta(quantity.unit) && scaleOf(unit)?.delta;
   const amount = amountIn(withoutRadians(quantity, unit), unit);
   if (!delta && scaleOf(unit) && !scaleOf(quantity.unit)) {
-    if (quantity.mayBeChange) {
-      refuse(
-        'That difference could be a temperature or a change in one. ' +
-          'Convert a change to deltaC or deltaF; to lower a temperature, subtract deltaC.',
-      );
-    }
     note('This converts a temperature. Convert a change in one to deltaC or deltaF.');
   }
-  return new Quantity(amount, delta ? single(delta) : unit);
+  const mayBeChange = quantity.mayBeChange || isDelta(quantity.unit);
+  return new Quantity(amount, delta ? single(delta) : unit, mayBeChange);
 }
 
 /** `a + b` or `a - b`, in the unit of `a`. */
@@ -122,7 +128,7 @@ export function sum(a: Quantity, b: Quantity, subtracting: boolean): Quantity {
     );
   }
   const amount = add(a.amount, signed(multiply(b.amount, factor)));
-  return new Quantity(amount, a.unit, subtracting && !isDelta(b.unit));
+  return new Quantity(amount, a.unit, a.mayBeChange || (subtracting && !isDelta(b.unit)));
 }
 
 function refuseScales(...units: Powers[]) {
@@ -134,14 +140,14 @@ function refuseScales(...units: Powers[]) {
 function tidy(amount: Real, powers: Powers): Real | Quantity {
   const unit = tidyUnit(powers);
   const scaled = multiply(amount, ratio(powers, unit));
-  return unit.size === 0 ? scaled : new Quantity(scaled, unit);
+  return unit.size === 0 ? scaled : new Quantity(scaled, unit, true);
 }
 
 /** `a × b` or `a / b`. */
 export function product(a: Quantity, b: Quantity, dividing: boolean): Real | Quantity {
   const amount = (dividing ? divide : multiply)(a.amount, b.amount);
-  if (b.unit.size === 0) return new Quantity(amount, a.unit);
-  if (a.unit.size === 0 && !dividing) return new Quantity(amount, b.unit);
+  if (b.unit.size === 0) return a.resized(amount);
+  if (a.unit.size === 0 && !dividing) return b.resized(amount);
   refuseScales(a.unit, b.unit);
   return tidy(amount, combine(a.unit, b.unit, dividing ? -1 : 1));
 }

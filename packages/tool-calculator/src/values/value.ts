@@ -42,7 +42,7 @@ export const mapEntries = (value: Value, change: (entry: Value) => Value): Value
 
 /** Applies `change` to a number's amount, and keeps its unit. */
 export function mapAmount(value: Value, user: string, change: (amount: Real) => Real): Value {
-  if (value instanceof Quantity) return new Quantity(change(value.amount), value.unit);
+  if (value instanceof Quantity) return value.resized(change(value.amount));
   return change(toReal(value, user));
 }
 
