@@ -54,6 +54,7 @@ test.for([
   ['shop.db', /must begin with/],
   ['sqlite::memory:', /file path/],
   ['postgres://h:99999/d', /port/],
+  ['postgres://a:5432,b:5432/d', /one host/],
   ['postgres://h/d?sslmod=require', /TLS settings/],
   ['postgres://h/d?sslmode=constructor', /sslmode must be/],
   ['postgres://h/d?sslmode=verify-ca', /needs sslrootcert/],

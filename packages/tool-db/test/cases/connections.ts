@@ -60,6 +60,23 @@ export function connectionCases(db) {
     }
   });
 
+  test('DDL gives up waiting for a table lock, and changes nothing', async () => {
+    await db.server.sql('create table held as select 1 as n');
+    const deck = await openForTest({ url: db.server.url, write: true, timeoutSeconds: 600 });
+    const sleep = db.pick({ postgres: 'pg_sleep', mysql: 'sleep' });
+    const cancel = new AbortController();
+    const holder = deck.query(`select ${sleep}(600) from held`, {}, { signal: cancel.signal });
+    onTestFinished(() => Promise.allSettled([holder, cancel.abort()]));
+    const sleepers = db.pick({
+      postgres: "select 1 from pg_stat_activity where wait_event = 'PgSleep'",
+      mysql: "select 1 from information_schema.processlist where state = 'User sleep'",
+    });
+    await expect.poll(() => db.server.sql(sleepers)).toHaveLength(1);
+    const { text } = await deck.call('execute_sql', { query: 'alter table held add m int' });
+    expect(text).toMatch(/lock (?:wait )?timeout/i);
+    expect(await deck.rows('select * from held')).toEqual([[1]]);
+  });
+
   test('many calls at once share a bounded number of connections', async () => {
     const deck = await openForTest({ url: db.server.url, connections: 2 });
     const ids = await Promise.all(Array.from({ length: 30 }, () => deck.rows(`select ${ownId}`)));
@@ -103,6 +120,11 @@ export function connectionCases(db) {
 }
 
 function postgresCases(db, withUrl) {
+  test('a missing password is asked for', async () => {
+    const deck = await withUrl((url) => url.replace(/admin:.*@/, 'admin@'));
+    expect(await deck.error('select 1')).toContain('Put the password in the URL');
+  });
+
   test("the URL's schema is searched first, and a mistyped one is an error", async () => {
     await db.server.sql('create schema "Old Shop"; create table "Old Shop".orders ()');
     const count = 'select count(*) from orders';
