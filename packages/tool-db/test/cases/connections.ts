@@ -66,7 +66,10 @@ export function connectionCases(db) {
     const sleep = db.pick({ postgres: 'pg_sleep', mysql: 'sleep' });
     const cancel = new AbortController();
     const holder = deck.query(`select ${sleep}(600) from held`, {}, { signal: cancel.signal });
-    onTestFinished(() => Promise.allSettled([holder, cancel.abort()]));
+    onTestFinished(async () => {
+      cancel.abort();
+      await holder.catch(() => {});
+    });
     const sleepers = db.pick({
       postgres: "select 1 from pg_stat_activity where wait_event = 'PgSleep'",
       mysql: "select 1 from information_schema.processlist where state = 'User sleep'",
