@@ -290,6 +290,8 @@ test.each(
     100 J / (4.18 J/K) to degC → 0 K + (…)
     300 K - 280 K > 10 degC → temperature or a change
     10 degC < 300 K - 280 K → temperature or a change
+    (18 deltaF to deltaC) > 5 degC → not a difference
+    9 degF/min * 1 min > 5 degC → not a difference
     1 rad/s to Hz → do not match
     60 rpm * 2 m to m/s → do not match
     derivative(ax^2 + bx, x) → "ax" is one name

@@ -5,7 +5,7 @@ import * as reals from '../numbers/real.js';
 import { isReal, real } from '../numbers/real.js';
 import { refuse } from '../refusal.js';
 import { Complex } from './complex.js';
-import { Quantity, amountIn, product, raise, sum } from './quantity.js';
+import { Quantity, amountIn, commonUnit, product, raise, sum } from './quantity.js';
 import { type Value, mapAmount, toComplex, toQuantity, toReal } from './value.js';
 
 type Operator = (a: Value, b: Value) => Value;
@@ -79,8 +79,7 @@ export const exponentiate = entrywise((a, b) => {
 export function compare(a: Value, b: Value): number {
   if (isReal(a) && isReal(b)) return reals.compare(a, b);
   const [left, right] = [toQuantity(a, 'A comparison'), toQuantity(b, 'A comparison')];
-  // What may be a change is the one converted, so that it is refused beside degC or degF.
-  const { unit } = left.mayBeChange ? right : left;
+  const unit = commonUnit(left, right);
   return reals.compare(amountIn(left, unit), amountIn(right, unit));
 }
 

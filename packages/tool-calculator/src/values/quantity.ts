@@ -79,6 +79,10 @@ export function amountIn({ amount, unit: own, mayBeChange }: Quantity, unit: Pow
   return subtract(multiply(add(amount, from?.zero ?? real(0)), factor), to?.zero ?? real(0));
 }
 
+/** The unit to compare in. What may be a change is converted, so that degC and degF refuse it. */
+export const commonUnit = (a: Quantity, b: Quantity): Powers =>
+  a.mayBeChange && !isDelta(a.unit) ? b.unit : a.unit;
+
 /** The inverse trigonometric functions give plain numbers, which are radians. */
 function plainAngle(amount: Real): Quantity {
   const hasPi = amount instanceof Exact && amount.pi > 0n;
