@@ -3,8 +3,8 @@
 import { execSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { inRepository } from '../scripts/launch.js';
-import type { Row } from './harness/measure.js';
+import { inRepository } from '../scripts/launch.ts';
+import type { Row } from './harness/measure.ts';
 
 const figure = (value: number) =>
   Number(value.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 4 });

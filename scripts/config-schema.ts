@@ -1,9 +1,9 @@
 import type { Plugin } from '@plugdeck/core';
 import { isRecord, toJsonSchema } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { builtIns } from '../apps/gateway/src/built-ins.js';
-import { recordAt } from '../apps/gateway/src/clients/values.js';
-import { configSchema } from '../apps/gateway/src/config.js';
+import { builtIns } from '../apps/gateway/src/built-ins.ts';
+import { recordAt } from '../apps/gateway/src/clients/values.ts';
+import { configSchema } from '../apps/gateway/src/config.ts';
 
 type Schema = Record<string, unknown>;
 

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { inRepository } from './launch.js';
-import { modernNode } from './modern-node.js';
+import { inRepository } from './launch.ts';
+import { modernNode } from './modern-node.ts';
 
 /** The plugin that offers what the suite looks for. */
 export const FIXTURE = inRepository('tests/fixtures/conformance-plugin.js');

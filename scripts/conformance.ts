@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FIXTURE, runConformance } from './conformance-suite.js';
-import { CLI, cleanEnv, launchHttp } from './launch.js';
+import { FIXTURE, runConformance } from './conformance-suite.ts';
+import { CLI, cleanEnv, launchHttp } from './launch.ts';
 
 async function check(title: string, args: string[]) {
   const gateway = await launchHttp(args);

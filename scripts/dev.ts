@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, watch } from 'node:fs';
-import { CLI, inRepository } from './launch.js';
+import { CLI, inRepository } from './launch.ts';
 
 let server: ChildProcess | undefined;
 let restarts = Promise.resolve();

@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { inRepository } from './launch.js';
+import { inRepository } from './launch.ts';
 
 const LEFT_OUT = /^(?:node_modules|dist|\.turbo|CHANGELOG\.md)$/;
 

@@ -1,9 +1,9 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Plugin } from 'esbuild';
 import type { Options } from 'tsup';
-import { noticesPlugin } from './notices.js';
+import { noticesPlugin } from './notices.ts';
 
 interface Preset {
   /** Library entry points by output name. They import the package's `dependencies`. */
@@ -15,7 +15,7 @@ interface Preset {
 const base = {
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   splitting: true,
   removeNodeProtocol: false,
   silent: true,
@@ -33,7 +33,6 @@ const banner = {
 const alias = {
   // This package's `main` is a UMD file whose `require` calls no bundler can follow.
   'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-  '@modelcontextprotocol/server/_shims': resolve('../../scripts/sdk-shims.js'),
 };
 
 // As in Node 21 and later. Without it pg loads all of `fetch` to learn where it runs: 25 ms.

@@ -3,10 +3,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { launchHttp } from '../scripts/launch.js';
-import { connectClient, run, withConfig } from './support/gateway.js';
-import { startIssuer } from './support/issuer.js';
-import { TEAM, answerTo, bearer, follow, keysFor, logged, said } from './support/team.js';
+import { launchHttp } from '../scripts/launch.ts';
+import { connectClient, run, withConfig } from './support/gateway.ts';
+import { startIssuer } from './support/issuer.ts';
+import { TEAM, answerTo, bearer, follow, keysFor, logged, said } from './support/team.ts';
 import {
   initialize,
   openSession,
@@ -16,7 +16,7 @@ import {
   stateless,
   statelessHeaders,
   toolCall,
-} from './support/wire.js';
+} from './support/wire.ts';
 
 const profiles = {
   admin: { admin: true },

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratchFolder } from './support/environment.js';
-import { fixture, run, withConfig } from './support/gateway.js';
+import { scratchFolder } from './support/environment.ts';
+import { fixture, run, withConfig } from './support/gateway.ts';
 
 const plugin = (name, tool) =>
   `export default { name: '${name}', register(deck) { deck.addTool({ name: '${tool}', execute: () => 'from ${name}' }); } };`;

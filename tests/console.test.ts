@@ -2,11 +2,11 @@ import { hash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { startWeatherServices } from '../packages/tool-weather/test/services.js';
-import { inRepository } from '../scripts/launch.js';
-import { findProgram } from './support/environment.js';
-import { connectClient, fixture, serveGateway, withConfig } from './support/gateway.js';
-import { localServer } from './support/local-server.js';
+import { startWeatherServices } from '../packages/tool-weather/test/services.ts';
+import { inRepository } from '../scripts/launch.ts';
+import { findProgram } from './support/environment.ts';
+import { connectClient, fixture, serveGateway, withConfig } from './support/gateway.ts';
+import { localServer } from './support/local-server.ts';
 
 const CHROMIUM = findProgram('chromium');
 const LAB = fixture('console-plugin.js');

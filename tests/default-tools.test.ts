@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { lintTools, listedText } from '../apps/gateway/src/doctor/portability.js';
-import { connectClient } from './support/gateway.js';
+import { lintTools, listedText } from '../apps/gateway/src/doctor/portability.ts';
+import { connectClient } from './support/gateway.ts';
 
 test('every client accepts the default tools, and they fit their budget', async () => {
   const { tools } = await (await connectClient({})).listTools();

@@ -1,11 +1,11 @@
 import { InMemoryTransport } from '@modelcontextprotocol/client';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
-import { ANONYMOUS, Binding, Kernel, loadPlugin, serve } from '../packages/core/src/host.js';
-import { ToolError, elicit, image, structured } from '../packages/core/src/index.js';
-import { serveDuplex } from '../packages/core/src/protocol/duplex.js';
-import { messagesIn, post, request, stateless, statelessHeaders } from './support/wire.js';
+import { ANONYMOUS, Binding, Kernel, loadPlugin, serve } from '../packages/core/src/host.ts';
+import { ToolError, elicit, image, structured } from '../packages/core/src/index.ts';
+import { serveDuplex } from '../packages/core/src/protocol/duplex.ts';
+import { messagesIn, post, request, stateless, statelessHeaders } from './support/wire.ts';
 
 const tools = {
   same: (args, { meta, can }) => ({ args, meta, can: can('elicitation') }),

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { limitsSchema } from '@plugdeck/core/host';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { inRepository } from '../scripts/launch.js';
-import { findProgram } from './support/environment.js';
-import { connectClient, run, serveGateway, textOf } from './support/gateway.js';
+import { inRepository } from '../scripts/launch.ts';
+import { findProgram } from './support/environment.ts';
+import { connectClient, run, serveGateway, textOf } from './support/gateway.ts';
 
 const exec = promisify(execFile);
 const read = (path) => readFileSync(inRepository(path), 'utf8');

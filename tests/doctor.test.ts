@@ -1,9 +1,9 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { freePort } from './support/environment.js';
-import { CLI, serveGateway, withConfig } from './support/gateway.js';
-import { newUser } from './support/user.js';
+import { freePort } from './support/environment.ts';
+import { CLI, serveGateway, withConfig } from './support/gateway.ts';
+import { newUser } from './support/user.ts';
 
 // Only plugins whose health checks stay on this machine.
 async function doctor(user, plugins, ...more) {

@@ -1,6 +1,6 @@
 import { request as httpRequest } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { launchHttp } from '../scripts/launch.js';
+import { launchHttp } from '../scripts/launch.ts';
 import {
   connectClient,
   fixture,
@@ -8,7 +8,7 @@ import {
   serveGateway,
   textOf,
   withConfig,
-} from './support/gateway.js';
+} from './support/gateway.ts';
 import {
   initialize,
   messagesIn,
@@ -17,7 +17,7 @@ import {
   postStateless,
   request,
   toolCall,
-} from './support/wire.js';
+} from './support/wire.ts';
 
 const PROBE = ['--plugins', fixture('probe-plugin.js')];
 const count = (gateway, word) => gateway.log().split(`"${word}"`).length - 1;

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Document } from '../apps/gateway/src/clients/document.js';
-import { inRepository } from '../scripts/launch.js';
-import { CLI } from './support/gateway.js';
-import { newUser } from './support/user.js';
+import { Document } from '../apps/gateway/src/clients/document.ts';
+import { inRepository } from '../scripts/launch.ts';
+import { CLI } from './support/gateway.ts';
+import { newUser } from './support/user.ts';
 
 async function importing(client, content, { scope = 'user', config, env } = {}) {
   const user = await newUser();

@@ -3,10 +3,10 @@ import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } 
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import gateway from '../apps/gateway/package.json' with { type: 'json' };
-import { CLIENTS, CLIENT_IDS } from '../apps/gateway/src/clients/clients.js';
-import { Document } from '../apps/gateway/src/clients/document.js';
-import { CLI, cleanEnv } from './support/gateway.js';
-import { newUser } from './support/user.js';
+import { CLIENTS, CLIENT_IDS } from '../apps/gateway/src/clients/clients.ts';
+import { Document } from '../apps/gateway/src/clients/document.ts';
+import { CLI, cleanEnv } from './support/gateway.ts';
+import { newUser } from './support/user.ts';
 
 const entryOf = (user, client, scope) =>
   new Document(user.path(client, scope), CLIENTS[client].format).data[CLIENTS[client].key].plugdeck;

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { run, serveGateway, withConfig } from './support/gateway.js';
-import { TEAM, bearer, follow, keysFor, logged, said } from './support/team.js';
-import { initialize, openSession, post, postStateless, request, toolCall } from './support/wire.js';
+import { run, serveGateway, withConfig } from './support/gateway.ts';
+import { TEAM, bearer, follow, keysFor, logged, said } from './support/team.ts';
+import { initialize, openSession, post, postStateless, request, toolCall } from './support/wire.ts';
 
 it('adds, lists and revokes keys, and keeps the rest of the file as it was', async () => {
   const config = await withConfig(

@@ -9,8 +9,8 @@ import {
 import { exportJWK, generateKeyPair } from 'jose';
 import Provider from 'oidc-provider';
 import { expect, it, onTestFinished } from 'vitest';
-import { serveGateway, textOf, withConfig } from './support/gateway.js';
-import { TEAM, bearer, logged } from './support/team.js';
+import { serveGateway, textOf, withConfig } from './support/gateway.ts';
+import { TEAM, bearer, logged } from './support/team.ts';
 
 const CALLBACK = 'http://127.0.0.1/callback';
 

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
-import { CLI, cleanEnv, run, serveGateway, withConfig } from './support/gateway.js';
-import { localServer } from './support/local-server.js';
-import { TEAM, answerTo, bearer, keysFor, logged, said } from './support/team.js';
-import { asLines, initialize, messagesIn, openSession, request, toolCall } from './support/wire.js';
+import { CLI, cleanEnv, run, serveGateway, withConfig } from './support/gateway.ts';
+import { localServer } from './support/local-server.ts';
+import { TEAM, answerTo, bearer, keysFor, logged, said } from './support/team.ts';
+import { asLines, initialize, messagesIn, openSession, request, toolCall } from './support/wire.ts';
 
 it('audits and counts every call and refusal, with no argument, key or typed label', async () => {
   const config = await withConfig({

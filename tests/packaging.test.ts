@@ -4,10 +4,10 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { parseJsonc } from '@plugdeck/core/host';
 import { describe, expect, test } from 'vitest';
-import { inRepository } from '../scripts/launch.js';
-import { manifestIn, publicPackages } from '../scripts/release/workspaces.js';
-import { findFixture, scratchFolder } from './support/environment.js';
-import { connectClient, textOf } from './support/gateway.js';
+import { inRepository } from '../scripts/launch.ts';
+import { manifestIn, publicPackages } from '../scripts/release/workspaces.ts';
+import { findFixture, scratchFolder } from './support/environment.ts';
+import { connectClient, textOf } from './support/gateway.ts';
 
 const read = (path) => readFileSync(inRepository(path), 'utf8');
 const compile = (schema) => addFormats(new Ajv({ strict: false })).compile(JSON.parse(schema));

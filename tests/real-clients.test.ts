@@ -5,8 +5,8 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { inRepository, launchHttp } from '../scripts/launch.js';
-import { CLI, cleanEnv, connectClient, textOf } from './support/gateway.js';
+import { inRepository, launchHttp } from '../scripts/launch.ts';
+import { CLI, cleanEnv, connectClient, textOf } from './support/gateway.ts';
 
 const STDIO = { command: process.execPath, args: [CLI], env: cleanEnv(), stderr: 'ignore' };
 const ECHO = { name: 'echo', arguments: { message: 'héllo 北京' } };

@@ -1,11 +1,11 @@
 import { SSEClientTransport, Client } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { seal } from '../apps/gateway/src/cluster/messages.js';
-import { launchHttp } from '../scripts/launch.js';
-import { fixture, serveGateway, textOf, withConfig } from './support/gateway.js';
-import { localServer } from './support/local-server.js';
-import { redisServer, startRedis } from './support/redis.js';
-import { TEAM, bearer, follow, logged, said } from './support/team.js';
+import { seal } from '../apps/gateway/src/cluster/messages.ts';
+import { launchHttp } from '../scripts/launch.ts';
+import { fixture, serveGateway, textOf, withConfig } from './support/gateway.ts';
+import { localServer } from './support/local-server.ts';
+import { redisServer, startRedis } from './support/redis.ts';
+import { TEAM, bearer, follow, logged, said } from './support/team.ts';
 import {
   openSession,
   post,
@@ -14,7 +14,7 @@ import {
   stateless,
   statelessHeaders,
   toolCall,
-} from './support/wire.js';
+} from './support/wire.ts';
 
 const ada = bearer('ada');
 const pidOf = ({ child }) => String(child.pid);

@@ -3,9 +3,9 @@ import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { describe, expect, it } from 'vitest';
-import { findFixture } from './support/environment.js';
-import { fixture, run } from './support/gateway.js';
-import { asLines, initialize, messagesIn, request, stateless } from './support/wire.js';
+import { findFixture } from './support/environment.ts';
+import { fixture, run } from './support/gateway.ts';
+import { asLines, initialize, messagesIn, request, stateless } from './support/wire.ts';
 
 const folder = findFixture('schemas');
 const PLUGINS = [

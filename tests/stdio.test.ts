@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratchFolder } from './support/environment.js';
+import { scratchFolder } from './support/environment.ts';
 import {
   CLI,
   cleanEnv,
@@ -13,8 +13,8 @@ import {
   run,
   textOf,
   withConfig,
-} from './support/gateway.js';
-import { asLines, initialize, messagesIn, request, toolCall } from './support/wire.js';
+} from './support/gateway.ts';
+import { asLines, initialize, messagesIn, request, toolCall } from './support/wire.ts';
 
 const PROBE = ['--plugins', fixture('probe-plugin.js')];
 

@@ -32,7 +32,7 @@ jobs:
           node-version: '24'
           package-manager-cache: false
       - run: npm ci --ignore-scripts
-      - run: npx tsx scripts/release/guard.ts
+      - run: node scripts/release/guard.ts
       - id: changesets
         name: Open the version pull request, or publish once it is merged
         uses: changesets/action@v1

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Program, gateway, inPeers } from './server.js';
+import { type Program, gateway, inPeers } from './server.ts';
 
 /** Writes a gateway config that lasts for this run, and returns the flags that name it. */
 export function configFlags(config: object): string[] {

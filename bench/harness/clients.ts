@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Pool } from 'undici';
-import type { Server } from './server.js';
+import type { Server } from './server.ts';
 
 /** The parts of a result that benchmarks check. */
 export interface Answer {

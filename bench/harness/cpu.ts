@@ -1,6 +1,6 @@
-import { type Era, type Send, httpClient, poolTo, stdioClient } from './clients.js';
-import type { Probe } from './measure.js';
-import { type Program, type Server, start, startHttp } from './server.js';
+import { type Era, type Send, httpClient, poolTo, stdioClient } from './clients.ts';
+import type { Probe } from './measure.ts';
+import { type Program, type Server, start, startHttp } from './server.ts';
 
 /** Starts a server, and gives the request to load it with. */
 export type Load = () => Promise<{ server: Server; send: Send; probe: Probe; close?(): unknown }>;

@@ -1,5 +1,5 @@
-import { type Era, type Send, stdioClient } from './clients.js';
-import { type Program, type Server, start } from './server.js';
+import { type Era, type Send, stdioClient } from './clients.ts';
+import { type Program, type Server, start } from './server.ts';
 
 /** One line of the report. */
 export interface Row {

@@ -2,7 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
-import { CLI, cleanEnv, inRepository } from '../../scripts/launch.js';
+import { CLI, cleanEnv, inRepository } from '../../scripts/launch.ts';
 
 /** A Node program to measure. `{port}` in an argument, and `PORT`, get its port. */
 export interface Program {

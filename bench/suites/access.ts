@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SignJWT, exportJWK, generateKeyPair } from 'jose';
-import { adder } from '../harness/adders.js';
-import { httpClient, poolTo } from '../harness/clients.js';
-import { type Row, adding, median } from '../harness/measure.js';
-import { HTTP, startHttp } from '../harness/server.js';
+import { adder } from '../harness/adders.ts';
+import { httpClient, poolTo } from '../harness/clients.ts';
+import { type Row, adding, median } from '../harness/measure.ts';
+import { HTTP, startHttp } from '../harness/server.ts';
 
 const KEY = `pdk_${'x'.repeat(43)}`;
 const profiles = {

@@ -1,7 +1,7 @@
-import { peer } from '../harness/adders.js';
-import type { Send } from '../harness/clients.js';
-import { type Row, median, overStdio, timed } from '../harness/measure.js';
-import { type Program, gateway } from '../harness/server.js';
+import { peer } from '../harness/adders.ts';
+import type { Send } from '../harness/clients.ts';
+import { type Row, median, overStdio, timed } from '../harness/measure.ts';
+import { type Program, gateway } from '../harness/server.ts';
 
 // 2 on the diagonal and 1 elsewhere: the determinant is the size plus one.
 const matrix = Array.from({ length: 30 }, (_, i) =>

@@ -1,8 +1,8 @@
-import { adder, peer } from '../harness/adders.js';
-import type { Era } from '../harness/clients.js';
-import { cpuPerRequest, onHttp, onStdio } from '../harness/cpu.js';
-import { type Row, adding } from '../harness/measure.js';
-import { HTTP, type Program } from '../harness/server.js';
+import { adder, peer } from '../harness/adders.ts';
+import type { Era } from '../harness/clients.ts';
+import { cpuPerRequest, onHttp, onStdio } from '../harness/cpu.ts';
+import { type Row, adding } from '../harness/measure.ts';
+import { HTTP, type Program } from '../harness/server.ts';
 
 const row = (measure: string, ours: number, name: string, value: number, atMost?: number) => ({
   measure,

@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { inRepository } from '../../scripts/launch.js';
-import type { Answer, Send } from '../harness/clients.js';
-import { type Row, median, overStdio, startUps, timed } from '../harness/measure.js';
-import { type Program, gateway, inPeers } from '../harness/server.js';
+import { inRepository } from '../../scripts/launch.ts';
+import type { Answer, Send } from '../harness/clients.ts';
+import { type Row, median, overStdio, startUps, timed } from '../harness/measure.ts';
+import { type Program, gateway, inPeers } from '../harness/server.ts';
 
 interface Postgres {
   url: string;

@@ -2,16 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { configFlags } from '../harness/adders.js';
-import type { Send } from '../harness/clients.js';
+import { configFlags } from '../harness/adders.ts';
+import type { Send } from '../harness/clients.ts';
 import {
   type Message,
   readMessages,
   subjectQueries,
   writeMessages,
-} from '../harness/mail-corpus.js';
-import { type Row, median, overStdio, percentile } from '../harness/measure.js';
-import { type Program, gateway, inPeers } from '../harness/server.js';
+} from '../harness/mail-corpus.ts';
+import { type Row, median, overStdio, percentile } from '../harness/measure.ts';
+import { type Program, gateway, inPeers } from '../harness/server.ts';
 
 const DOCUMENTS = 5000;
 

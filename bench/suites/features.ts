@@ -3,15 +3,15 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { markdownTable } from '@plugdeck/core';
-import { startDify } from '../../packages/tool-dify/test/dify.js';
-import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
-import { CLI, cleanEnv } from '../../scripts/launch.js';
-import { localServer } from '../../tests/support/local-server.js';
-import { configFlags } from '../harness/adders.js';
-import { type Send, httpClient, poolTo, stdioClient } from '../harness/clients.js';
-import { type Feature, features } from '../harness/features.js';
-import { median, timed } from '../harness/measure.js';
-import { HTTP, gateway, start, startHttp } from '../harness/server.js';
+import { startDify } from '../../packages/tool-dify/test/dify.ts';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
+import { CLI, cleanEnv } from '../../scripts/launch.ts';
+import { localServer } from '../../tests/support/local-server.ts';
+import { configFlags } from '../harness/adders.ts';
+import { type Send, httpClient, poolTo, stdioClient } from '../harness/clients.ts';
+import { type Feature, features } from '../harness/features.ts';
+import { median, timed } from '../harness/measure.ts';
+import { HTTP, gateway, start, startHttp } from '../harness/server.ts';
 
 type Ask = (feature: Feature, args: Record<string, unknown>) => Promise<string>;
 

@@ -1,7 +1,7 @@
-import { adder, peer } from '../harness/adders.js';
-import { httpClient, poolTo } from '../harness/clients.js';
-import { type Row, startUps } from '../harness/measure.js';
-import { HTTP, type Program, gateway, startHttp } from '../harness/server.js';
+import { adder, peer } from '../harness/adders.ts';
+import { httpClient, poolTo } from '../harness/clients.ts';
+import { type Row, startUps } from '../harness/measure.ts';
+import { HTTP, type Program, gateway, startHttp } from '../harness/server.ts';
 
 const SESSIONS = 5000;
 

@@ -1,7 +1,7 @@
-import { adder, peer } from '../harness/adders.js';
-import { cpuPerRequest, onHttp } from '../harness/cpu.js';
-import type { Probe, Row } from '../harness/measure.js';
-import { HTTP } from '../harness/server.js';
+import { adder, peer } from '../harness/adders.ts';
+import { cpuPerRequest, onHttp } from '../harness/cpu.ts';
+import type { Probe, Row } from '../harness/measure.ts';
+import { HTTP } from '../harness/server.ts';
 
 /** CPU time per `tools/list`. The gateway lists its built-in tools too. */
 export default async function lists(): Promise<Row[]> {

@@ -1,7 +1,7 @@
-import { configFlags } from '../harness/adders.js';
-import { cpuPerRequest, onHttp } from '../harness/cpu.js';
-import { type Row, adding } from '../harness/measure.js';
-import { HTTP, type Program, gateway, inPeers } from '../harness/server.js';
+import { configFlags } from '../harness/adders.ts';
+import { cpuPerRequest, onHttp } from '../harness/cpu.ts';
+import { type Row, adding } from '../harness/measure.ts';
+import { HTTP, type Program, gateway, inPeers } from '../harness/server.ts';
 
 const UPSTREAM = inPeers('upstream.js');
 

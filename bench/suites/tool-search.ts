@@ -4,11 +4,11 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { inRepository } from '../../scripts/launch.js';
-import { configFlags } from '../harness/adders.js';
-import type { Send } from '../harness/clients.js';
-import { type Row, overStdio } from '../harness/measure.js';
-import { gateway } from '../harness/server.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { configFlags } from '../harness/adders.ts';
+import type { Send } from '../harness/clients.ts';
+import { type Row, overStdio } from '../harness/measure.ts';
+import { gateway } from '../harness/server.ts';
 
 const found = z.object({ tools: z.array(z.object({ description: z.string() })) }).optional();
 

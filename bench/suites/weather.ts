@@ -1,9 +1,9 @@
-import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
-import { configFlags } from '../harness/adders.js';
-import type { Send } from '../harness/clients.js';
-import { cpuPerRequest, onHttp, onStdio } from '../harness/cpu.js';
-import { type Probe, type Row, median, overStdio, timed } from '../harness/measure.js';
-import { HTTP, gateway } from '../harness/server.js';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
+import { configFlags } from '../harness/adders.ts';
+import type { Send } from '../harness/clients.ts';
+import { cpuPerRequest, onHttp, onStdio } from '../harness/cpu.ts';
+import { type Probe, type Row, median, overStdio, timed } from '../harness/measure.ts';
+import { HTTP, gateway } from '../harness/server.ts';
 
 const calling =
   (name: string, args: object, expected: string): Probe =>

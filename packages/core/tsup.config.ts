@@ -1,4 +1,4 @@
-import { preset } from '../../scripts/tsup-preset.js';
+import { preset } from '../../scripts/tsup-preset.ts';
 
 export default preset({
   library: {

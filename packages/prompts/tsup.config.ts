@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { preset } from '../../scripts/tsup-preset.js';
-import { parsePromptFile } from './src/prompt-file.js';
+import { preset } from '../../scripts/tsup-preset.ts';
+import { parsePromptFile } from './src/prompt-file.ts';
 
 const builds = preset();
 

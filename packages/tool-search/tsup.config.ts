@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
-import { preset } from '../../scripts/tsup-preset.js';
+import { preset } from '../../scripts/tsup-preset.ts';
 
-const builds = preset({ native: ['@photostructure/sqlite'] });
+const builds = preset();
 // A PDF in Chinese, Japanese or Korean often names one of Adobe's character maps instead of
 // holding it.
 const maps = new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'));

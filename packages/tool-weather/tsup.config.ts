@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { preset } from '../../scripts/tsup-preset.js';
-import { indexCityNames } from './src/places/city-index.js';
+import { preset } from '../../scripts/tsup-preset.ts';
+import { indexCityNames } from './src/places/city-index.ts';
 
 const builds = preset();
 const { resolve } = createRequire(import.meta.url);

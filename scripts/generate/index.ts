@@ -1,10 +1,10 @@
 // Writes every committed file that is made from the code. With --check, fails if one is stale.
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { format, getFileInfo, resolveConfig } from 'prettier';
-import { inRepository } from '../launch.js';
-import { packagingFiles } from './packaging.js';
-import { pluginPackages } from './plugins.js';
-import { referencePages } from './reference.js';
+import { inRepository } from '../launch.ts';
+import { packagingFiles } from './packaging.ts';
+import { pluginPackages } from './plugins.ts';
+import { referencePages } from './reference.ts';
 
 const check = process.argv.includes('--check');
 

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { inRepository } from '../launch.js';
-import { type Workspace, publicPackages, repository } from '../release/workspaces.js';
+import { inRepository } from '../launch.ts';
+import { type Workspace, publicPackages, repository } from '../release/workspaces.ts';
 import {
   type PluginPackage,
   SERVER_VARIABLES,
   type Variable,
   gatewayVariables,
   variablesOf,
-} from './plugins.js';
+} from './plugins.ts';
 
 const SCHEMA = 'https://static.modelcontextprotocol.io/schemas/2025-12-11/server.schema.json';
 const LONGEST_DESCRIPTION = 100;
@@ -34,7 +34,7 @@ function packageJson(workspace: Workspace) {
   // Twice, so that these keys stand near the top and still beat the old values.
   return {
     ...Object.assign({ name, version, description, ...generated }, rest, generated),
-    scripts: { ...manifest.scripts, prepublishOnly: 'tsx ../../scripts/release/guard.ts' },
+    scripts: { ...manifest.scripts, prepublishOnly: 'node ../../scripts/release/guard.ts' },
     publishConfig: { access: 'public' },
   };
 }

@@ -1,6 +1,6 @@
 import type { Plugin } from '@plugdeck/core';
-import { inRepository } from '../launch.js';
-import { type Workspace, publicPackages } from '../release/workspaces.js';
+import { inRepository } from '../launch.ts';
+import { type Workspace, publicPackages } from '../release/workspaces.ts';
 
 /** A plugin's package, with its built plugin. */
 export interface PluginPackage extends Workspace {

@@ -1,10 +1,10 @@
 import { Secrets, createProgram } from '@plugdeck/core/host';
 import { connect } from '@plugdeck/core/testing';
-import { addCommands } from '../../apps/gateway/src/commands/index.js';
-import { configSchema } from '../../apps/gateway/src/config.js';
-import { settingsSchema } from '../config-schema.js';
-import { type PluginPackage, SHOW_ALL, variablesOf } from './plugins.js';
-import { code, prose, schemaTable, table } from './tables.js';
+import { addCommands } from '../../apps/gateway/src/commands/index.ts';
+import { configSchema } from '../../apps/gateway/src/config.ts';
+import { settingsSchema } from '../config-schema.ts';
+import { type PluginPackage, SHOW_ALL, variablesOf } from './plugins.ts';
+import { code, prose, schemaTable, table } from './tables.ts';
 
 const GENERATED =
   '<!-- Made from the code by `npm run generate`. Edit the code, not this page. -->';

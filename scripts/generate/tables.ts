@@ -1,5 +1,5 @@
 import { isRecord } from '@plugdeck/core/host';
-import { recordAt } from '../../apps/gateway/src/clients/values.js';
+import { recordAt } from '../../apps/gateway/src/clients/values.ts';
 
 type Schema = Record<string, unknown>;
 

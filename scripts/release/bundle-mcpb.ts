@@ -2,10 +2,10 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Variable, pluginPackages, variablesOf } from '../generate/plugins.js';
-import { inRepository } from '../launch.js';
-import { QUIETLY, installTools, sh, tool } from './shell.js';
-import { manifestIn, repository } from './workspaces.js';
+import { type Variable, pluginPackages, variablesOf } from '../generate/plugins.ts';
+import { inRepository } from '../launch.ts';
+import { QUIETLY, installTools, sh, tool } from './shell.ts';
+import { manifestIn, repository } from './workspaces.ts';
 
 const { version, description, dependencies, engines } = manifestIn('apps/gateway');
 const { owner, url } = repository();

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { QUIETLY, sh } from './shell.js';
-import { type Installed, smoke } from './smoke.js';
-import { type Manifest, manifestIn, publicPackages } from './workspaces.js';
+import { QUIETLY, sh } from './shell.ts';
+import { type Installed, smoke } from './smoke.ts';
+import { type Manifest, manifestIn, publicPackages } from './workspaces.ts';
 
 /** What a rehearsal's folders share. */
 export interface Stage {
@@ -16,11 +16,10 @@ export interface Stage {
 /** An empty folder outside the checkout, and what a user installs into it. */
 export class Consumer {
   readonly folder: string;
+  private readonly stage: Stage;
 
-  constructor(
-    private readonly stage: Stage,
-    name: string,
-  ) {
+  constructor(stage: Stage, name: string) {
+    this.stage = stage;
     this.folder = join(stage.root, name);
     mkdirSync(this.folder, { recursive: true });
     this.write('.npmrc', `@plugdeck:registry=${stage.registry}\n`);

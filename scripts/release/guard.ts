@@ -1,6 +1,6 @@
 // Runs before a release, and in each package's folder before npm publishes it.
 import { existsSync, readFileSync } from 'node:fs';
-import { type Manifest, repository } from './workspaces.js';
+import { type Manifest, repository } from './workspaces.ts';
 
 function refuse(reason: string): never {
   console.error(`Refusing to release: ${reason}`);

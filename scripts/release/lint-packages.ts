@@ -1,7 +1,7 @@
 // Checks each built package as npm would pack it: its manifest with publint, its types with attw.
-import { inRepository } from '../launch.js';
-import { installTools, sh, step, tool } from './shell.js';
-import { publicPackages } from './workspaces.js';
+import { inRepository } from '../launch.ts';
+import { installTools, sh, step, tool } from './shell.ts';
+import { publicPackages } from './workspaces.ts';
 
 await installTools();
 for (const { folder, manifest } of publicPackages()) {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inRepository } from '../launch.js';
-import { QUIETLY, inTools, sh } from './shell.js';
-import { manifestIn, publicPackages } from './workspaces.js';
+import { inRepository } from '../launch.ts';
+import { QUIETLY, inTools, sh } from './shell.ts';
+import { manifestIn, publicPackages } from './workspaces.ts';
 
 const AUTHOR = '-c user.name=Rehearsal -c user.email=rehearsal@example.com -c commit.gpgsign=false';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { localServer } from '../../tests/support/local-server.js';
-import { inTools } from './shell.js';
+import { localServer } from '../../tests/support/local-server.ts';
+import { inTools } from './shell.ts';
 
 /** Starts Verdaccio on loopback, with no link to any other registry. */
 export async function startRegistry(folder: string) {

@@ -4,12 +4,12 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Consumer } from './consumer.js';
-import { copyRepository, onlyRegistry, versionCopy } from './publish-copy.js';
-import { startRegistry } from './registry.js';
-import { inTools, installTools, sh, step, tool } from './shell.js';
-import { smoke, startServices } from './smoke.js';
-import { manifestIn, publicPackages } from './workspaces.js';
+import { Consumer } from './consumer.ts';
+import { copyRepository, onlyRegistry, versionCopy } from './publish-copy.ts';
+import { startRegistry } from './registry.ts';
+import { inTools, installTools, sh, step, tool } from './shell.ts';
+import { smoke, startServices } from './smoke.ts';
+import { manifestIn, publicPackages } from './workspaces.ts';
 
 /** In MB. The gateway's is under half of DBHub's 144. */
 const LARGEST: Record<string, number> = {

@@ -1,6 +1,6 @@
 import { exec } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { inRepository } from '../launch.js';
+import { inRepository } from '../launch.ts';
 
 /** Runs a command line, and gives its stdout. Its output shows only if it fails. */
 export function sh(line: string, cwd: string, more: Record<string, string> = {}): Promise<string> {

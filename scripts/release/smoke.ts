@@ -3,9 +3,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { startDify } from '../../packages/tool-dify/test/dify.js';
-import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
-import { cleanEnv } from '../launch.js';
+import { startDify } from '../../packages/tool-dify/test/dify.ts';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
+import { cleanEnv } from '../launch.ts';
 
 async function call(client: Client, name: string, args: Record<string, unknown>, expected: RegExp) {
   const result = await client.callTool({ name, arguments: args });

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
-import { inRepository } from '../launch.js';
+import { inRepository } from '../launch.ts';
 
 /** The fields of a `package.json` that a release reads. */
 export interface Manifest {

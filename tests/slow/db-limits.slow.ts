@@ -6,11 +6,11 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { inRepository } from '../../scripts/launch.js';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient, run, serveGateway, textOf, withConfig } from '../support/gateway.js';
-import { mariadbProgram, startMariadb } from '../support/mariadb.js';
-import { postgresProgram, startPostgres } from '../support/postgres.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient, run, serveGateway, textOf, withConfig } from '../support/gateway.ts';
+import { mariadbProgram, startMariadb } from '../support/mariadb.ts';
+import { postgresProgram, startPostgres } from '../support/postgres.ts';
 
 const bin = inRepository('packages/tool-db/dist/cli.js');
 const flagsFor = (source) => withConfig({ plugins: { db: { sources: { main: source } } } });

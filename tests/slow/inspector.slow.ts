@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../support/environment.js';
-import { CLI, cleanEnv, serveGateway } from '../support/gateway.js';
+import { scratchFolder } from '../support/environment.ts';
+import { CLI, cleanEnv, serveGateway } from '../support/gateway.ts';
 
 it.each(['stdio', 'HTTP'])(
   "the Inspector's CLI lists and calls tools over %s",

@@ -12,7 +12,7 @@ import {
   serveGateway,
   textOf,
   withConfig,
-} from '../support/gateway.js';
+} from '../support/gateway.ts';
 import {
   asLines,
   initialize,
@@ -24,7 +24,7 @@ import {
   stateless,
   statelessHeaders,
   toolCall,
-} from '../support/wire.js';
+} from '../support/wire.ts';
 
 const LIMITS = limitsSchema.parse({});
 const PLUGIN = fixture('limits-plugin.js');

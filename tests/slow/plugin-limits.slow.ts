@@ -12,8 +12,8 @@ import calculator from '@plugdeck/tool-calculator';
 import dify from '@plugdeck/tool-dify';
 import system from '@plugdeck/tool-system';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { startDify } from '../../packages/tool-dify/test/dify.js';
-import { localServer } from '../support/local-server.js';
+import { startDify } from '../../packages/tool-dify/test/dify.ts';
+import { localServer } from '../support/local-server.ts';
 
 const x = (length) => 'x'.repeat(length);
 const times = (length, make) => Array.from({ length }, (_, n) => make(n));

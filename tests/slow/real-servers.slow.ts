@@ -1,10 +1,10 @@
 import { realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { inRepository } from '../../scripts/launch.js';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient } from '../support/gateway.js';
-import { front, listed } from '../support/upstreams.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient } from '../support/gateway.ts';
+import { front, listed } from '../support/upstreams.ts';
 
 const answering = {
   capabilities: { elicitation: { form: {}, url: {} }, sampling: { tools: {} } },

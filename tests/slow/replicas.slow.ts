@@ -2,14 +2,14 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { FIXTURE, runConformance } from '../../scripts/conformance-suite.js';
-import { inRepository } from '../../scripts/launch.js';
-import { freePort, scratchFolder } from '../support/environment.js';
-import { fixture, serveGateway, withConfig } from '../support/gateway.js';
-import { nginx, startNginx } from '../support/nginx.js';
-import { redisServer, startRedis } from '../support/redis.js';
-import { TEAM, bearer, keysFor, logged, said } from '../support/team.js';
-import { openSession } from '../support/wire.js';
+import { FIXTURE, runConformance } from '../../scripts/conformance-suite.ts';
+import { inRepository } from '../../scripts/launch.ts';
+import { freePort, scratchFolder } from '../support/environment.ts';
+import { fixture, serveGateway, withConfig } from '../support/gateway.ts';
+import { nginx, startNginx } from '../support/nginx.ts';
+import { redisServer, startRedis } from '../support/redis.ts';
+import { TEAM, bearer, keysFor, logged, said } from '../support/team.ts';
+import { openSession } from '../support/wire.ts';
 
 async function newRedis() {
   const redis = await startRedis();

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
-import { inRepository } from '../../scripts/launch.js';
-import { CLI, cleanEnv, fixture } from '../support/gateway.js';
-import { asLines, initialize, toolCall } from '../support/wire.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { CLI, cleanEnv, fixture } from '../support/gateway.ts';
+import { asLines, initialize, toolCall } from '../support/wire.ts';
 
 function start(args) {
   const child = spawn(process.execPath, args, { env: cleanEnv(), cwd: inRepository('') });

@@ -2,11 +2,11 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { anyOf, openClient } from '../soak/client.js';
-import { faultsIn, misbehaviourAt, requestsTo } from '../soak/work.js';
-import { CALLERS, startWorld } from '../soak/world.js';
-import { postgresProgram } from '../support/postgres.js';
-import { redisServer } from '../support/redis.js';
+import { anyOf, openClient } from '../soak/client.ts';
+import { faultsIn, misbehaviourAt, requestsTo } from '../soak/work.ts';
+import { CALLERS, startWorld } from '../soak/world.ts';
+import { postgresProgram } from '../support/postgres.ts';
+import { redisServer } from '../support/redis.ts';
 
 const SECONDS = import.meta.env.MODE === 'soak' ? 600 : 40;
 const CLIENTS = 8;

@@ -2,10 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
-import { scratchFolder } from '../support/environment.js';
-import { CLI, connectClient, run, withConfig } from '../support/gateway.js';
-import { localServer } from '../support/local-server.js';
-import { alive, call, front, journal, listed, plain, toolNames } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { CLI, connectClient, run, withConfig } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
+import { alive, call, front, journal, listed, plain, toolNames } from '../support/upstreams.ts';
 
 const API_KEY = 'hunter2-hunter2';
 

@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
-import { scratchFolder } from '../support/environment.js';
-import { CLI, cleanEnv } from '../support/gateway.js';
-import { localServer } from '../support/local-server.js';
-import { call, front, listed } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { CLI, cleanEnv } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
+import { call, front, listed } from '../support/upstreams.ts';
 
 /** An MCP server that is its own OAuth provider, and whose refresh tokens work once. */
 async function guardedServer() {

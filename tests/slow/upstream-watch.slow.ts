@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient, serveGateway } from '../support/gateway.js';
-import { alive, call, listed, plain, toolNames } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient, serveGateway } from '../support/gateway.ts';
+import { alive, call, listed, plain, toolNames } from '../support/upstreams.ts';
 
 const PLUGIN = `import word from './word.mjs';
 import count from './count.cjs';

@@ -1,8 +1,8 @@
 // The Limits table of the weather plugin, each just below and just above.
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Painter } from '../../packages/tool-weather/src/painter.js';
-import { PlaceFinder } from '../../packages/tool-weather/src/places/finder.js';
-import { answers, openWeather } from '../../packages/tool-weather/test/deck.js';
+import { Painter } from '../../packages/tool-weather/src/painter.ts';
+import { PlaceFinder } from '../../packages/tool-weather/src/places/finder.ts';
+import { answers, openWeather } from '../../packages/tool-weather/test/deck.ts';
 
 const times = (length, make) => Array.from({ length }, (_, n) => make(n));
 const spot = (n) => `${10 + n / 100},10`;

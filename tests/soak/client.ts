@@ -1,7 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
-import { bearer } from '../support/team.js';
-import { messagesIn, openSession, post, postStateless, request } from '../support/wire.js';
+import { bearer } from '../support/team.ts';
+import { messagesIn, openSession, post, postStateless, request } from '../support/wire.ts';
 
 /** One of the items, at random. */
 export const anyOf = (items) => items[randomInt(items.length)];

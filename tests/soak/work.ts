@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { postStateless, request, toolCall } from '../support/wire.js';
-import { anyOf, newMark, openClient } from './client.js';
-import { CALLERS } from './world.js';
+import { postStateless, request, toolCall } from '../support/wire.ts';
+import { anyOf, newMark, openClient } from './client.ts';
+import { CALLERS } from './world.ts';
 
 const marked = (tool, args) => async (client) => {
   const mark = newMark();

@@ -1,17 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { HTTP, gateway, startHttp } from '../../bench/harness/server.js';
-import { startDify } from '../../packages/tool-dify/test/dify.js';
-import { providerServer } from '../../packages/tool-search/test/provider-server.js';
-import { startWeatherServices } from '../../packages/tool-weather/test/services.js';
-import { inRepository } from '../../scripts/launch.js';
-import { scratchFolder } from '../support/environment.js';
-import { CLI, cleanEnv, fixture, withConfig } from '../support/gateway.js';
-import { localServer } from '../support/local-server.js';
-import { startPostgres } from '../support/postgres.js';
-import { startRedis } from '../support/redis.js';
-import { keysFor } from '../support/team.js';
+import { HTTP, gateway, startHttp } from '../../bench/harness/server.ts';
+import { startDify } from '../../packages/tool-dify/test/dify.ts';
+import { providerServer } from '../../packages/tool-search/test/provider-server.ts';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
+import { inRepository } from '../../scripts/launch.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { CLI, cleanEnv, fixture, withConfig } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
+import { startPostgres } from '../support/postgres.ts';
+import { startRedis } from '../support/redis.ts';
+import { keysFor } from '../support/team.ts';
 
 /** Each is also its own API key. */
 export const CALLERS = ['ada', 'bob', 'cy'];

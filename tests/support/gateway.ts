@@ -6,8 +6,8 @@ import { fileURLToPath } from 'node:url';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
-import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.js';
-import { scratchFolder } from './environment.js';
+import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.ts';
+import { scratchFolder } from './environment.ts';
 
 export { CLI, cleanEnv };
 

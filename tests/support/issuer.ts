@@ -1,5 +1,5 @@
 import { SignJWT, exportJWK, generateKeyPair } from 'jose';
-import { localServer } from './local-server.js';
+import { localServer } from './local-server.ts';
 
 /** The audience of the tokens that `startIssuer` signs. */
 export const AUDIENCE = 'https://mcp.example.com/mcp';

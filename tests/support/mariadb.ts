@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import mysql from 'mysql2/promise';
-import { makeCertificates, runIn, serverFolder, supervise } from './database-server.js';
-import { findProgram, freePort } from './environment.js';
+import { makeCertificates, runIn, serverFolder, supervise } from './database-server.ts';
+import { findProgram, freePort } from './environment.ts';
 
 /** Where `mariadbd` is, or nothing if MariaDB is not installed. */
 export const mariadbProgram = findProgram('mariadbd');

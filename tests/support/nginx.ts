@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { inRepository } from '../../scripts/launch.js';
-import { serverFolder, supervise } from './database-server.js';
-import { findProgram, freePort } from './environment.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { serverFolder, supervise } from './database-server.ts';
+import { findProgram, freePort } from './environment.ts';
 
 /** Where nginx is installed, if it is. */
 export const nginx = findProgram('nginx');

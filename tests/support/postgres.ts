@@ -2,8 +2,8 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
-import { makeCertificates, runIn, serverFolder, supervise } from './database-server.js';
-import { findProgram, freePort } from './environment.js';
+import { makeCertificates, runIn, serverFolder, supervise } from './database-server.ts';
+import { findProgram, freePort } from './environment.ts';
 
 const DEBIAN = '/usr/lib/postgresql';
 const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).reverse() : [];

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { serverFolder, supervise } from './database-server.js';
-import { findProgram, freePort } from './environment.js';
+import { serverFolder, supervise } from './database-server.ts';
+import { findProgram, freePort } from './environment.ts';
 
 /** Where Redis is installed, if it is. */
 export const redisServer = findProgram('redis-server');

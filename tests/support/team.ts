@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { fixture } from './gateway.js';
-import { messagesIn, post, postStateless, toolCall } from './wire.js';
+import { fixture } from './gateway.ts';
+import { messagesIn, post, postStateless, toolCall } from './wire.ts';
 
 /** The flags that serve the team plugin alone. */
 export const TEAM = ['--plugins', fixture('team-plugin.js')];

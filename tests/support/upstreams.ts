@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { inRepository } from '../../scripts/launch.js';
-import { connectClient, serveGateway, textOf, withConfig } from './gateway.js';
+import { inRepository } from '../../scripts/launch.ts';
+import { connectClient, serveGateway, textOf, withConfig } from './gateway.ts';
 
 /** The path of a server in apps/gateway/test. */
 export const testServer = (name) => inRepository(`apps/gateway/test/${name}`);

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { configPath } from '../../apps/gateway/src/clients/locations.js';
-import { scratchFolder } from './environment.js';
-import { run } from './gateway.js';
+import { configPath } from '../../apps/gateway/src/clients/locations.ts';
+import { scratchFolder } from './environment.ts';
+import { run } from './gateway.ts';
 
 /** A person with an empty home and project, so that no test touches a real client's config. */
 export async function newUser() {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { run } from '../support/gateway.js';
-import { front, listed, plain } from '../support/upstreams.js';
+import { run } from '../support/gateway.ts';
+import { front, listed, plain } from '../support/upstreams.ts';
 import {
   asLines,
   initialize,
@@ -8,7 +8,7 @@ import {
   post,
   postStateless,
   toolCall,
-} from '../support/wire.js';
+} from '../support/wire.ts';
 
 it('passes on every digit of a result, and refuses an argument that would be rounded', async () => {
   const { url, flags, client } = await front({ up: plain() });

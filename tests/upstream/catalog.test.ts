@@ -1,11 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient, run, withConfig } from '../support/gateway.js';
-import { localServer } from '../support/local-server.js';
-import { bearer, keysFor } from '../support/team.js';
-import { call, front, journal, listed, plain, toolNames } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient, run, withConfig } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
+import { bearer, keysFor } from '../support/team.ts';
+import { call, front, journal, listed, plain, toolNames } from '../support/upstreams.ts';
 
 const tool = (name, more) => ({ name, inputSchema: { type: 'object' }, ...more });
 

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient, run } from '../support/gateway.js';
-import { call, front, listed, plain, toolNames } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient, run } from '../support/gateway.ts';
+import { call, front, listed, plain, toolNames } from '../support/upstreams.ts';
 
 const as = (key) => ({ headers: { authorization: `Bearer ${key}` } });
 const keyOf = (profile) => [

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { olderOverHttp } from '../../apps/gateway/test/older-server.js';
-import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.js';
-import { connectClient } from '../support/gateway.js';
-import { localServer } from '../support/local-server.js';
-import { call, listed, testServer, toolNames } from '../support/upstreams.js';
+import { CLI, cleanEnv, launchHttp } from '../../scripts/launch.ts';
+import { connectClient } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
+import { call, listed, testServer, toolNames } from '../support/upstreams.ts';
 
 const SERVERS = ['oldstdio', 'oldhttp', 'oldsse', 'newstdio', 'newhttp'];
 const stops = [];

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { scratchFolder } from '../support/environment.js';
-import { connectClient } from '../support/gateway.js';
-import { call, front, journal, listed, plain } from '../support/upstreams.js';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient } from '../support/gateway.ts';
+import { call, front, journal, listed, plain } from '../support/upstreams.ts';
 
 const ACCEPT = { action: 'accept', content: {} };
 const bearer = (key) => ({ authorization: `Bearer ${key}` });

@@ -1,9 +1,9 @@
 import { Unplug } from 'lucide-react';
-import { access, signIn } from './gateway/sign-in.js';
-import { SignIn } from './pages/sign-in.js';
-import { Shell } from './shell.js';
-import { useStore } from './store.js';
-import { Empty } from './ui/empty.js';
+import { access, signIn } from './gateway/sign-in.ts';
+import { SignIn } from './pages/sign-in.tsx';
+import { Shell } from './shell.tsx';
+import { useStore } from './store.ts';
+import { Empty } from './ui/empty.tsx';
 
 /** The console, or what stands in its way. */
 export function App() {

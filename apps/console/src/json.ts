@@ -1,7 +1,7 @@
-import { fitsDouble } from '../../../packages/core/src/validation/fits-double.js';
+import { fitsDouble } from '../../../packages/core/src/validation/fits-double.ts';
 
 // Core's built files need Node, so the page takes these from its source.
-export { isRecord } from '../../../packages/core/src/validation/json-schema.js';
+export { isRecord } from '../../../packages/core/src/validation/json-schema.ts';
 export { fitsDouble };
 
 /** JSON for people to read. */

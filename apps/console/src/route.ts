@@ -1,4 +1,4 @@
-import { Store } from './store.js';
+import { Store } from './store.ts';
 
 /** Where the user is: `#/tools/echo` is the page `tools` with the item `echo`. */
 export interface Route {

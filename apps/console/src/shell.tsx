@@ -1,19 +1,19 @@
 import { KeyRound, LogOut } from 'lucide-react';
 import { useRef } from 'react';
-import { listPrompts, listResources, listTools } from './catalog/entries.js';
-import { QuestionDialog } from './form/question-dialog.js';
-import type { Connection } from './gateway/connection.js';
-import { signOut } from './gateway/sign-in.js';
-import { ActivityPage } from './pages/activity.js';
-import { CatalogPage } from './pages/catalog.js';
-import { ConnectPage } from './pages/connect.js';
-import { OverviewPage } from './pages/overview.js';
-import { href, route } from './route.js';
-import { useStore } from './store.js';
-import { Badge } from './ui/badge.js';
-import { Boundary } from './ui/boundary.js';
+import { listPrompts, listResources, listTools } from './catalog/entries.ts';
+import { QuestionDialog } from './form/question-dialog.tsx';
+import type { Connection } from './gateway/connection.ts';
+import { signOut } from './gateway/sign-in.ts';
+import { ActivityPage } from './pages/activity.tsx';
+import { CatalogPage } from './pages/catalog.tsx';
+import { ConnectPage } from './pages/connect.tsx';
+import { OverviewPage } from './pages/overview.tsx';
+import { href, route } from './route.ts';
+import { useStore } from './store.ts';
+import { Badge } from './ui/badge.tsx';
+import { Boundary } from './ui/boundary.tsx';
 import logo from './ui/logo.svg';
-import { ThemeButton } from './ui/theme-button.js';
+import { ThemeButton } from './ui/theme-button.tsx';
 
 function pagesOf(connection: Connection) {
   return Object.entries({

@@ -3,8 +3,11 @@ import { useSyncExternalStore } from 'react';
 /** A value that outlives the components that show it. */
 export class Store<Value> {
   readonly #listeners = new Set<() => void>();
+  private value: Value;
 
-  constructor(private value: Value) {}
+  constructor(value: Value) {
+    this.value = value;
+  }
 
   readonly get = (): Value => this.value;
 

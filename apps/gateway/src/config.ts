@@ -7,12 +7,12 @@ import {
   readConfigFile,
 } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { accessShape } from './access/settings.js';
-import { clusterShape } from './cluster/settings.js';
-import { contextShape } from './context/settings.js';
-import { logSchema } from './observe/settings.js';
-import { checkTurnedOff } from './turned-off.js';
-import { upstreamShape, withoutIdleServers } from './upstream/settings.js';
+import { accessShape } from './access/settings.ts';
+import { clusterShape } from './cluster/settings.ts';
+import { contextShape } from './context/settings.ts';
+import { logSchema } from './observe/settings.ts';
+import { checkTurnedOff } from './turned-off.ts';
+import { upstreamShape, withoutIdleServers } from './upstream/settings.ts';
 
 /** The gateway's config file. Each plugin checks its own settings. */
 export const configSchema = z.strictObject({

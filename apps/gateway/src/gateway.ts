@@ -10,13 +10,13 @@ import {
   pluginSettings,
 } from '@plugdeck/core/host';
 import manifest from '../package.json' with { type: 'json' };
-import { type Config, loadConfig } from './config.js';
-import { loadContext } from './context/index.js';
-import type { ContextSettings } from './context/settings.js';
-import { importPlugin } from './import-plugin.js';
-import { wantsTraces } from './observe/start.js';
-import { selectPlugins } from './selection.js';
-import { Upstreams } from './upstream/index.js';
+import { type Config, loadConfig } from './config.ts';
+import { loadContext } from './context/index.ts';
+import type { ContextSettings } from './context/settings.ts';
+import { importPlugin } from './import-plugin.ts';
+import { wantsTraces } from './observe/start.ts';
+import { selectPlugins } from './selection.ts';
+import { Upstreams } from './upstream/index.ts';
 
 /** The flags that choose what the gateway holds. */
 export interface GatewayFlags {

@@ -3,7 +3,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Plugin, didYouMean, messageOf } from '@plugdeck/core';
 import { StartupError, isPlugin, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
-import { builtIns } from './built-ins.js';
+import { builtIns } from './built-ins.ts';
 
 /** Whether a plugin's key is a path, not a package's name. */
 export const isPath = (key: string) => /^\.\.?(?:[/\\]|$)/.test(key) || isAbsolute(key);

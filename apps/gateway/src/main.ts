@@ -1,6 +1,6 @@
 import { createProgram, main } from '@plugdeck/core/host';
 import manifest from '../package.json' with { type: 'json' };
-import { addCommands } from './commands/index.js';
+import { addCommands } from './commands/index.ts';
 
 /** Runs the command that the process was started with, and exits. */
 export const run = () =>

@@ -1,5 +1,5 @@
-import { builtIns } from './built-ins.js';
-import type { Config } from './config.js';
+import { builtIns } from './built-ins.ts';
+import type { Config } from './config.ts';
 
 /** A plugin to load. */
 export interface Selected {

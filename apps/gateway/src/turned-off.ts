@@ -1,7 +1,7 @@
 import { didYouMean } from '@plugdeck/core';
 import { type ConfigFile, StartupError } from '@plugdeck/core/host';
-import { builtIns } from './built-ins.js';
-import { isPath, locatePlugin } from './import-plugin.js';
+import { builtIns } from './built-ins.ts';
+import { isPath, locatePlugin } from './import-plugin.ts';
 
 /** Refuses a `false` that turns nothing off: the user would trust that a plugin is gone. */
 export async function checkTurnedOff(

@@ -2,4 +2,4 @@
 import { servePlugin } from '@plugdeck/core/launch';
 import manifest from '../package.json' with { type: 'json' };
 
-await servePlugin(() => import('./index.js'), manifest);
+await servePlugin(() => import('./index.ts'), manifest);

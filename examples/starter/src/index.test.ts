@@ -1,6 +1,6 @@
 import { connect } from '@plugdeck/core/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import plugin from './index.js';
+import plugin from './index.ts';
 
 // A real MCP client, wired to the plugin in memory.
 async function start(config = {}) {

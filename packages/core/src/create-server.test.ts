@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { createServer } from './create-server.js';
+import { createServer } from './create-server.ts';
 
 it.each([
   [{ version: undefined }, {}, '"version"'],

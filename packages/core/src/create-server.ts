@@ -1,7 +1,7 @@
-import type { KernelOptions } from './kernel/kernel.js';
-import type { PluginSetup } from './kernel/plugins.js';
-import type { Deck, Plugin, Remove } from './plugin/deck.js';
-import type { HttpOptions } from './transport/http/settings.js';
+import type { KernelOptions } from './kernel/kernel.ts';
+import type { PluginSetup } from './kernel/plugins.ts';
+import type { Deck, Plugin, Remove } from './plugin/deck.ts';
+import type { HttpOptions } from './transport/http/settings.ts';
 
 /** What `createServer` takes. A plugin with settings is `{ plugin, config, prefix }`. */
 export interface ServerOptions extends Pick<
@@ -54,7 +54,7 @@ export function createServer({ plugins = [], ...options }: ServerOptions): Plugd
     async start({ http, ...settings } = {}) {
       if (own) throw new Error('A server starts once.');
       // Imported here, so that a plugin that imports this package does not load the SDK.
-      const { start } = await import('./launch/start.js');
+      const { start } = await import('./launch/start.ts');
       return start({ ...options, http: http || settings.sse ? settings : undefined }, [
         ...plugins,
         ownPlugin,

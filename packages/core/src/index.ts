@@ -3,8 +3,8 @@ export {
   type ServerOptions,
   type StartOptions,
   createServer,
-} from './create-server.js';
-export type { Call, Caller, Effect, EntryInfo } from './plugin/call.js';
+} from './create-server.ts';
+export type { Call, Caller, Effect, EntryInfo } from './plugin/call.ts';
 export {
   type Content,
   audio,
@@ -13,7 +13,7 @@ export {
   resourceLink,
   structured,
   text,
-} from './plugin/content.js';
+} from './plugin/content.ts';
 export {
   type CallRecord,
   type Deck,
@@ -28,7 +28,7 @@ export {
   type Result,
   type ServerFacts,
   definePlugin,
-} from './plugin/deck.js';
+} from './plugin/deck.ts';
 export type {
   Completer,
   PromptAnswer,
@@ -39,9 +39,9 @@ export type {
   ResourceDefinition,
   ToolAnswer,
   ToolDefinition,
-} from './plugin/entries.js';
-export { escapeMarkdown, fenced, markdownTable } from './plugin/markdown.js';
-export { didYouMean, nearest } from './plugin/nearest.js';
+} from './plugin/entries.ts';
+export { escapeMarkdown, fenced, markdownTable } from './plugin/markdown.ts';
+export { didYouMean, nearest } from './plugin/nearest.ts';
 export {
   type FormAnswer,
   type Question,
@@ -49,6 +49,6 @@ export {
   elicit,
   listRoots,
   sample,
-} from './plugin/questions.js';
-export type { JsonSchema, Schema } from './plugin/schema.js';
-export { ToolError, isToolError, messageOf } from './plugin/tool-error.js';
+} from './plugin/questions.ts';
+export type { JsonSchema, Schema } from './plugin/schema.ts';
+export { ToolError, isToolError, messageOf } from './plugin/tool-error.ts';

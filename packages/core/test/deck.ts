@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { connect } from '../src/testing/index.js';
+import { connect } from '../src/testing/index.ts';
 
 /** Both eras, for `describe.each`. */
 export const ERAS = ['modern', 'legacy'];

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { Prompt } from './prompt.js';
+import type { Prompt } from './prompt.ts';
 
 /** The files of `assets/prompts/`, as the build read them. */
 export function builtInPrompts(): Prompt[] {

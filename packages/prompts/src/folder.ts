@@ -1,8 +1,8 @@
 import { readFile, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '@plugdeck/core';
-import { EXTENSION, parsePromptFile } from './prompt-file.js';
-import type { Prompt } from './prompt.js';
+import { EXTENSION, parsePromptFile } from './prompt-file.ts';
+import type { Prompt } from './prompt.ts';
 
 const MAX_FILES = 1000;
 const MAX_BYTES = 256 * 1024;
@@ -23,8 +23,11 @@ export class Folder {
   #files = new Map<string, FileState>();
   /** Why the last scan could not list the folder. Its prompts stay as they were. */
   problem?: string;
+  readonly path: string;
 
-  constructor(readonly path: string) {}
+  constructor(path: string) {
+    this.path = path;
+  }
 
   get files(): FileState[] {
     return [...this.#files.values()];

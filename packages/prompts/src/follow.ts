@@ -1,7 +1,7 @@
 import { type Deck, ToolError } from '@plugdeck/core';
-import { Folder } from './folder.js';
-import type { Prompt } from './prompt.js';
-import type { Shelf } from './shelf.js';
+import { Folder } from './folder.ts';
+import type { Prompt } from './prompt.ts';
+import type { Shelf } from './shelf.ts';
 
 // Polling sees what `fs.watch` misses: linked files, replaced folders, network and Docker mounts.
 const POLL_MS = 1000;

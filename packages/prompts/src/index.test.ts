@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type TestDeck, connect } from '@plugdeck/core/testing';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import prompts from './index.js';
+import prompts from './index.ts';
 
 const builtIn = await connect(prompts);
 afterAll(() => builtIn.close());

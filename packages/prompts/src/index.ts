@@ -1,7 +1,7 @@
 import { definePlugin } from '@plugdeck/core';
 import * as z from 'zod';
-import { builtInPrompts } from './built-ins.js';
-import { Shelf } from './shelf.js';
+import { builtInPrompts } from './built-ins.ts';
+import { Shelf } from './shelf.ts';
 
 /** Prompts written as Markdown files: five built in, and the user's own folders. */
 export default definePlugin({
@@ -17,7 +17,7 @@ export default definePlugin({
   async register(deck, config) {
     const shelf = new Shelf(deck, config.builtIns ? builtInPrompts() : []);
     if (config.folders.length === 0) return void shelf.show([]);
-    const { followFolders } = await import('./follow.js');
+    const { followFolders } = await import('./follow.ts');
     await followFolders(deck, shelf, config.folders);
   },
 });

@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { parsePromptFile } from './prompt-file.js';
-import { renderTemplate } from './template.js';
+import { parsePromptFile } from './prompt-file.ts';
+import { renderTemplate } from './template.ts';
 
 const read = (text: string, name = 'greet.md') => parsePromptFile(name, Buffer.from(text));
 const CLEAN = `---

@@ -1,7 +1,7 @@
 import { didYouMean } from '@plugdeck/core';
-import { parseFrontMatter } from './front-matter.js';
-import type { Prompt } from './prompt.js';
-import { variablesOf } from './template.js';
+import { parseFrontMatter } from './front-matter.ts';
+import type { Prompt } from './prompt.ts';
+import { variablesOf } from './template.ts';
 
 /** The file names that hold a prompt. */
 export const EXTENSION = /(?:\.prompt)?\.(?:md|markdown)$/i;

@@ -67,7 +67,7 @@ export const define = (prompt: Prompt): PromptDefinition<JsonSchema> => ({
   ),
   async render(args) {
     const values = bind(prompt, args);
-    const { renderTemplate } = await import('./template.js');
+    const { renderTemplate } = await import('./template.ts');
     return prompt.messages
       .map(({ role, template }) => ({
         role,

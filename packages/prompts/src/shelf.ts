@@ -1,14 +1,16 @@
 import { type Deck, type Remove, messageOf } from '@plugdeck/core';
-import { type Prompt, define } from './prompt.js';
+import { type Prompt, define } from './prompt.ts';
 
 /** Keeps the server's prompts equal to the built-in ones with the user's laid over them. */
 export class Shelf {
   readonly #shown = new Map<string, { prompt: Prompt; remove: Remove }>();
+  private readonly deck: Deck;
+  private readonly builtIns: readonly Prompt[];
 
-  constructor(
-    private readonly deck: Deck,
-    private readonly builtIns: readonly Prompt[],
-  ) {}
+  constructor(deck: Deck, builtIns: readonly Prompt[]) {
+    this.deck = deck;
+    this.builtIns = builtIns;
+  }
 
   /** Touches only the prompts that changed. Returns why the server refused any. */
   show(own: readonly Prompt[]): string[] {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { answer } from './answer.js';
+import { answer } from './answer.ts';
 
 const ask = (expression: string, digits = 20) => answer({ expression, digits });
 

@@ -1,14 +1,14 @@
-import { expand } from './calculus/expand.js';
-import { simplify } from './calculus/simplify.js';
-import { run } from './evaluate.js';
-import { takeNotes } from './notes.js';
-import { setWorkingDigits } from './numbers/ball.js';
-import type { Written } from './numbers/digits.js';
-import { TooLarge, Undecided, refuse } from './refusal.js';
-import { parse } from './syntax/parse.js';
-import { print, printProgram } from './syntax/print.js';
-import type { Program } from './syntax/tree.js';
-import { checkLength, writeValue } from './values/write.js';
+import { expand } from './calculus/expand.ts';
+import { simplify } from './calculus/simplify.ts';
+import { run } from './evaluate.ts';
+import { takeNotes } from './notes.ts';
+import { setWorkingDigits } from './numbers/ball.ts';
+import type { Written } from './numbers/digits.ts';
+import { TooLarge, Undecided, refuse } from './refusal.ts';
+import { parse } from './syntax/parse.ts';
+import { print, printProgram } from './syntax/print.ts';
+import type { Program } from './syntax/tree.ts';
+import { checkLength, writeValue } from './values/write.ts';
 
 /** What the worker is asked. */
 export interface Question {

@@ -1,16 +1,16 @@
 import { didYouMean } from '@plugdeck/core';
-import { CONSTANTS, FUNCTIONS } from './functions/index.js';
-import { powerMod } from './numbers/integers.js';
-import { asInteger, isReal, parseReal, real, toBall } from './numbers/real.js';
-import { refuse } from './refusal.js';
-import { type Binary, type Node, type Operator, type Program, foldChain } from './syntax/tree.js';
-import * as arithmetic from './values/arithmetic.js';
-import { compare, divide, equal, exponentiate, multiply } from './values/arithmetic.js';
-import { matrixPower } from './values/elimination.js';
-import { isMatrix, matrixProduct } from './values/matrix.js';
-import { convert, oneOf } from './values/quantity.js';
-import { type Powers, combine, findUnit, unitNames } from './values/units.js';
-import { type Value, flatten, mapEntries, toInteger, toQuantity } from './values/value.js';
+import { CONSTANTS, FUNCTIONS } from './functions/index.ts';
+import { powerMod } from './numbers/integers.ts';
+import { asInteger, isReal, parseReal, real, toBall } from './numbers/real.ts';
+import { refuse } from './refusal.ts';
+import { type Binary, type Node, type Operator, type Program, foldChain } from './syntax/tree.ts';
+import * as arithmetic from './values/arithmetic.ts';
+import { compare, divide, equal, exponentiate, multiply } from './values/arithmetic.ts';
+import { matrixPower } from './values/elimination.ts';
+import { isMatrix, matrixProduct } from './values/matrix.ts';
+import { convert, oneOf } from './values/quantity.ts';
+import { type Powers, combine, findUnit, unitNames } from './values/units.ts';
+import { type Value, flatten, mapEntries, toInteger, toQuantity } from './values/value.ts';
 
 type Scope = ReadonlyMap<string, Value>;
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { connect } from '@plugdeck/core/testing';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { FUNCTIONS } from './functions/index.js';
-import calculator from './index.js';
+import { FUNCTIONS } from './functions/index.ts';
+import calculator from './index.ts';
 
 const deck = await connect(calculator, { config: { seconds: 25 } });
 afterAll(() => deck.close());

@@ -1,7 +1,7 @@
 import { definePlugin } from '@plugdeck/core';
 import * as z from 'zod';
-import type { startPool } from './pool.js';
-import { calculate } from './tools/calculate.js';
+import type { startPool } from './pool.ts';
+import { calculate } from './tools/calculate.ts';
 
 /** A calculator whose every printed digit is right. */
 export default definePlugin({
@@ -13,7 +13,7 @@ export default definePlugin({
     let pool: Promise<ReturnType<typeof startPool>> | undefined;
     deck.addTool(
       calculate(async (question, signal) => {
-        pool ??= import('./pool.js').then((module) => module.startPool(seconds));
+        pool ??= import('./pool.ts').then((module) => module.startPool(seconds));
         return (await pool).ask(question, signal);
       }),
     );

@@ -1,9 +1,9 @@
 // Each oracle here shares no code with the calculator.
 import { isToolError } from '@plugdeck/core';
 import { Decimal } from 'decimal.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answer } from './answer.js';
+import { answer } from './answer.ts';
 
 const runs = (numRuns: number) => ({ seed: 2027, numRuns });
 const ask = (expression: string, digits = 20) => answer({ expression, digits });

@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
-import type { Answer, Question } from './answer.js';
+import type { Answer, Question } from './answer.ts';
 
 /** Child processes that calculate, so that no input can stall or exhaust the server. */
 export function startPool(seconds: number) {

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defaultSslMode, parseAddress } from './address.js';
+import { defaultSslMode, parseAddress } from './address.ts';
 
 const parse = (url) => parseAddress(url, (path) => (path.startsWith('/') ? path : `/base/${path}`));
 

@@ -1,5 +1,5 @@
-import type { Cell } from './results/cells.js';
-import type { Caps } from './results/collector.js';
+import type { Cell } from './results/cells.ts';
+import type { Caps } from './results/collector.ts';
 
 /** A value bound to a placeholder. */
 export type Param = string | number | boolean | null;

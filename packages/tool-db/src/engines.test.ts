@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, describe } from 'vitest';
-import { connectionCases } from '../test/cases/connections.js';
-import { operationCases } from '../test/cases/operation.js';
-import { pagingCases } from '../test/cases/paging.js';
-import { readOnlyCases } from '../test/cases/read-only.js';
-import { schemaCases } from '../test/cases/schema.js';
-import { tlsCases } from '../test/cases/tls.js';
-import { valueCases } from '../test/cases/values.js';
-import { writeCases } from '../test/cases/writes.js';
-import { ENGINES, SHOP, openSource } from '../test/databases.js';
+import { connectionCases } from '../test/cases/connections.ts';
+import { operationCases } from '../test/cases/operation.ts';
+import { pagingCases } from '../test/cases/paging.ts';
+import { readOnlyCases } from '../test/cases/read-only.ts';
+import { schemaCases } from '../test/cases/schema.ts';
+import { tlsCases } from '../test/cases/tls.ts';
+import { valueCases } from '../test/cases/values.ts';
+import { writeCases } from '../test/cases/writes.ts';
+import { ENGINES, SHOP, openSource } from '../test/databases.ts';
 
 const CASES = Object.entries({
   values: valueCases,

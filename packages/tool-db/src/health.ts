@@ -1,5 +1,5 @@
 import { type Finding, messageOf } from '@plugdeck/core';
-import type { Source } from './source.js';
+import type { Source } from './source.ts';
 
 /** Whether the source answers, and whether its login can do more than it needs to. */
 export async function checkSource(source: Source, signal: AbortSignal): Promise<Finding> {

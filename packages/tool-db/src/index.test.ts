@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { connect } from '@plugdeck/core/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { freePort, scratchFolder } from '../../../tests/support/environment.js';
-import plugin from './index.js';
+import { freePort, scratchFolder } from '../../../tests/support/environment.ts';
+import plugin from './index.ts';
 
 async function open(options) {
   const deck = await connect(plugin, options);

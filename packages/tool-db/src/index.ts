@@ -1,13 +1,13 @@
 import { definePlugin } from '@plugdeck/core';
-import { config, variables } from './config.js';
-import { checkSource } from './health.js';
-import { addResources } from './resources.js';
-import { Pages } from './results/pages.js';
-import { sourcesOf } from './sources.js';
-import { addDescribeDatabase } from './tools/describe-database.js';
-import { addExecuteSql } from './tools/execute-sql.js';
-import { addQueryDatabase } from './tools/query-database.js';
-import { addSavedQueries } from './tools/saved-query.js';
+import { config, variables } from './config.ts';
+import { checkSource } from './health.ts';
+import { addResources } from './resources.ts';
+import { Pages } from './results/pages.ts';
+import { sourcesOf } from './sources.ts';
+import { addDescribeDatabase } from './tools/describe-database.ts';
+import { addExecuteSql } from './tools/execute-sql.ts';
+import { addQueryDatabase } from './tools/query-database.ts';
+import { addSavedQueries } from './tools/saved-query.ts';
 
 export default definePlugin({
   name: 'db',

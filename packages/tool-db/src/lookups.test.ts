@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { typeNamer } from './postgres/type-names.js';
-import { FunctionGuard } from './server/function-guard.js';
+import { typeNamer } from './postgres/type-names.ts';
+import { FunctionGuard } from './server/function-guard.ts';
 
 const { signal } = new AbortController();
 

@@ -1,6 +1,6 @@
 import type { Deck } from '@plugdeck/core';
-import { describe, filterRelations, findRelations } from './schema/describe.js';
-import type { Source } from './source.js';
+import { describe, filterRelations, findRelations } from './schema/describe.ts';
+import type { Source } from './source.ts';
 
 /** Offers each schema and table as a resource. Listing them connects to nothing. */
 export function addResources(deck: Deck, sources: readonly Source[]): void {

@@ -1,20 +1,20 @@
 import { ToolError } from '@plugdeck/core';
-import type { Address } from './address.js';
-import type { SourceSettings } from './config.js';
-import type { Engine, Param, Snapshot } from './engine.js';
-import { type Catalog, type Relation, loginRow, selectFrom } from './schema/catalog.js';
+import type { Address } from './address.ts';
+import type { SourceSettings } from './config.ts';
+import type { Engine, Param, Snapshot } from './engine.ts';
+import { type Catalog, type Relation, loginRow, selectFrom } from './schema/catalog.ts';
 
 const SQLITE_WORKER = new URL('../dist/workers/sqlite.js', import.meta.url);
 const ENGINE_NAMES = { postgres: 'PostgreSQL', mysql: 'MySQL/MariaDB', sqlite: 'SQLite' };
 
 async function load(address: Address, settings: SourceSettings) {
   if (address.kind === 'sqlite') {
-    const { open, catalog } = await import('./sqlite/engine.js');
+    const { open, catalog } = await import('./sqlite/engine.ts');
     return { engine: open(address, settings, SQLITE_WORKER), catalog };
   }
   const { open, catalog } = await (address.kind === 'postgres'
-    ? import('./postgres/engine.js')
-    : import('./mysql/engine.js'));
+    ? import('./postgres/engine.ts')
+    : import('./mysql/engine.ts'));
   return { engine: open(address, settings), catalog };
 }
 
@@ -34,12 +34,12 @@ export class Source {
   readonly kind: Address['kind'];
   readonly #address: Address;
   #loaded?: Promise<{ engine: Engine; catalog: Catalog }>;
+  readonly name: string;
+  readonly settings: SourceSettings;
 
-  constructor(
-    readonly name: string,
-    address: Address,
-    readonly settings: SourceSettings,
-  ) {
+  constructor(name: string, address: Address, settings: SourceSettings) {
+    this.name = name;
+    this.settings = settings;
     this.#address = address;
     this.kind = address.kind;
     const about = [ENGINE_NAMES[address.kind], settings.description].filter(Boolean);

@@ -1,7 +1,7 @@
 import { type Deck, ToolError, didYouMean, messageOf } from '@plugdeck/core';
-import { parseAddress } from './address.js';
-import { type Config, type SourceSettings, sourceSettings } from './config.js';
-import { Source } from './source.js';
+import { parseAddress } from './address.ts';
+import { type Config, type SourceSettings, sourceSettings } from './config.ts';
+import { Source } from './source.ts';
 
 const URL_KEYS = {
   DB_HOST: 'host',

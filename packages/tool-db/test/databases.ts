@@ -1,12 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
+import { DatabaseSync } from 'node:sqlite';
 import { connect } from '@plugdeck/core/testing';
 import { expect, onTestFinished } from 'vitest';
-import { serverFolder } from '../../../tests/support/database-server.js';
-import { mariadbProgram, startMariadb } from '../../../tests/support/mariadb.js';
-import { postgresProgram, startPostgres } from '../../../tests/support/postgres.js';
-import plugin from '../src/index.js';
+import { serverFolder } from '../../../tests/support/database-server.ts';
+import { mariadbProgram, startMariadb } from '../../../tests/support/mariadb.ts';
+import { postgresProgram, startPostgres } from '../../../tests/support/postgres.ts';
+import plugin from '../src/index.ts';
 
 async function startSqlite() {
   const folder = await serverFolder();

@@ -1,9 +1,9 @@
 import { type Deck, type Finding, messageOf } from '@plugdeck/core';
 import { HttpClient, OutboundError } from '@plugdeck/core/outbound';
 import * as z from 'zod';
-import type { AppSettings } from './config.js';
-import { readEvent } from './events.js';
-import { explainRefusal } from './refusals.js';
+import type { AppSettings } from './config.ts';
+import { readEvent } from './events.ts';
+import { explainRefusal } from './refusals.ts';
 
 const CHAT_MODES = ['chat', 'advanced-chat', 'agent-chat', 'agent'];
 
@@ -28,11 +28,10 @@ export interface Message {
 export class DifyApp {
   readonly #http;
   readonly #headers;
+  readonly settings: AppSettings;
 
-  constructor(
-    readonly settings: AppSettings,
-    env: Deck['env'],
-  ) {
+  constructor(settings: AppSettings, env: Deck['env']) {
+    this.settings = settings;
     this.#http = new HttpClient({
       service: 'Dify',
       env,

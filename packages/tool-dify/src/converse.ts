@@ -1,6 +1,6 @@
 import { type Call, type Logger, ToolError, isToolError, messageOf } from '@plugdeck/core';
-import type { DifyApp, Message } from './app.js';
-import { Turn } from './turn.js';
+import type { DifyApp, Message } from './app.ts';
+import { Turn } from './turn.ts';
 
 const PROGRESS_EVERY_MS = 250;
 /** How long a cancelled call still listens for the id that its task can be stopped by. */

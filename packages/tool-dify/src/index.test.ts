@@ -1,7 +1,7 @@
 import { connect } from '@plugdeck/core/testing';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { startDify } from '../test/dify.js';
-import plugin from './index.js';
+import { startDify } from '../test/dify.ts';
+import plugin from './index.ts';
 
 async function open({ apiKey = 'app-chat', required = '', ...config } = {}) {
   const dify = await startDify({ required });

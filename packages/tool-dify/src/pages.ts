@@ -5,7 +5,11 @@ const PAGE = 12_000;
 
 /** Hands out long answers in parts, so that none has to be asked for twice. */
 export class Pages {
-  constructor(private readonly handles: Handles<string>) {}
+  private readonly handles: Handles<string>;
+
+  constructor(handles: Handles<string>) {
+    this.handles = handles;
+  }
 
   first(call: Call, answer: string) {
     if (answer.length <= PAGE) return { answer };

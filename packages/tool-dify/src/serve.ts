@@ -1,10 +1,10 @@
 // Loaded only when there is a key, so that a gateway without Dify pays nothing for it.
 import type { Deck } from '@plugdeck/core';
-import { DifyApp } from './app.js';
-import type { AppSettings } from './config.js';
-import { Pages } from './pages.js';
-import { addGenerate } from './tools/generate.js';
-import { addReadAnswer } from './tools/read-answer.js';
+import { DifyApp } from './app.ts';
+import type { AppSettings } from './config.ts';
+import { Pages } from './pages.ts';
+import { addGenerate } from './tools/generate.ts';
+import { addReadAnswer } from './tools/read-answer.ts';
 
 /** Adds a tool and a health check for each app. */
 export function serveApps(deck: Deck, apps: AppSettings[]): void {

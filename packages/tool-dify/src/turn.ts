@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
-import type { Citation, DifyEvent } from './events.js';
-import { explainRefusal } from './refusals.js';
+import type { Citation, DifyEvent } from './events.ts';
+import { explainRefusal } from './refusals.ts';
 
 const MAX_ANSWER = 1_000_000;
 const MAX_FILES = 10;

@@ -1,6 +1,6 @@
 import { connect } from '@plugdeck/core/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import plugin from '../src/index.js';
+import plugin from '../src/index.ts';
 
 // It sends two messages, so it spends a little of the app's credit.
 test.skipIf(!process.env.DIFY_API_KEY)('the app in DIFY_API_KEY holds a conversation', async () => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import * as z from 'zod';
-import { localServer } from '../../../tests/support/local-server.js';
+import { localServer } from '../../../tests/support/local-server.ts';
 
 type Event = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 import { type Finding, messageOf } from '@plugdeck/core';
-import type { Library } from './documents/library.js';
-import type { SearchService } from './web/search-service.js';
+import type { Library } from './documents/library.ts';
+import type { SearchService } from './web/search-service.ts';
 
 const PROBE = { query: 'weather', maxResults: 1, includeDomains: [], excludeDomains: [] };
 

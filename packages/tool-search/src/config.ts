@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import { type Deck, ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { PROVIDERS, type ProviderType } from './providers/index.js';
+import { PROVIDERS, type ProviderType } from './providers/index.ts';
 
 const TYPES = Object.keys(PROVIDERS) as [ProviderType, ...ProviderType[]];
 

@@ -1,16 +1,16 @@
 import { basename } from 'node:path';
 import { definePlugin, messageOf } from '@plugdeck/core';
-import { checkFolders, checkService } from './checks.js';
-import { config, settingsOf, variables } from './config.js';
-import { Library } from './documents/library.js';
-import { Extractor } from './extract/extractor.js';
-import { addFetchPage } from './tools/fetch-page.js';
-import { addReadDocument } from './tools/read-document.js';
-import { addSearchDocuments } from './tools/search-documents.js';
-import { addSearchWeb } from './tools/search-web.js';
-import { PageReader } from './web/page-reader.js';
-import { SearchService } from './web/search-service.js';
-import { EXTRACT_WORKER } from './worker-files.js';
+import { checkFolders, checkService } from './checks.ts';
+import { config, settingsOf, variables } from './config.ts';
+import { Library } from './documents/library.ts';
+import { Extractor } from './extract/extractor.ts';
+import { addFetchPage } from './tools/fetch-page.ts';
+import { addReadDocument } from './tools/read-document.ts';
+import { addSearchDocuments } from './tools/search-documents.ts';
+import { addSearchWeb } from './tools/search-web.ts';
+import { PageReader } from './web/page-reader.ts';
+import { SearchService } from './web/search-service.ts';
+import { EXTRACT_WORKER } from './worker-files.ts';
 
 /** Searches the web, reads pages, and searches the user's own folders. */
 export default definePlugin({

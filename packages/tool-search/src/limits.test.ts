@@ -2,17 +2,17 @@
 import { realpathSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { scratchFolder } from '../../../tests/support/environment.js';
-import { localServer } from '../../../tests/support/local-server.js';
-import { open } from '../test/open.js';
-import { providerServer } from '../test/provider-server.js';
-import { config } from './config.js';
-import { Folders } from './documents/folders.js';
-import { passagesOf } from './documents/passages.js';
-import { readHtml } from './extract/html.js';
-import { readListedFile } from './extract/read-file.js';
-import { partOf } from './paging.js';
-import { Robots } from './web/robots.js';
+import { scratchFolder } from '../../../tests/support/environment.ts';
+import { localServer } from '../../../tests/support/local-server.ts';
+import { open } from '../test/open.ts';
+import { providerServer } from '../test/provider-server.ts';
+import { config } from './config.ts';
+import { Folders } from './documents/folders.ts';
+import { passagesOf } from './documents/passages.ts';
+import { readHtml } from './extract/html.ts';
+import { readListedFile } from './extract/read-file.ts';
+import { partOf } from './paging.ts';
+import { Robots } from './web/robots.ts';
 
 const letters = (count) => 'a'.repeat(count);
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

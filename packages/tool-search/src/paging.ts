@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { breakBefore } from './cutting.js';
+import { breakBefore } from './cutting.ts';
 
 // An answer holds the part twice, as text and as data.
 const PART_CHARACTERS = 16_000;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Received } from '../../../tests/support/local-server.js';
+import type { Received } from '../../../tests/support/local-server.ts';
 
 type Answer = [status: number, body: unknown, headers?: Record<string, string>];
 

@@ -1,6 +1,6 @@
 import { connect } from '@plugdeck/core/testing';
 import { onTestFinished } from 'vitest';
-import plugin from '../src/index.js';
+import plugin from '../src/index.ts';
 
 /** A client of the plugin for the running test. With no provider named, web search is off. */
 export async function open(config = {}, env = {}) {

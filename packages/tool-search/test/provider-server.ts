@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { type Received, localServer } from '../../../tests/support/local-server.js';
-import { CONTRACTS, type Contract } from './contracts.js';
+import { type Received, localServer } from '../../../tests/support/local-server.ts';
+import { CONTRACTS, type Contract } from './contracts.ts';
 
 export const PAGES = [
   { title: 'Tide tables', url: 'https://sea.example/tides', text: 'High water is at noon.' },

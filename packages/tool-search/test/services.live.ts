@@ -1,6 +1,6 @@
 // `npm run test:live`. A provider that needs a key or a URL is skipped without its variable.
 import { expect, test } from 'vitest';
-import { open } from './open.js';
+import { open } from './open.ts';
 
 const { env } = process;
 const providers = [

@@ -1,9 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ABBREVIATIONS } from './abbreviations.js';
-import { instantOf, readClock } from './clock.js';
-import { parseTime } from './written-time.js';
-import { findZone } from './zones.js';
+import { ABBREVIATIONS } from './abbreviations.ts';
+import { instantOf, readClock } from './clock.ts';
+import { parseTime } from './written-time.ts';
+import { findZone } from './zones.ts';
 
 const NOW = Date.parse('2025-01-15T23:30:00Z');
 

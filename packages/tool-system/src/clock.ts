@@ -1,7 +1,7 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { RANGE_ADVICE, type WrittenTime } from './written-time.js';
-import { type Zone, checkClaim, formatOffset } from './zones.js';
+import { RANGE_ADVICE, type WrittenTime } from './written-time.ts';
+import { type Zone, checkClaim, formatOffset } from './zones.ts';
 
 const DAY = 86_400_000;
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { definePlugin } from '@plugdeck/core';
 import { type TestDeck, connect } from '@plugdeck/core/testing';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import system from './index.js';
+import system from './index.ts';
 
 const deck = await connect(system, { config: { timezone: 'Asia/Tokyo' }, env: { KEY: 'hunter2' } });
 afterAll(() => deck.close());

@@ -1,12 +1,12 @@
 import { definePlugin } from '@plugdeck/core';
 import * as z from 'zod';
-import { appConfig } from './resources/app-config.js';
-import { systemInfo } from './resources/system-info.js';
-import { usage } from './resources/usage.js';
-import { convertTime } from './tools/convert-time.js';
-import { echo } from './tools/echo.js';
-import { getTime } from './tools/get-time.js';
-import { findZone, serverZone } from './zones.js';
+import { appConfig } from './resources/app-config.ts';
+import { systemInfo } from './resources/system-info.ts';
+import { usage } from './resources/usage.ts';
+import { convertTime } from './tools/convert-time.ts';
+import { echo } from './tools/echo.ts';
+import { getTime } from './tools/get-time.ts';
+import { findZone, serverZone } from './zones.ts';
 
 /** The time in any zone, and facts about the server. */
 export default definePlugin({

@@ -1,5 +1,5 @@
 import { ToolError } from '@plugdeck/core';
-import { parseOffset } from './zones.js';
+import { parseOffset } from './zones.ts';
 
 /** A time as someone wrote it, in milliseconds. */
 export interface WrittenTime {

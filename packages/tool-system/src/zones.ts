@@ -1,5 +1,5 @@
 import { ToolError, didYouMean } from '@plugdeck/core';
-import { ABBREVIATIONS, AMBIGUOUS } from './abbreviations.js';
+import { ABBREVIATIONS, AMBIGUOUS } from './abbreviations.ts';
 
 /** A time zone. Instants are milliseconds since 1970, and offsets are milliseconds east of UTC. */
 export interface Zone {

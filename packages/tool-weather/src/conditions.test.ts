@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fromSymbol, fromWmo, worst } from './conditions.js';
+import { fromSymbol, fromWmo, worst } from './conditions.ts';
 
 test.each([
   ['fair_polartwilight', 'Mainly clear'],

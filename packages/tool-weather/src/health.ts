@@ -1,5 +1,5 @@
 import { type Finding, messageOf } from '@plugdeck/core';
-import type { Weather } from './weather.js';
+import type { Weather } from './weather.ts';
 
 const OSLO = { name: 'Oslo', latitude: 59.9127, longitude: 10.7461 };
 

@@ -8,8 +8,8 @@ import {
   lowest,
   mean,
   total,
-} from './model.js';
-import { DAY, addDays, utcDate } from './zone.js';
+} from './model.ts';
+import { DAY, addDays, utcDate } from './zone.ts';
 
 const FIRST_DATE = '1940-01-01';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { edited, openWeather } from '../test/deck.js';
+import { edited, openWeather } from '../test/deck.ts';
 
 describe('get_current_weather', () => {
   test('names the place, its time, the units and the source, in text and in data', async () => {

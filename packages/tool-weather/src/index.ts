@@ -1,16 +1,16 @@
 import { definePlugin } from '@plugdeck/core';
-import { config, settle, variables } from './config.js';
-import { checkServices } from './health.js';
-import { addPrompts } from './prompts.js';
-import { addResources } from './resources.js';
-import { addBatchWeatherReport } from './tools/batch-weather-report.js';
-import { addCompareWeather } from './tools/compare-weather.js';
-import { addGetAirQuality } from './tools/get-air-quality.js';
-import { addGetCurrentWeather } from './tools/get-current-weather.js';
-import { addGetWeatherForecast } from './tools/get-weather-forecast.js';
-import { addSearchWeather } from './tools/search-weather.js';
-import { addWeatherChart } from './tools/weather-chart.js';
-import type { Weather } from './weather.js';
+import { config, settle, variables } from './config.ts';
+import { checkServices } from './health.ts';
+import { addPrompts } from './prompts.ts';
+import { addResources } from './resources.ts';
+import { addBatchWeatherReport } from './tools/batch-weather-report.ts';
+import { addCompareWeather } from './tools/compare-weather.ts';
+import { addGetAirQuality } from './tools/get-air-quality.ts';
+import { addGetCurrentWeather } from './tools/get-current-weather.ts';
+import { addGetWeatherForecast } from './tools/get-weather-forecast.ts';
+import { addSearchWeather } from './tools/search-weather.ts';
+import { addWeatherChart } from './tools/weather-chart.ts';
+import type { Weather } from './weather.ts';
 
 /** Weather now, forecasts, history, air quality and charts, for any place name. */
 export default definePlugin({
@@ -21,7 +21,7 @@ export default definePlugin({
     const settings = settle(given, deck.env);
     let weather: Promise<Weather> | undefined;
     const open = () =>
-      (weather ??= import('./weather.js').then(({ Weather }) => new Weather(settings, deck.log)));
+      (weather ??= import('./weather.ts').then(({ Weather }) => new Weather(settings, deck.log)));
     deck.secret(settings.apiKey);
     addGetCurrentWeather(deck, open);
     addGetWeatherForecast(deck, open);

@@ -1,5 +1,5 @@
-import type { Condition } from './conditions.js';
-import type { Zone } from './zone.js';
+import type { Condition } from './conditions.ts';
+import type { Zone } from './zone.ts';
 
 /** °C, km/h, mm, % or hPa. `null` is missing, and never counts as 0. */
 export type Reading = number | null;

@@ -1,5 +1,5 @@
 import { WorkerPool } from '@plugdeck/core/process';
-import type { Plot } from './drawing/plot.js';
+import type { Plot } from './drawing/plot.ts';
 
 const WORKER = new URL('../dist/workers/chart.js', import.meta.url);
 

@@ -1,10 +1,10 @@
 import type { Call, Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { completeFrom } from './places/favourites.js';
-import { detailReport } from './reports/detail.js';
-import { historyReport } from './reports/history.js';
-import { city } from './tools/arguments.js';
-import type { OpenWeather, Weather } from './weather.js';
+import { completeFrom } from './places/favourites.ts';
+import { detailReport } from './reports/detail.ts';
+import { historyReport } from './reports/history.ts';
+import { city } from './tools/arguments.ts';
+import type { OpenWeather, Weather } from './weather.ts';
 
 const GROUNDING = 'Use only the data below, say where it is missing (n/a), and credit its source.';
 

@@ -1,8 +1,8 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findFixture } from '../../../tests/support/environment.js';
-import { answers, openWeather } from '../test/deck.js';
-import { Answer, answerSchema } from './providers/open-meteo-answer.js';
+import { findFixture } from '../../../tests/support/environment.ts';
+import { answers, openWeather } from '../test/deck.ts';
+import { Answer, answerSchema } from './providers/open-meteo-answer.ts';
 
 const folder = findFixture('recordings');
 const load = (name) => JSON.parse(readFileSync(`${folder}/${name}.json`, 'utf8'));

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { edited, openWeather } from '../test/deck.js';
-import { Watcher } from './watcher.js';
+import { edited, openWeather } from '../test/deck.ts';
+import { Watcher } from './watcher.ts';
 
 const read = async ({ client }, uri) =>
   JSON.parse((await client.readResource({ uri })).contents[0].text);

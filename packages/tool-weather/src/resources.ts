@@ -1,13 +1,13 @@
 import { type Call, type Deck, type ResourceDefinition, ToolError } from '@plugdeck/core';
-import type { Settings } from './config.js';
-import { completeFrom } from './places/favourites.js';
-import { currentReport } from './reports/current.js';
-import { detailReport } from './reports/detail.js';
-import type { Report } from './reports/frame.js';
-import { historyReport } from './reports/history.js';
-import { place } from './tools/arguments.js';
-import { Watcher } from './watcher.js';
-import type { OpenWeather, Weather } from './weather.js';
+import type { Settings } from './config.ts';
+import { completeFrom } from './places/favourites.ts';
+import { currentReport } from './reports/current.ts';
+import { detailReport } from './reports/detail.ts';
+import type { Report } from './reports/frame.ts';
+import { historyReport } from './reports/history.ts';
+import { place } from './tools/arguments.ts';
+import { Watcher } from './watcher.ts';
+import type { OpenWeather, Weather } from './weather.ts';
 
 const mimeType = 'application/json';
 const uriOf = (city: string, view: string) =>

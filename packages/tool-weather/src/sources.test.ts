@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { answers, edited, openWeather } from '../test/deck.js';
-import { config, settle } from './config.js';
+import { answers, edited, openWeather } from '../test/deck.ts';
+import { config, settle } from './config.ts';
 
 const throttled = answers({ error: true, reason: 'Daily API request limit exceeded.' }, 429);
 const oslo = { city: 'Oslo' };

@@ -1,11 +1,11 @@
 import type { Logger } from '@plugdeck/core';
 import { LoadingCache, OutboundError } from '@plugdeck/core/outbound';
-import type { Settings } from './config.js';
-import { type History, summarise } from './history.js';
-import type { Air, Current, Forecast, Place, Sourced } from './model.js';
-import { MetNorway } from './providers/met-norway.js';
-import { OpenMeteo } from './providers/open-meteo.js';
-import { HOUR } from './zone.js';
+import type { Settings } from './config.ts';
+import { type History, summarise } from './history.ts';
+import type { Air, Current, Forecast, Place, Sourced } from './model.ts';
+import { MetNorway } from './providers/met-norway.ts';
+import { OpenMeteo } from './providers/open-meteo.ts';
+import { HOUR } from './zone.ts';
 
 const keyOf = ({ latitude, longitude }: Place) => `${latitude},${longitude}`;
 

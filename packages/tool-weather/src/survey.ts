@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { type Call, isToolError } from '@plugdeck/core';
 import { OutboundError } from '@plugdeck/core/outbound';
-import type { Found } from './places/finder.js';
-import type { Outcome } from './reports/cities.js';
-import type { Weather } from './weather.js';
+import type { Found } from './places/finder.ts';
+import type { Outcome } from './reports/cities.ts';
+import type { Weather } from './weather.ts';
 
 const SEARCHES_AT_ONCE = 4;
 

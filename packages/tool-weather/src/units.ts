@@ -1,4 +1,4 @@
-import type { Reading } from './model.js';
+import type { Reading } from './model.ts';
 
 /** Rounds, and never gives -0. */
 export function round(value: Reading, digits = 0): Reading {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Logger, ToolError, messageOf } from '@plugdeck/core';
-import { currentReadings } from './reports/current.js';
-import type { OpenWeather } from './weather.js';
+import { currentReadings } from './reports/current.ts';
+import type { OpenWeather } from './weather.ts';
 
 const MAX_WATCHED = 100;
 
@@ -19,12 +19,15 @@ interface Watch {
 export class Watcher {
   readonly #watches = new Set<Watch>();
   #running?: { timer: NodeJS.Timeout; controller: AbortController };
+  private readonly open: OpenWeather;
+  private readonly pollSeconds: number;
+  private readonly log: Logger;
 
-  constructor(
-    private readonly open: OpenWeather,
-    private readonly pollSeconds: number,
-    private readonly log: Logger,
-  ) {}
+  constructor(open: OpenWeather, pollSeconds: number, log: Logger) {
+    this.open = open;
+    this.pollSeconds = pollSeconds;
+    this.log = log;
+  }
 
   /** Returns the function that stops watching. */
   watch(city: string, changed: () => void): () => void {

@@ -1,15 +1,15 @@
 import { type Logger, ToolError } from '@plugdeck/core';
 import { deadline } from '@plugdeck/core/outbound';
-import type { Language } from './conditions.js';
-import type { Settings } from './config.js';
-import { recordedRange } from './history.js';
-import type { Place } from './model.js';
-import { type Found, PlaceFinder } from './places/finder.js';
-import { languageOfScript } from './places/spelling.js';
-import { Geocoder } from './providers/geocoder.js';
-import { Sources } from './sources.js';
-import { UNITS, type Unit, type Units } from './units.js';
-import { DAY, Zone, addDays, utcDate } from './zone.js';
+import type { Language } from './conditions.ts';
+import type { Settings } from './config.ts';
+import { recordedRange } from './history.ts';
+import type { Place } from './model.ts';
+import { type Found, PlaceFinder } from './places/finder.ts';
+import { languageOfScript } from './places/spelling.ts';
+import { Geocoder } from './providers/geocoder.ts';
+import { Sources } from './sources.ts';
+import { UNITS, type Unit, type Units } from './units.ts';
+import { DAY, Zone, addDays, utcDate } from './zone.ts';
 
 const LIMIT_SECONDS = 9;
 const ANY_DATE = '2020-01-01';
@@ -31,11 +31,10 @@ export class Weather {
   readonly geocoder;
   readonly places;
   readonly sources;
+  readonly settings: Settings;
 
-  constructor(
-    readonly settings: Settings,
-    log: Logger,
-  ) {
+  constructor(settings: Settings, log: Logger) {
+    this.settings = settings;
     this.geocoder = new Geocoder(settings);
     this.places = new PlaceFinder(this.geocoder);
     this.sources = new Sources(settings, log);

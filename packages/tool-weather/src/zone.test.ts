@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HOUR, Zone } from './zone.js';
+import { HOUR, Zone } from './zone.ts';
 
 test.each([
   ['Asia/Kathmandu', '2026-01-01', '2026-01-01T00:00+05:45'],

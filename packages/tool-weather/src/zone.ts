@@ -13,11 +13,13 @@ export const addDays = (date: string, days: number) => utcDate(Date.parse(date) 
 export class Zone {
   static readonly #opened = new LRUCache<string, Zone>({ max: 600 });
   #latest = { minute: NaN, time: '' };
+  readonly name: string;
+  private readonly offsetAt: (at: number) => number;
 
-  private constructor(
-    readonly name: string,
-    private readonly offsetAt: (at: number) => number,
-  ) {}
+  private constructor(name: string, offsetAt: (at: number) => number) {
+    this.name = name;
+    this.offsetAt = offsetAt;
+  }
 
   /** An IANA zone. A name that this Node does not know gives the fixed offset `otherwiseMs`. */
   static named(name = 'UTC', otherwiseMs = 0): Zone {

@@ -1,7 +1,7 @@
 import { connect } from '@plugdeck/core/testing';
 import { onTestFinished, vi } from 'vitest';
-import plugin from '../src/index.js';
-import { startWeatherServices } from './services.js';
+import plugin from '../src/index.ts';
+import { startWeatherServices } from './services.ts';
 
 /** The plugin behind a real client, with every endpoint on a local server, until the test ends. */
 export async function openWeather({

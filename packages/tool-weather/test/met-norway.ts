@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Received } from '../../../tests/support/local-server.js';
+import type { Received } from '../../../tests/support/local-server.ts';
 
 const HOUR = 3_600_000;
 const LAST_MODIFIED = 'Mon, 20 Jul 2020 11:20:44 GMT';

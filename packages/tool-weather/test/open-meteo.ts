@@ -1,4 +1,4 @@
-import { GAZETTEER, search } from './gazetteer.js';
+import { GAZETTEER, search } from './gazetteer.ts';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;

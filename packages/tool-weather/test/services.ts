@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import { type Received, localServer } from '../../../tests/support/local-server.js';
-import { locationForecast } from './met-norway.js';
-import { Refusal, geocode, weather } from './open-meteo.js';
+import { type Received, localServer } from '../../../tests/support/local-server.ts';
+import { locationForecast } from './met-norway.ts';
+import { Refusal, geocode, weather } from './open-meteo.ts';
 
 const SERVICES = ['geocoding', 'forecast', 'archive', 'airQuality', 'metNorway'] as const;
 type Service = (typeof SERVICES)[number];

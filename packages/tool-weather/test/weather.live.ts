@@ -1,6 +1,6 @@
 import { connect } from '@plugdeck/core/testing';
 import { afterAll, expect, test } from 'vitest';
-import plugin from '../src/index.js';
+import plugin from '../src/index.ts';
 
 const deck = await connect(plugin, { env: process.env });
 afterAll(() => deck.close());

@@ -1,15 +1,15 @@
 import type { Client } from '@modelcontextprotocol/client';
 import { Play, Square } from 'lucide-react';
 import { useMemo } from 'react';
-import { type Field, fieldsOf } from '../form/fields.js';
-import { Form, type Suggest } from '../form/form.js';
-import { readValues } from '../form/values.js';
-import { isRecord, pretty } from '../json.js';
-import { useStore } from '../store.js';
-import { PlainText } from '../ui/plain-text.js';
-import { Segments } from '../ui/segments.js';
-import { type Entry, asStrings } from './entries.js';
-import type { Workbench } from './workbench.js';
+import { type Field, fieldsOf } from '../form/fields.ts';
+import { Form, type Suggest } from '../form/form.tsx';
+import { readValues } from '../form/values.ts';
+import { isRecord, pretty } from '../json.ts';
+import { useStore } from '../store.ts';
+import { PlainText } from '../ui/plain-text.tsx';
+import { Segments } from '../ui/segments.tsx';
+import { type Entry, asStrings } from './entries.ts';
+import type { Workbench } from './workbench.ts';
 
 const VERBS = { tool: 'Run', resource: 'Read', prompt: 'Get prompt' };
 const SHORTCUT = /Mac|iP/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl Enter';

@@ -5,8 +5,8 @@ import {
   type Tool,
   UriTemplate,
 } from '@modelcontextprotocol/client';
-import type { Ownership } from '../gateway/api.js';
-import type { Connection } from '../gateway/connection.js';
+import type { Ownership } from '../gateway/api.ts';
+import type { Connection } from '../gateway/connection.ts';
 
 /** What came back from a tool, a resource or a prompt, in one shape. */
 export interface Answer {

@@ -1,7 +1,7 @@
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
-import { href } from '../route.js';
-import type { Entry } from './entries.js';
+import { href } from '../route.ts';
+import type { Entry } from './entries.ts';
 
 const MOST_SHOWN = 300;
 

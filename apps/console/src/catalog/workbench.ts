@@ -1,8 +1,8 @@
 import type { Progress } from '@modelcontextprotocol/client';
-import type { Texts } from '../form/values.js';
-import { messageOf } from '../format.js';
-import { Store } from '../store.js';
-import type { Answer, Entry } from './entries.js';
+import type { Texts } from '../form/values.ts';
+import { messageOf } from '../format.ts';
+import { Store } from '../store.ts';
+import type { Answer, Entry } from './entries.ts';
 
 /** A call from this page. */
 export type Run =
@@ -22,8 +22,11 @@ export class Workbench {
   /** The arguments as one JSON text, while the user edits them that way. */
   readonly json = new Store<string | undefined>(undefined);
   readonly run = new Store<Run | undefined>(undefined);
+  readonly name: string;
 
-  constructor(readonly name: string) {}
+  constructor(name: string) {
+    this.name = name;
+  }
 
   get running(): boolean {
     return this.run.get()?.state === 'running';

@@ -1,6 +1,6 @@
 import type { AriaAttributes, KeyboardEvent } from 'react';
-import type { Field } from './fields.js';
-import { linesOf } from './values.js';
+import type { Field } from './fields.ts';
+import { linesOf } from './values.ts';
 
 interface Props extends AriaAttributes {
   id: string;

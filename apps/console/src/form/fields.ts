@@ -1,4 +1,4 @@
-import { isRecord } from '../json.js';
+import { isRecord } from '../json.ts';
 
 /** One of a field's allowed values. */
 export interface Choice {

@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
-import { Control } from './control.js';
-import type { Field } from './fields.js';
-import { type Texts, readValues } from './values.js';
+import { Control } from './control.tsx';
+import type { Field } from './fields.ts';
+import { type Texts, readValues } from './values.ts';
 
 /** Asks the server for values that go on from what is typed. */
 export type Suggest = (name: string, typed: string) => Promise<string[]>;

@@ -1,9 +1,9 @@
 import type { ElicitResult } from '@modelcontextprotocol/client';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import type { Question } from '../gateway/connection.js';
-import { fieldsOf } from './fields.js';
-import { Form } from './form.js';
-import { defaultTexts } from './values.js';
+import type { Question } from '../gateway/connection.ts';
+import { fieldsOf } from './fields.ts';
+import { Form } from './form.tsx';
+import { defaultTexts } from './values.ts';
 
 /** A running call's question. Escape dismisses it. */
 export function QuestionDialog({ question }: { question: Question }) {

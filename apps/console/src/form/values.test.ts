@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fieldsOf } from './fields.js';
-import { defaultTexts, readValues } from './values.js';
+import { fieldsOf } from './fields.ts';
+import { defaultTexts, readValues } from './values.ts';
 
 const formOf = (schema, rest = {}) => fieldsOf({ properties: { x: schema }, ...rest });
 function typed(schema, text) {

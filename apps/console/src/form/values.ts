@@ -1,6 +1,6 @@
-import { messageOf } from '../format.js';
-import { fitsDouble, isRecord, parseExactly, pretty } from '../json.js';
-import type { Field } from './fields.js';
+import { messageOf } from '../format.ts';
+import { fitsDouble, isRecord, parseExactly, pretty } from '../json.ts';
+import type { Field } from './fields.ts';
 
 /** What is in each input, by field name. A choice is its position; several are one to a line. */
 export type Texts = ReadonlyMap<string, string>;

@@ -5,9 +5,9 @@ import type {
   Session,
   Setup,
   Status,
-} from '../../../gateway/src/console/api.js';
+} from '../../../gateway/src/console/api.ts';
 
-export type * from '../../../gateway/src/console/api.js';
+export type * from '../../../gateway/src/console/api.ts';
 
 /** The gateway's MCP endpoint, beside this page. */
 export const ENDPOINT = new URL('mcp', location.href);
@@ -17,11 +17,14 @@ export class Unauthorized extends Error {}
 
 /** The gateway's HTTP routes, as one caller. */
 export class Api {
+  private readonly token: string;
+  private readonly refused: () => void;
+
   /** `refused` hears that the gateway no longer accepts the token. */
-  constructor(
-    private readonly token: string,
-    private readonly refused: () => void,
-  ) {}
+  constructor(token: string, refused: () => void) {
+    this.token = token;
+    this.refused = refused;
+  }
 
   readonly fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {
     const headers = new Headers(init?.headers);

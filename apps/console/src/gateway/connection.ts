@@ -4,10 +4,10 @@ import {
   type ElicitResult,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
-import { Workbenches } from '../catalog/workbench.js';
-import { Store } from '../store.js';
-import { type Api, ENDPOINT, type Session } from './api.js';
-import { whileVisible } from './while-visible.js';
+import { Workbenches } from '../catalog/workbench.ts';
+import { Store } from '../store.ts';
+import { type Api, ENDPOINT, type Session } from './api.ts';
+import { whileVisible } from './while-visible.ts';
 
 /** Something that a running call asks the user. */
 export interface Question extends ElicitRequestFormParams {
@@ -27,11 +27,12 @@ export class Connection {
   readonly changes = new Store(0);
   #asked = 0;
   #stopListening = () => {};
+  readonly api: Api;
+  readonly session: Session;
 
-  constructor(
-    readonly api: Api,
-    readonly session: Session,
-  ) {
+  constructor(api: Api, session: Session) {
+    this.api = api;
+    this.session = session;
     this.client = new Client(
       { name: 'plugdeck-console', version: session.version },
       { capabilities: { elicitation: { form: {} } }, versionNegotiation: { mode: 'auto' } },

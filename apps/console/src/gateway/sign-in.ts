@@ -1,7 +1,7 @@
-import { messageOf } from '../format.js';
-import { Store } from '../store.js';
-import { Api, Unauthorized } from './api.js';
-import { Connection } from './connection.js';
+import { messageOf } from '../format.ts';
+import { Store } from '../store.ts';
+import { Api, Unauthorized } from './api.ts';
+import { Connection } from './connection.ts';
 
 type Access =
   | { state: 'starting' }

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import { messageOf } from '../format.js';
-import { useStore } from '../store.js';
-import type { Connection } from './connection.js';
+import { messageOf } from '../format.ts';
+import { useStore } from '../store.ts';
+import type { Connection } from './connection.ts';
 
 /** What `load` last gave. It loads again whenever the gateway's lists change. */
 export function useLoaded<Value>(

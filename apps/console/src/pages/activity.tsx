@@ -1,13 +1,13 @@
 import { Activity } from 'lucide-react';
 import { memo, useEffect, useState } from 'react';
-import { clock, duration, messageOf } from '../format.js';
-import type { RecentCall } from '../gateway/api.js';
-import type { Connection } from '../gateway/connection.js';
-import { whileVisible } from '../gateway/while-visible.js';
-import { Badge, type Tone } from '../ui/badge.js';
-import { Empty } from '../ui/empty.js';
-import { Page } from '../ui/page.js';
-import { Segments } from '../ui/segments.js';
+import { clock, duration, messageOf } from '../format.ts';
+import type { RecentCall } from '../gateway/api.ts';
+import type { Connection } from '../gateway/connection.ts';
+import { whileVisible } from '../gateway/while-visible.ts';
+import { Badge, type Tone } from '../ui/badge.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Page } from '../ui/page.tsx';
+import { Segments } from '../ui/segments.tsx';
 
 const KEPT = 200;
 const OUTCOMES: Record<RecentCall['outcome'], [label: string, Tone]> = {

@@ -1,16 +1,16 @@
 import { ArrowLeft, SearchX } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { ArgumentsPanel } from '../catalog/arguments-panel.js';
-import type { Entry } from '../catalog/entries.js';
-import { EntryList } from '../catalog/entry-list.js';
-import type { Connection } from '../gateway/connection.js';
-import { useLoaded } from '../gateway/use-loaded.js';
-import { ResultPanel } from '../result/result-panel.js';
-import { href, route } from '../route.js';
-import { useStore } from '../store.js';
-import { Badge } from '../ui/badge.js';
-import { Boundary } from '../ui/boundary.js';
-import { Empty } from '../ui/empty.js';
+import { ArgumentsPanel } from '../catalog/arguments-panel.tsx';
+import type { Entry } from '../catalog/entries.ts';
+import { EntryList } from '../catalog/entry-list.tsx';
+import type { Connection } from '../gateway/connection.ts';
+import { useLoaded } from '../gateway/use-loaded.ts';
+import { ResultPanel } from '../result/result-panel.tsx';
+import { href, route } from '../route.ts';
+import { useStore } from '../store.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Boundary } from '../ui/boundary.tsx';
+import { Empty } from '../ui/empty.tsx';
 
 const EFFECTS = {
   read: <Badge tone="good">Read-only</Badge>,

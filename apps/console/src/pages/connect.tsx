@@ -1,9 +1,9 @@
 import { useState } from 'react';
-import type { Connection } from '../gateway/connection.js';
-import { useLoaded } from '../gateway/use-loaded.js';
-import { CopyButton } from '../ui/copy-button.js';
-import { Page } from '../ui/page.js';
-import { Segments } from '../ui/segments.js';
+import type { Connection } from '../gateway/connection.ts';
+import { useLoaded } from '../gateway/use-loaded.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Page } from '../ui/page.tsx';
+import { Segments } from '../ui/segments.tsx';
 
 const load = ({ api }: Connection) => api.setup();
 

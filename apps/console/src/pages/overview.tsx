@@ -1,11 +1,11 @@
 import { HeartPulse } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { clock, duration, messageOf } from '../format.js';
-import type { Part, Status } from '../gateway/api.js';
-import type { Connection } from '../gateway/connection.js';
-import { whileVisible } from '../gateway/while-visible.js';
-import { Page } from '../ui/page.js';
-import { PartRow, needsAttention } from './part-row.js';
+import { clock, duration, messageOf } from '../format.ts';
+import type { Part, Status } from '../gateway/api.ts';
+import type { Connection } from '../gateway/connection.ts';
+import { whileVisible } from '../gateway/while-visible.ts';
+import { Page } from '../ui/page.tsx';
+import { PartRow, needsAttention } from './part-row.tsx';
 
 function Figures({ status: { parts, uptimeSeconds } }: { status: Status }) {
   const total = (of: (part: Part) => number) =>

@@ -1,7 +1,7 @@
 import { Check, Puzzle, Server, X } from 'lucide-react';
-import { clock, counted } from '../format.js';
-import type { Part } from '../gateway/api.js';
-import { Badge } from '../ui/badge.js';
+import { clock, counted } from '../format.ts';
+import type { Part } from '../gateway/api.ts';
+import { Badge } from '../ui/badge.tsx';
 
 /** Whether it is down, or failed its last health check. */
 export const needsAttention = ({ state, checked }: Part): boolean =>

@@ -1,9 +1,9 @@
 import type { ContentBlock } from '@modelcontextprotocol/client';
 import { Download, Link } from 'lucide-react';
-import { parseExactly } from '../json.js';
-import { PlainText } from '../ui/plain-text.js';
-import { DataView } from './data-view.js';
-import { Markdown, OutsideLink, looksLikeMarkdown } from './markdown.js';
+import { parseExactly } from '../json.ts';
+import { PlainText } from '../ui/plain-text.tsx';
+import { DataView } from './data-view.tsx';
+import { Markdown, OutsideLink, looksLikeMarkdown } from './markdown.tsx';
 
 function jsonIn(text: string) {
   try {

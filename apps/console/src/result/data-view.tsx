@@ -1,5 +1,5 @@
-import { isRecord, pretty } from '../json.js';
-import { PlainText } from '../ui/plain-text.js';
+import { isRecord, pretty } from '../json.ts';
+import { PlainText } from '../ui/plain-text.tsx';
 
 const MOST_ROWS = 1000;
 const MOST_COLUMNS = 50;

@@ -1,9 +1,9 @@
 import { escapeMarkdown, markdownTable } from '@plugdeck/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
-import { Block } from './block.js';
+import { Block } from './block.tsx';
 
 const html = (text) =>
   renderToStaticMarkup(createElement(Block, { block: { type: 'text', text } }));

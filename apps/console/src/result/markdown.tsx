@@ -1,6 +1,6 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { Fragment, type ReactNode, createElement } from 'react';
-import { PlainText } from '../ui/plain-text.js';
+import { PlainText } from '../ui/plain-text.tsx';
 
 const MOST_NESTING = 20;
 // About 25,000 table cells, which a browser lays out in a second.

@@ -1,16 +1,16 @@
 import { Ban, Play } from 'lucide-react';
 import { memo, useEffect, useRef, useState } from 'react';
-import type { Answer } from '../catalog/entries.js';
-import type { Run } from '../catalog/workbench.js';
-import { duration } from '../format.js';
-import { pretty } from '../json.js';
-import { Badge } from '../ui/badge.js';
-import { CopyButton } from '../ui/copy-button.js';
-import { Empty } from '../ui/empty.js';
-import { MOST_CHARACTERS, PlainText } from '../ui/plain-text.js';
-import { Segments } from '../ui/segments.js';
-import { Block } from './block.js';
-import { DataView } from './data-view.js';
+import type { Answer } from '../catalog/entries.ts';
+import type { Run } from '../catalog/workbench.ts';
+import { duration } from '../format.ts';
+import { pretty } from '../json.ts';
+import { Badge } from '../ui/badge.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { MOST_CHARACTERS, PlainText } from '../ui/plain-text.tsx';
+import { Segments } from '../ui/segments.tsx';
+import { Block } from './block.tsx';
+import { DataView } from './data-view.tsx';
 
 const VIEWS = ['Preview', 'Text', 'JSON'] as const;
 type View = (typeof VIEWS)[number];

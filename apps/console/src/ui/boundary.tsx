@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { messageOf } from '../format.js';
+import { messageOf } from '../format.ts';
 
 /** Keeps a schema or a result that cannot be drawn from blanking the whole page. */
 export class Boundary extends Component<{ children: ReactNode }, { failure?: string }> {

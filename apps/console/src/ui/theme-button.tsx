@@ -1,5 +1,5 @@
 import { Moon, Sun } from 'lucide-react';
-import { Store, useStore } from '../store.js';
+import { Store, useStore } from '../store.ts';
 
 const KEY = 'plugdeck.theme';
 const system = matchMedia('(prefers-color-scheme: dark)');

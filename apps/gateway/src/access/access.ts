@@ -1,13 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller, Logger } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, StartupError, bearerOf } from '@plugdeck/core/host';
-import { type Member, isMember, memberOf } from './callers.js';
-import { Challenges } from './challenge.js';
-import { grantFor } from './grants.js';
-import { Policy, hashOf, noProfile } from './policy.js';
-import { Provider } from './provider.js';
-import type { AccessSettings } from './settings.js';
-import type { Token } from './tokens.js';
+import { type Member, isMember, memberOf } from './callers.ts';
+import { Challenges } from './challenge.ts';
+import { grantFor } from './grants.ts';
+import { Policy, hashOf, noProfile } from './policy.ts';
+import { Provider } from './provider.ts';
+import type { AccessSettings } from './settings.ts';
+import type { Token } from './tokens.ts';
 
 /** What the command line, the environment and the rest of the config add. */
 export interface AccessOptions {
@@ -31,11 +31,10 @@ export class Access {
   readonly challenges: Challenges;
   readonly #tokenHash?: string;
   #provider?: Provider;
+  private readonly options: AccessOptions;
 
-  constructor(
-    settings: AccessSettings,
-    private readonly options: AccessOptions,
-  ) {
+  constructor(settings: AccessSettings, options: AccessOptions) {
+    this.options = options;
     const { token, profile, publicUrl } = options;
     this.policy = new Policy(settings);
     this.on = settings.auth !== undefined || token !== undefined;

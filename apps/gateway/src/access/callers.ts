@@ -1,5 +1,5 @@
 import type { Caller, EntryInfo } from '@plugdeck/core';
-import type { OAuthSettings, ProfileSettings } from './settings.js';
+import type { OAuthSettings, ProfileSettings } from './settings.ts';
 
 /** A set of rights. Its limits change in place; any other change makes a new profile. */
 export interface Profile {

@@ -1,28 +1,29 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller } from '@plugdeck/core';
 import { HttpError, type Route, sendJson } from '@plugdeck/core/host';
-import type { Policy } from './policy.js';
+import type { Policy } from './policy.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
 
 /** A 401 or 403. `caller` is who was refused, if the credentials were genuine. */
 export class Refusal extends HttpError {
-  constructor(
-    status: number,
-    message: string,
-    challenge: string,
-    readonly caller?: Caller,
-  ) {
+  readonly caller?: Caller;
+
+  constructor(status: number, message: string, challenge: string, caller?: Caller) {
     super(status, message, { 'www-authenticate': challenge });
+    this.caller = caller;
   }
 }
 
 /** Tells clients how to get in: the challenges of RFC 6750 and the metadata of RFC 9728. */
 export class Challenges {
-  constructor(
-    private readonly policy: () => Policy,
-    private readonly publicUrl?: string,
-  ) {}
+  private readonly policy: () => Policy;
+  private readonly publicUrl?: string;
+
+  constructor(policy: () => Policy, publicUrl?: string) {
+    this.policy = policy;
+    this.publicUrl = publicUrl;
+  }
 
   missing(request: IncomingMessage): Refusal {
     const message = 'Send "Authorization: Bearer <key or token>".';

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
 import { StartupError, parseJsonc, readTextFile } from '@plugdeck/core/host';
-import { setInJson } from '../clients/json-edit.js';
+import { setInJson } from '../clients/json-edit.ts';
 
 /** Sets the value at a path of the config. `undefined` removes it. */
 export type Change = [path: string[], value: unknown];

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Secrets, readConfigFile } from '@plugdeck/core/host';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { scratchFolder } from '../../../../tests/support/environment.js';
-import { followAccess } from './follow.js';
+import { scratchFolder } from '../../../../tests/support/environment.ts';
+import { followAccess } from './follow.ts';
 
 it('waits before it takes an empty file for the end of all profiles', async () => {
   const path = join(await scratchFolder(), 'plugdeck.json');

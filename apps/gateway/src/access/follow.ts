@@ -8,7 +8,7 @@ import {
   readConfigFile,
 } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { type AccessSettings, accessShape } from './settings.js';
+import { type AccessSettings, accessShape } from './settings.ts';
 
 // Polling also follows a file that is replaced, made later, or behind a link that Kubernetes swaps.
 const EVERY_MS = 500;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { grantFor } from './grants.js';
+import { grantFor } from './grants.ts';
 
 const GRANTS = [
   { scope: 'write', claim: 'groups', value: 'ops', profile: 'both' },

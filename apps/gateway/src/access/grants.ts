@@ -1,5 +1,5 @@
 import { isRecord } from '@plugdeck/core/host';
-import type { Grant } from './settings.js';
+import type { Grant } from './settings.ts';
 
 type Claims = Record<string, unknown>;
 

@@ -1,1 +1,1 @@
-export { isAdmin } from './callers.js';
+export { isAdmin } from './callers.ts';

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { didYouMean } from '@plugdeck/core';
-import { type Member, type Profile, memberOf } from './callers.js';
-import { compileRules } from './rules.js';
-import type { AccessSettings, Grant, OAuthSettings, ProfileSettings } from './settings.js';
+import { type Member, type Profile, memberOf } from './callers.ts';
+import { compileRules } from './rules.ts';
+import type { AccessSettings, Grant, OAuthSettings, ProfileSettings } from './settings.ts';
 
 /** The form in which a key is stored. */
 export const hashOf = (key: string) => hash('sha256', key);

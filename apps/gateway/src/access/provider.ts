@@ -1,6 +1,6 @@
 import type { Logger } from '@plugdeck/core';
-import type { OAuthSettings } from './settings.js';
-import type { Token, createVerifier } from './tokens.js';
+import type { OAuthSettings } from './settings.ts';
+import type { Token, createVerifier } from './tokens.ts';
 
 // A signature costs more to check than a whole call, so it is checked once a minute.
 const TRUSTED_MS = 60_000;
@@ -10,11 +10,13 @@ const KEPT = 10_000;
 export class Provider {
   readonly #checked = new Map<string, { token: Token; until: number }>();
   #verify?: Promise<ReturnType<typeof createVerifier>>;
+  readonly settings: OAuthSettings;
+  private readonly log: Logger;
 
-  constructor(
-    readonly settings: OAuthSettings,
-    private readonly log: Logger,
-  ) {}
+  constructor(settings: OAuthSettings, log: Logger) {
+    this.settings = settings;
+    this.log = log;
+  }
 
   /** The token with this hash, if it was checked lately. It may have expired since. */
   known(hash: string): Token | undefined {
@@ -24,7 +26,7 @@ export class Provider {
 
   /** The token, or why it is not valid. */
   async check(jwt: string, hash: string): Promise<Token | string> {
-    this.#verify ??= import('./tokens.js').then((one) =>
+    this.#verify ??= import('./tokens.ts').then((one) =>
       one.createVerifier(this.settings, this.log),
     );
     const token = await (await this.#verify)(jwt);

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { RateWindows } from './rate.js';
+import { RateWindows } from './rate.ts';
 
 const RATE = { calls: 2, seconds: 10 };
 

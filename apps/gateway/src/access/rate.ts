@@ -1,4 +1,4 @@
-import type { ProfileSettings } from './settings.js';
+import type { ProfileSettings } from './settings.ts';
 
 type Rate = NonNullable<ProfileSettings['rateLimit']>;
 
@@ -10,11 +10,13 @@ const CALLERS = 100_000;
 /** Counts each caller's calls in windows that start with their first call. */
 export class RateWindows {
   readonly #windows = new Map<string, { count: number; ends: number }>();
+  private readonly shared?: SharedCount;
+  private readonly now;
 
-  constructor(
-    private readonly shared?: SharedCount,
-    private readonly now = () => performance.now(),
-  ) {}
+  constructor(shared?: SharedCount, now = () => performance.now()) {
+    this.shared = shared;
+    this.now = now;
+  }
 
   /** Counts a call. Gives 0 if it may run, else the milliseconds until one may. */
   take(id: string, { calls, seconds }: Rate): number | Promise<number> {

@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { glob } from './patterns.js';
-import { compileRules } from './rules.js';
+import { glob } from './patterns.ts';
+import { compileRules } from './rules.ts';
 
 const rules = (settings) => compileRules({ allow: ['*'], deny: [], readOnly: false, ...settings });
 const tool = (name, effect = 'read') => ({ kind: 'tool', name, plugin: 'db', effect });

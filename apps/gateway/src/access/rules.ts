@@ -1,6 +1,6 @@
 import type { EntryInfo } from '@plugdeck/core';
-import { decodings, glob, readings } from './patterns.js';
-import type { ProfileSettings } from './settings.js';
+import { decodings, glob, readings } from './patterns.ts';
+import type { ProfileSettings } from './settings.ts';
 
 type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;
 

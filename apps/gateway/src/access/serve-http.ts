@@ -1,10 +1,10 @@
 import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
-import type { Gateway } from '../gateway.js';
-import type { Audit } from '../observe/audit.js';
-import { metricsRoute } from '../observe/metrics-route.js';
-import { Tally } from '../observe/tally.js';
-import { Refusal } from './challenge.js';
-import { startAccess } from './start.js';
+import type { Gateway } from '../gateway.ts';
+import type { Audit } from '../observe/audit.ts';
+import { metricsRoute } from '../observe/metrics-route.ts';
+import { Tally } from '../observe/tally.ts';
+import { Refusal } from './challenge.ts';
+import { startAccess } from './start.ts';
 
 /** Serves a gateway over HTTP with its keys, metrics and, if `redis` is set, its replicas. */
 export async function serveHttp(
@@ -16,7 +16,7 @@ export async function serveHttp(
   const { kernel, config } = gateway;
   const cluster = config.redis
     ? await (
-        await import('../cluster/cluster.js')
+        await import('../cluster/cluster.ts')
       ).joinCluster(kernel, config.redis, config.cluster)
     : undefined;
   const { access, enforce } = startAccess(gateway, profile, cluster?.count);
@@ -29,7 +29,7 @@ export async function serveHttp(
   };
 
   const pages = config.console
-    ? (await import('../console/routes.js')).consoleRoutes(gateway, () => access.on)
+    ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on)
     : [];
 
   const serving: Serving = await serve(new Binding(kernel, cluster?.stateKey), {

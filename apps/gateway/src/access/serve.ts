@@ -1,6 +1,6 @@
 import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
-import type { Gateway } from '../gateway.js';
-import { startObserving } from '../observe/start.js';
+import type { Gateway } from '../gateway.ts';
+import { startObserving } from '../observe/start.ts';
 
 // Enough for a server that is installed. One that hangs must not hold the built-in tools for long.
 const HANDSHAKE_MS = 2000;
@@ -16,7 +16,7 @@ export async function serveGuarded(
   // The one client on stdio connects at once, and its handshake alone can carry instructions.
   if (!options) await gateway.upstreams.started(HANDSHAKE_MS);
   const serving = options
-    ? await (await import('./serve-http.js')).serveHttp(gateway, options, profile, observing.audit)
+    ? await (await import('./serve-http.ts')).serveHttp(gateway, options, profile, observing.audit)
     : await serve(new Binding(kernel), undefined, await callerOnStdio(gateway, profile));
   const closed = serving.closed.then(() => observing.stop());
   return { ...serving, closed, close: () => serving.close().then(() => closed) };
@@ -24,5 +24,5 @@ export async function serveGuarded(
 
 async function callerOnStdio(gateway: Gateway, profile?: string) {
   if (profile === undefined) return undefined;
-  return (await import('./start.js')).startAccess(gateway, profile).access.anonymous();
+  return (await import('./start.ts')).startAccess(gateway, profile).access.anonymous();
 }

@@ -1,9 +1,9 @@
 import { type HttpServing, tokenOf } from '@plugdeck/core/host';
-import type { Gateway } from '../gateway.js';
-import { Access, hasExpired } from './access.js';
-import { followAccess } from './follow.js';
-import { RateWindows, type SharedCount } from './rate.js';
-import { throttle } from './throttle.js';
+import type { Gateway } from '../gateway.ts';
+import { Access, hasExpired } from './access.ts';
+import { followAccess } from './follow.ts';
+import { RateWindows, type SharedCount } from './rate.ts';
+import { throttle } from './throttle.ts';
 
 /** Applies the config's keys and profiles to a gateway. */
 export function startAccess(gateway: Gateway, profile?: string, shared?: SharedCount) {

@@ -1,6 +1,6 @@
 import { type EntryInfo, type Middleware, type Result, ToolError } from '@plugdeck/core';
-import { profileOf } from './callers.js';
-import type { RateWindows } from './rate.js';
+import { profileOf } from './callers.ts';
+import type { RateWindows } from './rate.ts';
 
 // Only a tool's failure is a result, with room for a time that a program can read.
 function refuse({ kind }: EntryInfo, reason: string, ms: number): Result {

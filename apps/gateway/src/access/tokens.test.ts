@@ -1,7 +1,7 @@
 import { SignJWT, UnsecuredJWT, generateKeyPair } from 'jose';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { startIssuer } from '../../../../tests/support/issuer.js';
-import { createVerifier } from './tokens.js';
+import { startIssuer } from '../../../../tests/support/issuer.ts';
+import { createVerifier } from './tokens.ts';
 
 async function setUp(settings = (issuer) => issuer.oauth) {
   const issuer = await startIssuer('/realms/team');

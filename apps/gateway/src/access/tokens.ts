@@ -2,7 +2,7 @@ import { type Logger, messageOf } from '@plugdeck/core';
 import { HttpError } from '@plugdeck/core/host';
 import { type JWTPayload, type JWTVerifyGetKey, createRemoteJWKSet, errors, jwtVerify } from 'jose';
 import * as z from 'zod';
-import type { OAuthSettings } from './settings.js';
+import type { OAuthSettings } from './settings.ts';
 
 /** What a valid access token says. */
 export interface Token {

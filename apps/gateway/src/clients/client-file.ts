@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { didYouMean } from '@plugdeck/core';
 import { StartupError } from '@plugdeck/core/host';
-import { CLIENTS, CLIENT_IDS, type ClientId } from './clients.js';
-import { Document } from './document.js';
-import { dataFolder } from './launcher.js';
-import { type Scope, configPath } from './locations.js';
+import { CLIENTS, CLIENT_IDS, type ClientId } from './clients.ts';
+import { Document } from './document.ts';
+import { dataFolder } from './launcher.ts';
+import { type Scope, configPath } from './locations.ts';
 
 /** The client that a person named. */
 export function clientNamed(name: string): ClientId {

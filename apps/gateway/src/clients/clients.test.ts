@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { cacheHolding } from './launcher.js';
-import { configPath } from './locations.js';
-import { isGateway } from './recognise.js';
-import { mergedArguments, mergedEntry } from './reinstall.js';
-import { clientSnippets } from './snippets.js';
-import { parseToml } from './toml-edit.js';
+import { cacheHolding } from './launcher.ts';
+import { configPath } from './locations.ts';
+import { isGateway } from './recognise.ts';
+import { mergedArguments, mergedEntry } from './reinstall.ts';
+import { clientSnippets } from './snippets.ts';
+import { parseToml } from './toml-edit.ts';
 
 const parsed = (server) =>
   Object.fromEntries(

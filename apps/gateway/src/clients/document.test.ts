@@ -1,10 +1,10 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { scratchFolder } from '../../../../tests/support/environment.js';
-import { Document } from './document.js';
-import { parseToml } from './toml-edit.js';
+import { scratchFolder } from '../../../../tests/support/environment.ts';
+import { Document } from './document.ts';
+import { parseToml } from './toml-edit.ts';
 
 const ENTRY = { command: 'C:\\nöde "x"', args: ['插件', '\x7f\n'] };
 

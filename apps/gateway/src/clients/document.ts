@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@plugdeck/core';
 import { StartupError, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
 import { writeFileSync } from 'atomically';
-import { setInJson } from './json-edit.js';
-import { parseToml, setInToml } from './toml-edit.js';
-import { recordAt, valueAt, withValue } from './values.js';
+import { setInJson } from './json-edit.ts';
+import { parseToml, setInToml } from './toml-edit.ts';
+import { recordAt, valueAt, withValue } from './values.ts';
 
 const FORMATS = {
   json: { parse: parseJsonc, set: setInJson },
@@ -36,12 +36,13 @@ export class Document {
   /** Its permissions. */
   mode: number;
   readonly #original?: string;
+  readonly path: string;
+  readonly format: keyof typeof FORMATS;
 
   /** Reads the file, which need not exist. One that cannot be parsed is an error. */
-  constructor(
-    readonly path: string,
-    readonly format: keyof typeof FORMATS,
-  ) {
+  constructor(path: string, format: keyof typeof FORMATS) {
+    this.path = path;
+    this.format = format;
     const exists = existsSync(path);
     this.text = exists ? readTextFile(path) : '';
     this.data = FORMATS[format].parse(this.text, path);

@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { isToolError } from '@plugdeck/core';
 import { Secrets, checkConfig, expandVariables, isLoopback } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { isDisabled, upstreamShape } from '../upstream/settings.js';
-import { CLIENTS, type ClientId, type Entry } from './clients.js';
-import { isGateway, wordsOf } from './recognise.js';
-import { translate } from './translate.js';
-import { recordAt, valueAt } from './values.js';
+import { isDisabled, upstreamShape } from '../upstream/settings.ts';
+import { CLIENTS, type ClientId, type Entry } from './clients.ts';
+import { isGateway, wordsOf } from './recognise.ts';
+import { translate } from './translate.ts';
+import { recordAt, valueAt } from './values.ts';
 
 /** What becomes of one of a client's servers. */
 export interface Outcome {

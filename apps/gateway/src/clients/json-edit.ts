@@ -1,5 +1,5 @@
 import { type Node, createScanner, findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { cut, lineBreakOf, splice } from './splice.js';
+import { cut, lineBreakOf, splice } from './splice.ts';
 
 // jsonc-parser's own `modify` reformats the neighbours of an edit, and deletes their comments.
 

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync, realpathSync, renameSync, rmSync } fr
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import manifest from '../../package.json' with { type: 'json' };
-import type { StdioServer } from './clients.js';
+import type { StdioServer } from './clients.ts';
 
 /** The user's folder for what Plugdeck keeps by itself. */
 export const dataFolder = () => envPaths('plugdeck', { suffix: '' }).data;

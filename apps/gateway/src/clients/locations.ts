@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
-import type { ClientId } from './clients.js';
+import type { ClientId } from './clients.ts';
 
 /** Whether a config is the user's own, or belongs to the project in the working directory. */
 export type Scope = 'user' | 'project';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { type Entry, SERVER_NAME } from './clients.js';
+import { type Entry, SERVER_NAME } from './clients.ts';
 
 // The bin, the package with or without a version, and the built script of a checkout or an install.
 const BIN = /(?:^|[/\\])plugdeck(?:\.cmd|\.exe)?$/i;

@@ -1,8 +1,8 @@
 // What a new entry keeps of the one that it replaces.
 import { isRecord } from '@plugdeck/core/host';
-import type { Entry } from './clients.js';
-import { gatewayAt, wordsOf } from './recognise.js';
-import { recordAt } from './values.js';
+import type { Entry } from './clients.ts';
+import { gatewayAt, wordsOf } from './recognise.ts';
+import { recordAt } from './values.ts';
 
 const ADDRESS = ['type', 'url', 'httpUrl'];
 const PROCESS = ['command', 'args', 'env', 'envFile', 'env_vars', 'cwd'];

@@ -10,8 +10,8 @@ import {
   TOKEN_PLACEHOLDER,
   TOKEN_VARIABLE,
   entryFor,
-} from './clients.js';
-import { tomlTable } from './toml-text.js';
+} from './clients.ts';
+import { tomlTable } from './toml-text.ts';
 
 /** What to paste into one client's config. */
 export interface Snippet extends Pick<Client, 'title' | 'file' | 'format'> {

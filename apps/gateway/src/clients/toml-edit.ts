@@ -1,8 +1,8 @@
 import { StartupError, isRecord } from '@plugdeck/core/host';
 import { type AST, ParseError, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
-import { cut, lineBreakOf, splice } from './splice.js';
-import { tomlPair, tomlTable, tomlValue } from './toml-text.js';
-import { withValue } from './values.js';
+import { cut, lineBreakOf, splice } from './splice.ts';
+import { tomlPair, tomlTable, tomlValue } from './toml-text.ts';
+import { withValue } from './values.ts';
 
 type Path = (string | number)[];
 

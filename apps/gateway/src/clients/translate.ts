@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
 import { StartupError, escapeVariables, isRecord } from '@plugdeck/core/host';
-import type { ClientId, Entry } from './clients.js';
-import { recordAt } from './values.js';
+import type { ClientId, Entry } from './clients.ts';
+import { recordAt } from './values.ts';
 
 /** Applies a change to every string in parsed data. */
 function mapStrings(value: unknown, change: (text: string) => string): unknown {

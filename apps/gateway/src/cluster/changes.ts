@@ -1,5 +1,5 @@
 import { ANONYMOUS, type Kernel } from '@plugdeck/core/host';
-import type { Message } from './messages.js';
+import type { Message } from './messages.ts';
 
 type Change = Pick<Message, 'entries' | 'updated'>;
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { reachableAt } from './cluster.js';
-import { seal, unseal } from './messages.js';
-import { handleOwner } from './owner.js';
+import { reachableAt } from './cluster.ts';
+import { seal, unseal } from './messages.ts';
+import { handleOwner } from './owner.ts';
 
 const HANDLE = `pd_0123abcd_${'x'.repeat(22)}`;
 

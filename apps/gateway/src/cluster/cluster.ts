@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { Kernel, Replicas } from '@plugdeck/core/host';
-import { shareChanges } from './changes.js';
-import { Link } from './link.js';
-import { type Message, type Presence, derive, seal, unseal } from './messages.js';
-import { ALIVE_MS, Roster } from './roster.js';
-import { createRouter } from './router.js';
-import type { ClusterSettings } from './settings.js';
+import { shareChanges } from './changes.ts';
+import { Link } from './link.ts';
+import { type Message, type Presence, derive, seal, unseal } from './messages.ts';
+import { ALIVE_MS, Roster } from './roster.ts';
+import { createRouter } from './router.ts';
+import type { ClusterSettings } from './settings.ts';
 
 const HEARTBEAT_MS = 2000;
 

@@ -24,12 +24,12 @@ export class Link {
   readonly #commands: Redis;
   readonly #events: Redis;
   #failing = false;
+  private readonly name: string;
+  private readonly log: Logger;
 
-  constructor(
-    url: string,
-    private readonly name: string,
-    private readonly log: Logger,
-  ) {
+  constructor(url: string, name: string, log: Logger) {
+    this.name = name;
+    this.log = log;
     this.#commands = new Redis(url, {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,

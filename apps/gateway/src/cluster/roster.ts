@@ -1,4 +1,4 @@
-import type { Presence } from './messages.js';
+import type { Presence } from './messages.ts';
 
 /** How long a replica counts as alive after its last word. */
 export const ALIVE_MS = 10_000;

@@ -1,7 +1,7 @@
 import { type Arrival, type Replicas, noSession } from '@plugdeck/core/host';
-import type { Presence } from './messages.js';
-import { handleOwner, sessionOwner } from './owner.js';
-import { RELAYED, relay } from './relay.js';
+import type { Presence } from './messages.ts';
+import { handleOwner, sessionOwner } from './owner.ts';
+import { RELAYED, relay } from './relay.ts';
 
 /** What the router knows of the replicas. */
 export interface Directory {

@@ -11,7 +11,7 @@ import { fileURLToPath } from 'node:url';
 import { messageOf } from '@plugdeck/core';
 import { StartupError } from '@plugdeck/core/host';
 import gateway from '../../package.json' with { type: 'json' };
-import { print } from './terminal.js';
+import { print } from './terminal.ts';
 
 const STARTER = 'plugdeck-starter';
 

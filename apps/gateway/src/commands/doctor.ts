@@ -1,9 +1,9 @@
 import type { Secrets } from '@plugdeck/core/host';
-import { checkClients } from '../doctor/client-entries.js';
-import { checkComposition } from '../doctor/composition.js';
-import type { Diagnosis } from '../doctor/diagnosis.js';
-import { checkNode } from '../doctor/node-version.js';
-import { type RequestFlags, print } from './terminal.js';
+import { checkClients } from '../doctor/client-entries.ts';
+import { checkComposition } from '../doctor/composition.ts';
+import type { Diagnosis } from '../doctor/diagnosis.ts';
+import { checkNode } from '../doctor/node-version.ts';
+import { type RequestFlags, print } from './terminal.ts';
 
 const MARKS = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
 

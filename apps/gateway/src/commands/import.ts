@@ -1,14 +1,14 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { userFolder } from '@plugdeck/core/host';
-import { type Change, editConfig } from '../access/edit-config.js';
-import { clientNamed, openClientFile } from '../clients/client-file.js';
-import { Document } from '../clients/document.js';
-import { type Outcome, planImport, serversIn } from '../clients/import-plan.js';
-import type { Scope } from '../clients/locations.js';
-import { valueAt } from '../clients/values.js';
-import { backupLine } from './install.js';
-import { print } from './terminal.js';
+import { type Change, editConfig } from '../access/edit-config.ts';
+import { clientNamed, openClientFile } from '../clients/client-file.ts';
+import { Document } from '../clients/document.ts';
+import { type Outcome, planImport, serversIn } from '../clients/import-plan.ts';
+import type { Scope } from '../clients/locations.ts';
+import { valueAt } from '../clients/values.ts';
+import { backupLine } from './install.ts';
+import { print } from './terminal.ts';
 
 /** Copies a client's servers into Plugdeck's config. The client's own file is only read. */
 export async function importCommand(

@@ -7,10 +7,10 @@ import {
   configFlag,
 } from '@plugdeck/core/host';
 import type { Command } from 'commander';
-import { commaList } from '../selection.js';
-import { addSetupCommands } from './setup.js';
-import type { RequestFlags } from './terminal.js';
-import { type ServeFlags, serveCommand } from './serve.js';
+import { commaList } from '../selection.ts';
+import { addSetupCommands } from './setup.ts';
+import type { RequestFlags } from './terminal.ts';
+import { type ServeFlags, serveCommand } from './serve.ts';
 
 /** Declares every command. Each but `serve` loads its code only when it runs. */
 export function addCommands(program: Command, secrets: Secrets): void {
@@ -35,10 +35,10 @@ export function addCommands(program: Command, secrets: Secrets): void {
     });
 
   request('list', 'list the tools, resources and prompts').action(async (flags: RequestFlags) =>
-    (await import('./list.js')).listCommand(flags, secrets),
+    (await import('./list.ts')).listCommand(flags, secrets),
   );
   const run = async (kind: Request['kind'], target: string, words: string[], flags: RequestFlags) =>
-    (await import('./request.js')).requestCommand(kind, target, words, flags, secrets);
+    (await import('./request.ts')).requestCommand(kind, target, words, flags, secrets);
   request('call <tool> [name=value...]', 'call a tool').action(run.bind(null, 'tool'));
   request('read <uri>', 'read a resource').action((uri: string, flags: RequestFlags) =>
     run('resource', uri, [], flags),
@@ -47,17 +47,17 @@ export function addCommands(program: Command, secrets: Secrets): void {
 
   command('doctor', 'check Node, the config, plugins, upstreams and clients')
     .option('--json', 'print JSON')
-    .action(async (flags) => (await import('./doctor.js')).doctorCommand(flags, secrets));
+    .action(async (flags) => (await import('./doctor.ts')).doctorCommand(flags, secrets));
   addSetupCommands(program, command);
 
   command('lock', 'approve the tools of mcpServers, and withhold any that change')
     .option('--check', 'print what differs from the lock, and fail if anything does')
-    .action(async (flags) => (await import('./lock.js')).lockCommand(flags, secrets));
+    .action(async (flags) => (await import('./lock.ts')).lockCommand(flags, secrets));
   program
     .command('login <server>')
     .description('sign in to one of mcpServers that needs OAuth')
     .addOption(configFlag())
-    .action(async (name, flags) => (await import('./login.js')).loginCommand(name, flags, secrets));
+    .action(async (name, flags) => (await import('./login.ts')).loginCommand(name, flags, secrets));
 
   const keys = program.command('keys').description('add, list and revoke API keys');
   const keysCommand = (usage: string, description: string) =>
@@ -65,12 +65,12 @@ export function addCommands(program: Command, secrets: Secrets): void {
   keysCommand('add <name>', 'make a key, and print it once')
     .requiredOption('--profile <name>', 'one from the config, or admin, user, reader or monitor')
     .option('--days <number>', 'let it expire')
-    .action(async (name, flags) => (await import('./keys.js')).addKey(name, flags, secrets));
+    .action(async (name, flags) => (await import('./keys.ts')).addKey(name, flags, secrets));
   keysCommand('list', 'list the keys')
     .option('--json', 'print JSON')
-    .action(async (flags) => (await import('./keys.js')).listKeys(flags, secrets));
+    .action(async (flags) => (await import('./keys.ts')).listKeys(flags, secrets));
   keysCommand('revoke <name>', 'remove a key, also from running gateways').action(
-    async (name, flags) => (await import('./keys.js')).revokeKey(name, flags, secrets),
+    async (name, flags) => (await import('./keys.ts')).revokeKey(name, flags, secrets),
   );
 
   program.addHelpText('after', '\nWith no command it serves. For its flags: plugdeck serve --help');

@@ -1,21 +1,21 @@
 import { fileURLToPath } from 'node:url';
 import { StartupError, readConfigFile } from '@plugdeck/core/host';
-import { builtIns } from '../built-ins.js';
+import { builtIns } from '../built-ins.ts';
 import {
   clientNamed,
   openClientFile,
   saveClientFile,
   strictnessProblem,
-} from '../clients/client-file.js';
-import { CLIENTS, type Entry, SERVER_NAME, entryFor } from '../clients/clients.js';
-import { launcher } from '../clients/launcher.js';
-import type { Scope } from '../clients/locations.js';
-import { mergedArguments, mergedEntry } from '../clients/reinstall.js';
-import { snippetFor } from '../clients/snippets.js';
-import { recordAt } from '../clients/values.js';
-import type { GatewayFlags } from '../gateway.js';
-import { locatePlugin } from '../import-plugin.js';
-import { print, tell } from './terminal.js';
+} from '../clients/client-file.ts';
+import { CLIENTS, type Entry, SERVER_NAME, entryFor } from '../clients/clients.ts';
+import { launcher } from '../clients/launcher.ts';
+import type { Scope } from '../clients/locations.ts';
+import { mergedArguments, mergedEntry } from '../clients/reinstall.ts';
+import { snippetFor } from '../clients/snippets.ts';
+import { recordAt } from '../clients/values.ts';
+import type { GatewayFlags } from '../gateway.ts';
+import { locatePlugin } from '../import-plugin.ts';
+import { print, tell } from './terminal.ts';
 
 /** The flags of `plugdeck install`. */
 export interface InstallFlags extends GatewayFlags {

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError, isRecord, readConfigFile } from '@plugdeck/core/host';
-import { type Change, editConfig } from '../access/edit-config.js';
-import { readAccess } from '../access/follow.js';
-import { hashOf, noProfile } from '../access/policy.js';
-import { NAME } from '../access/settings.js';
-import { print, tell } from './terminal.js';
+import { type Change, editConfig } from '../access/edit-config.ts';
+import { readAccess } from '../access/follow.ts';
+import { hashOf, noProfile } from '../access/policy.ts';
+import { NAME } from '../access/settings.ts';
+import { print, tell } from './terminal.ts';
 
 /** The flags of `plugdeck keys`. */
 export interface KeysFlags {

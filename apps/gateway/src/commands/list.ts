@@ -1,5 +1,5 @@
 import { type Secrets, isRecord, listMembers } from '@plugdeck/core/host';
-import { type RequestFlags, atTerminal, print } from './terminal.js';
+import { type RequestFlags, atTerminal, print } from './terminal.ts';
 
 const signature = (name: string, parameters: { name: string; required?: boolean }[]) =>
   `${name}(${parameters.map((one) => (one.required ? one.name : `${one.name}?`)).join(', ')})`;

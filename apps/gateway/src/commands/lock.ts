@@ -1,8 +1,8 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
-import { type GatewayFlags, openGateway } from '../gateway.js';
-import { type Lock, byName, differences, lockPath, lockText, readLock } from '../upstream/lock.js';
-import { print } from './terminal.js';
+import { type GatewayFlags, openGateway } from '../gateway.ts';
+import { type Lock, byName, differences, lockPath, lockText, readLock } from '../upstream/lock.ts';
+import { print } from './terminal.ts';
 
 // Long enough for npx to download a server.
 const START_MS = 120_000;

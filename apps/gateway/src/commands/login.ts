@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
-import { loadConfig } from '../config.js';
-import { signIn } from '../upstream/oauth/flow.js';
-import { loginPath } from '../upstream/oauth/store.js';
-import { urlOf } from '../upstream/settings.js';
-import { print, tell } from './terminal.js';
+import { loadConfig } from '../config.ts';
+import { signIn } from '../upstream/oauth/flow.ts';
+import { loginPath } from '../upstream/oauth/store.ts';
+import { urlOf } from '../upstream/settings.ts';
+import { print, tell } from './terminal.ts';
 
 // None of these is a shell, so the address stays one argument.
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {

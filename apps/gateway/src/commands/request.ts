@@ -7,8 +7,8 @@ import {
   invoke,
   wireJson,
 } from '@plugdeck/core/host';
-import { readable } from './readable.js';
-import { type RequestFlags, atTerminal, print, tell } from './terminal.js';
+import { readable } from './readable.ts';
+import { type RequestFlags, atTerminal, print, tell } from './terminal.ts';
 
 // Values stay strings. The pipeline reads them as the types that the schema asks for.
 function parseArguments(words: string[]) {

@@ -5,10 +5,9 @@ import {
   httpOptions,
   untilStopped,
 } from '@plugdeck/core/host';
-import { serveGuarded } from '../access/serve.js';
-import { saveCodeCacheSoon } from '../code-cache.js';
-import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
-import { FIRST_LIST_MS } from '../upstream/index.js';
+import { serveGuarded } from '../access/serve.ts';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
+import { FIRST_LIST_MS } from '../upstream/index.ts';
 
 /** The flags of `plugdeck serve`. */
 export interface ServeFlags extends GatewayFlags, ServingFlags {
@@ -18,7 +17,7 @@ export interface ServeFlags extends GatewayFlags, ServingFlags {
 
 /** Serves until stdin ends or a signal comes. */
 export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise<void> {
-  const open = flags.watch ? (await import('../watch/index.js')).openWatched : openGateway;
+  const open = flags.watch ? (await import('../watch/index.ts')).openWatched : openGateway;
   const gateway = await open(flags, secrets);
   const { kernel, config } = gateway;
   const http = httpOptions(flags, config.http);
@@ -32,7 +31,6 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   else if (process.stdin.isTTY) {
     process.stderr.write('Waiting for an MCP client on stdin. To look around: plugdeck --help\n');
   }
-  saveCodeCacheSoon();
   await untilStopped(kernel, serving);
 }
 

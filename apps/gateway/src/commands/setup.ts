@@ -1,6 +1,6 @@
 import { configFlag } from '@plugdeck/core/host';
 import { type Command, Option } from 'commander';
-import { CLIENT_IDS } from '../clients/clients.js';
+import { CLIENT_IDS } from '../clients/clients.ts';
 
 /** Declares the commands that set up clients and new plugins. */
 export function addSetupCommands(
@@ -22,15 +22,15 @@ export function addSetupCommands(
       new Option('--url <url>', 'use a running HTTP gateway').conflicts(['config', 'plugins']),
     )
     .option('--token', 'with --url: send the bearer token in PLUGDECK_TOKEN')
-    .action(async (client, flags) => (await import('./install.js')).installCommand(client, flags));
+    .action(async (client, flags) => (await import('./install.ts')).installCommand(client, flags));
   ofClient(
     program.command('uninstall').description("remove Plugdeck from a client's config"),
-  ).action(async (client, flags) => (await import('./install.js')).uninstallCommand(client, flags));
+  ).action(async (client, flags) => (await import('./install.ts')).uninstallCommand(client, flags));
   ofClient(program.command('import').description("copy a client's servers into Plugdeck's config"))
     .addOption(configFlag())
-    .action(async (client, flags) => (await import('./import.js')).importCommand(client, flags));
+    .action(async (client, flags) => (await import('./import.ts')).importCommand(client, flags));
   program
     .command('create <folder>')
     .description('start a plugin package of your own')
-    .action(async (folder) => (await import('./create.js')).createCommand(folder));
+    .action(async (folder) => (await import('./create.ts')).createCommand(folder));
 }

@@ -7,7 +7,7 @@ import {
   type Secrets,
   reserveStdout,
 } from '@plugdeck/core/host';
-import { type GatewayFlags, openGateway } from '../gateway.js';
+import { type GatewayFlags, openGateway } from '../gateway.ts';
 
 /** The flags of `list`, `call`, `read` and `prompt`. */
 export interface RequestFlags extends GatewayFlags {

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { Caller } from '@plugdeck/core';
 import { HttpError, type Secrets, openEventStream, sendEvent } from '@plugdeck/core/host';
-import { isAdmin } from '../access/index.js';
-import type { RecentCalls } from './recent-calls.js';
+import { isAdmin } from '../access/index.ts';
+import type { RecentCalls } from './recent-calls.ts';
 
 const BATCH_MS = 250;
 const STREAMS_PER_CALLER = 20;

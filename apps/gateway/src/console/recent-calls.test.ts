@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KEPT, RecentCalls } from './recent-calls.js';
+import { KEPT, RecentCalls } from './recent-calls.ts';
 
 const ann = { id: 'ann' };
 const entry = { kind: 'tool', name: 'pay', plugin: 'bank', effect: 'write' };

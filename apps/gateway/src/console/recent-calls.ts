@@ -1,5 +1,5 @@
 import type { CallRecord, Caller } from '@plugdeck/core';
-import type { RecentCall } from './api.js';
+import type { RecentCall } from './api.ts';
 
 /** How many calls are remembered. */
 export const KEPT = 200;

@@ -1,14 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, type Route, sendJson } from '@plugdeck/core/host';
-import { isAdmin } from '../access/index.js';
-import { clientSnippets } from '../clients/snippets.js';
-import type { Gateway } from '../gateway.js';
-import { activityStreams } from './activity.js';
-import type { Ownership, Session, Setup } from './api.js';
-import { sendFile } from './files.js';
-import { RecentCalls } from './recent-calls.js';
-import { Health } from './status.js';
+import { isAdmin } from '../access/index.ts';
+import { clientSnippets } from '../clients/snippets.ts';
+import type { Gateway } from '../gateway.ts';
+import { activityStreams } from './activity.ts';
+import type { Ownership, Session, Setup } from './api.ts';
+import { sendFile } from './files.ts';
+import { RecentCalls } from './recent-calls.ts';
+import { Health } from './status.ts';
 
 const API = '/console/api/';
 

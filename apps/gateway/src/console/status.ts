@@ -1,17 +1,19 @@
 import type { LoadedPlugin } from '@plugdeck/core/host';
-import type { Gateway } from '../gateway.js';
-import type { Part, Status } from './api.js';
-import type { RecentCalls } from './recent-calls.js';
+import type { Gateway } from '../gateway.ts';
+import type { Part, Status } from './api.ts';
+import type { RecentCalls } from './recent-calls.ts';
 
 /** The state of a gateway's plugins and upstreams. */
 export class Health {
   readonly #checked = new WeakMap<LoadedPlugin, NonNullable<Part['checked']>>();
   #checking?: Promise<unknown>;
+  private readonly gateway: Gateway;
+  private readonly recent: RecentCalls;
 
-  constructor(
-    private readonly gateway: Gateway,
-    private readonly recent: RecentCalls,
-  ) {}
+  constructor(gateway: Gateway, recent: RecentCalls) {
+    this.gateway = gateway;
+    this.recent = recent;
+  }
 
   /** What is known already. It asks no plugin and no upstream anything. */
   status(): Status {

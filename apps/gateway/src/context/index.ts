@@ -1,7 +1,7 @@
 import type { Deck, Remove } from '@plugdeck/core';
 import { type Kernel, loadPlugin } from '@plugdeck/core/host';
-import { LongResults } from './long-results.js';
-import type { ContextSettings } from './settings.js';
+import { LongResults } from './long-results.ts';
+import type { ContextSettings } from './settings.ts';
 
 /**
  * Loads the plugin behind `read_result` and `toolSearch`, and returns the function that sets it up.
@@ -18,7 +18,7 @@ export async function loadContext(
   let removeSearch: Remove | undefined;
   return async ({ toolSearch, resultCharacters }) => {
     longResults.limit = resultCharacters || Infinity;
-    if (toolSearch) removeSearch ??= (await import('./tool-search.js')).addToolSearch(deck, kernel);
+    if (toolSearch) removeSearch ??= (await import('./tool-search.ts')).addToolSearch(deck, kernel);
     else {
       removeSearch?.();
       removeSearch = undefined;

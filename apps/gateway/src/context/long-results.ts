@@ -9,7 +9,7 @@ import {
 } from '@plugdeck/core';
 import { type Kernel, wireJson } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { matchesIn, pageOf } from './pages.js';
+import { matchesIn, pageOf } from './pages.ts';
 
 const parameters = z.object({
   handle: z.string().trim(),
@@ -28,11 +28,12 @@ export class LongResults {
   readonly #kept: Handles<string>;
   #limit = Infinity;
   #removeTool?: Remove;
+  private readonly deck: Deck;
+  private readonly kernel: Kernel;
 
-  constructor(
-    private readonly deck: Deck,
-    private readonly kernel: Kernel,
-  ) {
+  constructor(deck: Deck, kernel: Kernel) {
+    this.deck = deck;
+    this.kernel = kernel;
     this.#kept = deck.handles();
     deck.use((invocation, next) => next().then((result) => this.#shorten(invocation, result)));
   }

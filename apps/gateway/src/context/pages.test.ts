@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { matchesIn, pageOf } from './pages.js';
-import { indexTools } from './tool-index.js';
+import { matchesIn, pageOf } from './pages.ts';
+import { indexTools } from './tool-index.ts';
 
 it('pages any text without loss, within the limit, and never through a character', () => {
   fc.assert(

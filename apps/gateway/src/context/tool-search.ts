@@ -8,7 +8,7 @@ import {
 } from '@plugdeck/core';
 import { type Kernel, type ToolEntry, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { indexTools } from './tool-index.js';
+import { indexTools } from './tool-index.ts';
 
 const MOST_NAMES = 500;
 

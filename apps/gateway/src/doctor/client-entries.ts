@@ -6,14 +6,14 @@ import { promisify } from 'node:util';
 import { messageOf } from '@plugdeck/core';
 import type { Secrets } from '@plugdeck/core/host';
 import manifest from '../../package.json' with { type: 'json' };
-import { openClientFile, strictnessProblem } from '../clients/client-file.js';
-import { CLIENTS, CLIENT_IDS, type ClientId, type Entry } from '../clients/clients.js';
-import { cacheHolding } from '../clients/launcher.js';
-import { type Scope, configPath } from '../clients/locations.js';
-import { flagOf, gatewayAt, isGateway, wordsOf } from '../clients/recognise.js';
-import { recordAt } from '../clients/values.js';
-import type { Diagnosis } from './diagnosis.js';
-import { readEntryConfig } from './entry-config.js';
+import { openClientFile, strictnessProblem } from '../clients/client-file.ts';
+import { CLIENTS, CLIENT_IDS, type ClientId, type Entry } from '../clients/clients.ts';
+import { cacheHolding } from '../clients/launcher.ts';
+import { type Scope, configPath } from '../clients/locations.ts';
+import { flagOf, gatewayAt, isGateway, wordsOf } from '../clients/recognise.ts';
+import { recordAt } from '../clients/values.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import { readEntryConfig } from './entry-config.ts';
 
 type Verdict = Pick<Diagnosis, 'status' | 'message' | 'fix'>;
 

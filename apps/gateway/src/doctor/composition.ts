@@ -1,10 +1,10 @@
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { ANONYMOUS, type Kernel, type Secrets } from '@plugdeck/core/host';
-import { Policy } from '../access/policy.js';
-import { compileRules } from '../access/rules.js';
-import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
-import type { Diagnosis } from './diagnosis.js';
-import { lintTools, listedText } from './portability.js';
+import { Policy } from '../access/policy.ts';
+import { compileRules } from '../access/rules.ts';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
+import type { Diagnosis } from './diagnosis.ts';
+import { lintTools, listedText } from './portability.ts';
 
 // Every model has its own tokenizer, so this is a rule of thumb for English and JSON.
 const BYTES_PER_TOKEN = 4;

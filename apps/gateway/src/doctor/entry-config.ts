@@ -1,12 +1,12 @@
 import { isAbsolute, resolve } from 'node:path';
 import { messageOf } from '@plugdeck/core';
 import { type Secrets, expandVariables } from '@plugdeck/core/host';
-import { CLIENTS, type ClientId, type Entry } from '../clients/clients.js';
-import { flagOf, wordsOf } from '../clients/recognise.js';
-import { translate } from '../clients/translate.js';
-import { recordAt } from '../clients/values.js';
-import { loadConfig } from '../config.js';
-import { commaList } from '../selection.js';
+import { CLIENTS, type ClientId, type Entry } from '../clients/clients.ts';
+import { flagOf, wordsOf } from '../clients/recognise.ts';
+import { translate } from '../clients/translate.ts';
+import { recordAt } from '../clients/values.ts';
+import { loadConfig } from '../config.ts';
+import { commaList } from '../selection.ts';
 
 // What a client that hides the shell's variables still passes on.
 const BASICS =

@@ -1,5 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
-import type { Diagnosis } from './diagnosis.js';
+import type { Diagnosis } from './diagnosis.ts';
 
 /** Checks a Node version against the oldest that the gateway runs on. */
 export function checkNode(version = process.versions.node): Diagnosis {

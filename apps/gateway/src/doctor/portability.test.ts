@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkNode } from './node-version.js';
-import { lintTools } from './portability.js';
+import { checkNode } from './node-version.ts';
+import { lintTools } from './portability.ts';
 
 const tool = (more) => ({
   name: 'find',

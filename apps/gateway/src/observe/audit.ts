@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { CallRecord, Caller } from '@plugdeck/core';
 import { type HttpError, type Secrets, writeLog } from '@plugdeck/core/host';
-import { profileOf } from '../access/callers.js';
+import { profileOf } from '../access/callers.ts';
 
 // A system call for each line would cost a good part of a small call, so lines go out together.
 const FLUSH_MS = 100;
@@ -25,12 +25,15 @@ export class Audit {
   #lines = '';
   #timer?: NodeJS.Timeout;
   #stamp = { at: 0, text: '' };
+  private readonly secrets: Secrets;
+  private readonly withArguments: boolean;
+  private readonly write;
 
-  constructor(
-    private readonly secrets: Secrets,
-    private readonly withArguments: boolean,
-    private readonly write = writeLog,
-  ) {}
+  constructor(secrets: Secrets, withArguments: boolean, write = writeLog) {
+    this.secrets = secrets;
+    this.withArguments = withArguments;
+    this.write = write;
+  }
 
   readonly call = ({ kind, target, args, entry, caller, outcome, ms }: CallRecord): void => {
     // A name that is not the catalog's is the caller's own text, and may hold a secret.

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import { HttpError, type Route } from '@plugdeck/core/host';
 import type { Registry } from 'prom-client';
-import { isAdmin } from '../access/callers.js';
-import type { Gauges } from './metrics.js';
-import type { Tally } from './tally.js';
+import { isAdmin } from '../access/callers.ts';
+import type { Gauges } from './metrics.ts';
+import type { Tally } from './tally.ts';
 
 /** `/metrics`. It is for administrators, since its labels name what other profiles cannot see. */
 export function metricsRoute(
@@ -19,7 +19,7 @@ export function metricsRoute(
       if (request.method !== 'GET' && request.method !== 'HEAD') {
         throw new HttpError(405, 'This path takes only GET.', { allow: 'GET, HEAD' });
       }
-      loading ??= import('./metrics.js').then((one) => one.createRegistry(tally, gauges));
+      loading ??= import('./metrics.ts').then((one) => one.createRegistry(tally, gauges));
       const registry = await loading;
       const text = await registry.metrics();
       response.writeHead(200, {

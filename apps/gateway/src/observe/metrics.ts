@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry, collectDefaultMetrics } from 'prom-client';
-import { BUCKETS, type Tally } from './tally.js';
+import { BUCKETS, type Tally } from './tally.ts';
 
 /** Numbers that are read at each scrape, by metric name. */
 export type Gauges = Record<string, { help: string; read(): number }>;

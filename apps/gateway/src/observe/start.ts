@@ -1,6 +1,6 @@
 import type { Kernel } from '@plugdeck/core/host';
-import type { Config } from '../config.js';
-import { Audit } from './audit.js';
+import type { Config } from '../config.ts';
+import { Audit } from './audit.ts';
 
 /** Whether OpenTelemetry's own variables name a collector for traces. */
 export const wantsTraces = (env: Kernel['env']): boolean =>
@@ -15,7 +15,7 @@ export async function startObserving(kernel: Kernel, settings: Config['log']) {
     kernel.callListeners.add(audit.call);
     process.on('exit', audit.flush);
   }
-  const stopTraces = kernel.traced ? (await import('./traces.js')).startTraces(kernel) : undefined;
+  const stopTraces = kernel.traced ? (await import('./traces.ts')).startTraces(kernel) : undefined;
   return {
     audit,
     async stop() {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { createRegistry } from './metrics.js';
-import { Tally } from './tally.js';
+import { createRegistry } from './metrics.ts';
+import { Tally } from './tally.ts';
 
 const call = (name, ms = 1) => ({ kind: 'tool', entry: { plugin: 'p', name }, outcome: 'ok', ms });
 

@@ -1,11 +1,13 @@
 import { SpanKind, SpanStatusCode, context, propagation, trace } from '@opentelemetry/api';
+import { AsyncLocalStorageContextManager } from '@opentelemetry/context-async-hooks';
+import {
+  CompositePropagator,
+  W3CBaggagePropagator,
+  W3CTraceContextPropagator,
+} from '@opentelemetry/core';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
-import {
-  BatchSpanProcessor,
-  NodeTracerProvider,
-  type ReadableSpan,
-} from '@opentelemetry/sdk-trace-node';
+import { BatchSpanProcessor, TracerProvider, type ReadableSpan } from '@opentelemetry/sdk-trace';
 import { type Middleware, messageOf } from '@plugdeck/core';
 import { type Kernel, type Secrets, Unanswered } from '@plugdeck/core/host';
 
@@ -53,7 +55,7 @@ export function startTraces(kernel: Kernel): () => Promise<void> {
     'service.instance.id': kernel.handles.owner,
   }).merge(detectResources({ detectors: [envDetector] }));
   const nothing = async () => {};
-  const provider = new NodeTracerProvider({
+  const provider = new TracerProvider({
     resource,
     spanProcessors: [
       {
@@ -62,10 +64,13 @@ export function startTraces(kernel: Kernel): () => Promise<void> {
         forceFlush: nothing,
         shutdown: nothing,
       },
-      new BatchSpanProcessor(new OTLPTraceExporter({ timeoutMillis: 3000 })),
+      new BatchSpanProcessor({ exporter: new OTLPTraceExporter({ timeoutMillis: 3000 }) }),
     ],
   });
-  provider.register();
+  trace.setGlobalTracerProvider(provider);
+  context.setGlobalContextManager(new AsyncLocalStorageContextManager());
+  const propagators = [new W3CTraceContextPropagator(), new W3CBaggagePropagator()];
+  propagation.setGlobalPropagator(new CompositePropagator({ propagators }));
   kernel.middleware.add(traceUpstream);
   return () =>
     provider

@@ -1,9 +1,9 @@
-import { discover, initialize } from './handshake.js';
-import { type Dial, Link, type LinkEvents } from './link.js';
-import type { Login } from './oauth/login.js';
-import { type ServerSettings, typeOf } from './settings.js';
-import type { Surroundings } from './wire/stdio.js';
-import { WireError } from './wire/wire.js';
+import { discover, initialize } from './handshake.ts';
+import { type Dial, Link, type LinkEvents } from './link.ts';
+import type { Login } from './oauth/login.ts';
+import { type ServerSettings, typeOf } from './settings.ts';
+import type { Surroundings } from './wire/stdio.ts';
+import { WireError } from './wire/wire.ts';
 
 /** Finds out how to speak to one server, and opens links to it. */
 export class Dialer {
@@ -11,12 +11,19 @@ export class Dialer {
   #older = false;
   #opening?: Link;
   #closed = false;
+  private readonly server: ServerSettings;
+  private readonly surroundings: Surroundings & { login: Login };
+  private readonly events: LinkEvents;
 
   constructor(
-    private readonly server: ServerSettings,
-    private readonly surroundings: Surroundings & { login: Login },
-    private readonly events: LinkEvents,
-  ) {}
+    server: ServerSettings,
+    surroundings: Surroundings & { login: Login },
+    events: LinkEvents,
+  ) {
+    this.server = server;
+    this.surroundings = surroundings;
+    this.events = events;
+  }
 
   /** A link on which the handshake is done. */
   async open(): Promise<Link> {
@@ -50,7 +57,7 @@ export class Dialer {
   }
 
   async #overStdio() {
-    const { StdioWire } = await import('./wire/stdio.js');
+    const { StdioWire } = await import('./wire/stdio.ts');
     const dial: Dial = (events, onEnd) =>
       new StdioWire(this.server, this.surroundings, events, onEnd);
     let link = this.#dial(dial);
@@ -65,7 +72,7 @@ export class Dialer {
   }
 
   async #overHttp() {
-    const { Remote, SseWire, StreamableWire } = await import('./wire/http.js');
+    const { Remote, SseWire, StreamableWire } = await import('./wire/http.ts');
     const { login, longest, env } = this.surroundings;
     const remote = () => new Remote(this.server, login, longest, env);
     const type = typeOf(this.server);

@@ -18,12 +18,12 @@ import {
   ToolError,
 } from '@plugdeck/core';
 import { type Kernel, assertJson, isRecord, mirrorsHeaders } from '@plugdeck/core/host';
-import { filterOf } from './filter.js';
-import { Links } from './links.js';
-import { type Errand, relay } from './relay.js';
-import type { Upstream } from './upstream.js';
-import { parameterHeaders } from './wire/headers.js';
-import type { Fields } from './wire/wire.js';
+import { filterOf } from './filter.ts';
+import { Links } from './links.ts';
+import { type Errand, relay } from './relay.ts';
+import type { Upstream } from './upstream.ts';
+import { parameterHeaders } from './wire/headers.ts';
+import type { Fields } from './wire/wire.ts';
 
 const NO_VALUES: CompleteResult = { completion: { values: [] } };
 
@@ -40,11 +40,12 @@ export class Entries {
   readonly filter;
   readonly #links: Links;
   readonly #timeoutMs?: number;
+  readonly upstream: Upstream;
+  private readonly kernel: Kernel;
 
-  constructor(
-    readonly upstream: Upstream,
-    private readonly kernel: Kernel,
-  ) {
+  constructor(upstream: Upstream, kernel: Kernel) {
+    this.upstream = upstream;
+    this.kernel = kernel;
     const { name, settings } = upstream;
     this.filter = filterOf(name, settings);
     this.#links = new Links(name, kernel);

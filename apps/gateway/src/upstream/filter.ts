@@ -1,6 +1,6 @@
-import { decodings, glob, readings } from '../access/patterns.js';
-import { namesFor } from './names.js';
-import type { ServerSettings } from './settings.js';
+import { decodings, glob, readings } from '../access/patterns.ts';
+import { namesFor } from './names.ts';
+import type { ServerSettings } from './settings.ts';
 
 const anyCase = (pattern: string) => (text: string) =>
   glob(pattern.toLowerCase())(text.toLowerCase());

@@ -1,5 +1,5 @@
 import type { Finding } from '@plugdeck/core';
-import type { Shelf } from './shelf.js';
+import type { Shelf } from './shelf.ts';
 
 /** How a server is doing, for `plugdeck doctor` and the console. */
 export function findingsOf({ entries: { upstream }, tools, notes }: Shelf): Finding[] {

@@ -10,15 +10,15 @@ import {
   StartupError,
   loadPlugin,
 } from '@plugdeck/core/host';
-import { Claims } from './claims.js';
-import { Entries } from './entries.js';
-import { findingsOf } from './findings.js';
-import { instructionsOf } from './instructions.js';
-import { keyOf } from './links.js';
-import { type Lock, approvalOf, lockPath, readLock } from './lock.js';
-import type { ServerSettings } from './settings.js';
-import { Shelf } from './shelf.js';
-import { type Predecessor, Upstream } from './upstream.js';
+import { Claims } from './claims.ts';
+import { Entries } from './entries.ts';
+import { findingsOf } from './findings.ts';
+import { instructionsOf } from './instructions.ts';
+import { keyOf } from './links.ts';
+import { type Lock, approvalOf, lockPath, readLock } from './lock.ts';
+import type { ServerSettings } from './settings.ts';
+import { Shelf } from './shelf.ts';
+import { type Predecessor, Upstream } from './upstream.ts';
 
 interface Member {
   /** As the config has them. */
@@ -37,11 +37,10 @@ export class Fleet {
   readonly #lockPath: string;
   readonly #lineage: string;
   #lock?: Lock;
+  private readonly kernel: Kernel;
 
-  constructor(
-    private readonly kernel: Kernel,
-    file: ConfigFile,
-  ) {
+  constructor(kernel: Kernel, file: ConfigFile) {
+    this.kernel = kernel;
     // A block pasted from a client often names Plugdeck itself, which would start itself for ever.
     const [above = '', own] = [kernel.env.PLUGDECK_PARENTS, hash('sha256', file.path).slice(0, 12)];
     if (above.includes(own)) {

@@ -1,7 +1,7 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
 import { type Call, type QuestionKind, ToolError, messageOf } from '@plugdeck/core';
-import type { Link, Waiter } from './link.js';
-import type { Fields } from './wire/wire.js';
+import type { Link, Waiter } from './link.ts';
+import type { Fields } from './wire/wire.ts';
 
 type QuestionId = string | number;
 
@@ -31,12 +31,12 @@ export class Flight implements Waiter {
   #waiter?: Waiter;
   #outcome?: Fields | Error;
   #questions?: Map<QuestionId, InputRequest>;
+  readonly link: Link;
+  private readonly traffic: Traffic;
 
-  constructor(
-    readonly link: Link,
-    call: Call,
-    private readonly traffic: Traffic,
-  ) {
+  constructor(link: Link, call: Call, traffic: Traffic) {
+    this.link = link;
+    this.traffic = traffic;
     this.id = link.nextId;
     this.caller = call.caller.id;
   }

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LATEST_PROTOCOL_VERSION, ProtocolError } from '@modelcontextprotocol/server';
 import { MODERN } from '@plugdeck/core/host';
-import type { Link } from './link.js';
-import { CLIENT, request } from './requests.js';
-import { WireError } from './wire/wire.js';
+import type { Link } from './link.ts';
+import { CLIENT, request } from './requests.ts';
+import { WireError } from './wire/wire.ts';
 
 // One session serves every client, so it cannot offer one client's roots.
 const SHARED_CAPABILITIES = { elicitation: { form: {}, url: {} }, sampling: { tools: {} } };

@@ -1,6 +1,6 @@
 import type { ConfigFile, Kernel } from '@plugdeck/core/host';
-import type { Fleet } from './fleet.js';
-import { type ServerSettings, isDisabled } from './settings.js';
+import type { Fleet } from './fleet.ts';
+import { type ServerSettings, isDisabled } from './settings.ts';
 
 /** How one server of `mcpServers` is doing. */
 export interface UpstreamStatus {
@@ -22,17 +22,19 @@ export class Upstreams {
   /** Absent until a server is configured. */
   fleet?: Fleet;
   #names: string[] = [];
+  private readonly kernel: Kernel;
+  private readonly file: ConfigFile;
 
-  constructor(
-    private readonly kernel: Kernel,
-    private readonly file: ConfigFile,
-  ) {}
+  constructor(kernel: Kernel, file: ConfigFile) {
+    this.kernel = kernel;
+    this.file = file;
+  }
 
   /** Starts, restarts and stops servers until they match the config. It waits for none of them. */
   async apply(servers: Record<string, ServerSettings>): Promise<void> {
     const enabled = new Map(Object.entries(servers).filter(([, one]) => !isDisabled(one)));
     if (enabled.size > 0)
-      this.fleet ??= new (await import('./fleet.js')).Fleet(this.kernel, this.file);
+      this.fleet ??= new (await import('./fleet.ts')).Fleet(this.kernel, this.file);
     await this.fleet?.apply(enabled);
     this.#names = Object.keys(servers);
   }

@@ -1,7 +1,7 @@
 import type { Kernel } from '@plugdeck/core/host';
-import { keyOf } from './links.js';
-import { namesFor } from './names.js';
-import type { Shelf } from './shelf.js';
+import { keyOf } from './links.ts';
+import { namesFor } from './names.ts';
+import type { Shelf } from './shelf.ts';
 
 const LONGEST = 4000;
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { type ListName, fetchList } from './inventory.js';
-import { Link } from './link.js';
+import { type ListName, fetchList } from './inventory.ts';
+import { Link } from './link.ts';
 
 const ignore = () => {};
 

@@ -8,9 +8,9 @@ import {
   isSpecType,
 } from '@modelcontextprotocol/server';
 import { assertJson, isRecord, matcher } from '@plugdeck/core/host';
-import type { Link } from './link.js';
-import { request } from './requests.js';
-import { WireError } from './wire/wire.js';
+import type { Link } from './link.ts';
+import { request } from './requests.ts';
+import { WireError } from './wire/wire.ts';
 
 /** What a server lists, under its own names. */
 export interface Inventory {

@@ -1,6 +1,6 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { MODERN, isRecord } from '@plugdeck/core/host';
-import { type Fields, type Wire, WireError, type WireEvents } from './wire/wire.js';
+import { type Fields, type Wire, WireError, type WireEvents } from './wire/wire.ts';
 
 /** Whoever waits for the answer to a request. */
 export interface Waiter {
@@ -42,11 +42,10 @@ export class Link {
   #ended?: Error;
   #onIdle?: () => void;
   #closed?: Promise<void>;
+  private readonly events: LinkEvents;
 
-  constructor(
-    dial: Dial,
-    private readonly events: LinkEvents,
-  ) {
+  constructor(dial: Dial, events: LinkEvents) {
+    this.events = events;
     this.#wire = dial(
       {
         message: (message, during) => this.#receive(message, during),

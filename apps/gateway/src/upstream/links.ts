@@ -1,5 +1,5 @@
 import { type Kernel, isRecord } from '@plugdeck/core/host';
-import { uriPrefix } from './names.js';
+import { uriPrefix } from './names.ts';
 
 const KEPT = 10_000;
 const LONGEST_URI = 4096;
@@ -11,11 +11,12 @@ export const keyOf = (server: string) => `mcpServers.${server}`;
 export class Links {
   readonly prefix: string;
   readonly #uris = new Set<string>();
+  private readonly server: string;
+  private readonly kernel: Kernel;
 
-  constructor(
-    private readonly server: string,
-    private readonly kernel: Kernel,
-  ) {
+  constructor(server: string, kernel: Kernel) {
+    this.server = server;
+    this.kernel = kernel;
     this.prefix = uriPrefix(server);
   }
 

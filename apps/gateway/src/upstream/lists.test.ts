@@ -1,6 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { Link } from './link.js';
-import { Lists } from './lists.js';
+import { Link } from './link.ts';
+import { Lists } from './lists.ts';
 
 const ignore = () => {};
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Logger, messageOf } from '@plugdeck/core';
-import { type Inventory, LISTS, type ListName, fetchList } from './inventory.js';
-import type { Link } from './link.js';
+import { type Inventory, LISTS, type ListName, fetchList } from './inventory.ts';
+import type { Link } from './link.ts';
 
 // A server that announces a change each time that it is listed must not keep us busy.
 const PAUSE_MS = 100;
@@ -24,11 +24,13 @@ export class Lists {
   readonly #warnings = new Map<ListName, string[]>();
   readonly #runs = new Map<ListName, Run>();
   readonly #timers = new Map<ListName, NodeJS.Timeout>();
+  private readonly log: Logger;
+  private readonly changed: () => void;
 
-  constructor(
-    private readonly log: Logger,
-    private readonly changed: () => void,
-  ) {}
+  constructor(log: Logger, changed: () => void) {
+    this.log = log;
+    this.changed = changed;
+  }
 
   /** Whether each list has been asked for, with whatever result. */
   get complete(): boolean {

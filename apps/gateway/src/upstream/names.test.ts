@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Claims } from './claims.js';
-import { namesFor, uriPrefix } from './names.js';
+import { Claims } from './claims.ts';
+import { namesFor, uriPrefix } from './names.ts';
 
 const anyName = fc.oneof(
   fc.string({ minLength: 1, maxLength: 90, unit: 'binary' }),

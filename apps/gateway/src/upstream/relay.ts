@@ -6,11 +6,11 @@ import {
 } from '@modelcontextprotocol/server';
 import { type Call, ToolError } from '@plugdeck/core';
 import { type Secrets, isRecord } from '@plugdeck/core/host';
-import { Flight } from './flight.js';
-import type { Link } from './link.js';
-import { envelope } from './requests.js';
-import type { Upstream } from './upstream.js';
-import { type Fields, WireError } from './wire/wire.js';
+import { Flight } from './flight.ts';
+import type { Link } from './link.ts';
+import { envelope } from './requests.ts';
+import type { Upstream } from './upstream.ts';
+import { type Fields, WireError } from './wire/wire.ts';
 
 /** One request for a server, in its own names. */
 export interface Errand {

@@ -4,8 +4,8 @@ import {
   PROTOCOL_VERSION_META_KEY,
 } from '@modelcontextprotocol/server';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Link } from './link.js';
-import { type Fields, WireError } from './wire/wire.js';
+import type { Link } from './link.ts';
+import { type Fields, WireError } from './wire/wire.ts';
 
 /** What the gateway calls itself to a server. */
 export const CLIENT = { name: 'plugdeck', version: manifest.version };

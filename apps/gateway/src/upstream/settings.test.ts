@@ -1,7 +1,7 @@
 import { Secrets, checkConfig, expandVariables } from '@plugdeck/core/host';
 import { expect, it } from 'vitest';
 import * as z from 'zod';
-import { upstreamShape, withoutIdleServers } from './settings.js';
+import { upstreamShape, withoutIdleServers } from './settings.ts';
 
 const check = (up) =>
   checkConfig(z.object(upstreamShape), { mcpServers: { up } }, { path: 'file' });

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tool } from '@modelcontextprotocol/server';
 import { type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
-import type { Claims } from './claims.js';
-import type { Entries } from './entries.js';
-import { keyOf } from './links.js';
-import type { Approval } from './lock.js';
-import { namesFor, uriPrefix } from './names.js';
+import type { Claims } from './claims.ts';
+import type { Entries } from './entries.ts';
+import { keyOf } from './links.ts';
+import type { Approval } from './lock.ts';
+import { namesFor, uriPrefix } from './names.ts';
 
 interface Item {
   /** As the server lists it. */
@@ -27,12 +27,14 @@ export class Shelf {
   /** Its instructions, unless the lock withholds them. */
   instructions?: string;
   #items = new Map<string, Item>();
+  readonly entries: Entries;
+  private readonly displaced: () => void;
 
   /** `displaced` runs when a plugin has taken the name of one of them. */
-  constructor(
-    readonly entries: Entries,
-    private readonly displaced: () => void,
-  ) {}
+  constructor(entries: Entries, displaced: () => void) {
+    this.entries = entries;
+    this.displaced = displaced;
+  }
 
   /** Its tools that the config lets through, whatever the lock says. */
   get tools(): Tool[] {

@@ -1,5 +1,5 @@
-import type { Link } from './link.js';
-import { envelope, request } from './requests.js';
+import type { Link } from './link.ts';
+import { envelope, request } from './requests.ts';
 
 const RELISTEN_MS = 1000;
 
@@ -12,9 +12,12 @@ export class Subscriptions {
   #due = false;
   #interrupted = false;
   #onListening?: () => void;
+  private readonly missed: (link: Link) => void;
 
   /** `missed` runs when lists may have changed while nobody listened. */
-  constructor(private readonly missed: (link: Link) => void) {}
+  constructor(missed: (link: Link) => void) {
+    this.missed = missed;
+  }
 
   /** Subscribes on a new link. Lists fetched once this has settled miss no change. */
   async attach(link: Link): Promise<void> {

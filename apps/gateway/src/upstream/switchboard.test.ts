@@ -1,6 +1,6 @@
 import { Kernel } from '@plugdeck/core/host';
 import { expect, it } from 'vitest';
-import { Switchboard } from './switchboard.js';
+import { Switchboard } from './switchboard.ts';
 
 it('makes room for a question at the cost of the caller who has parked the most', () => {
   const switchboard = new Switchboard('up', new Kernel({ name: 'test', version: '1' }));

@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto';
 import { type ElicitRequest, ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
 import { type Call, ToolError } from '@plugdeck/core';
 import type { Kernel } from '@plugdeck/core/host';
-import { Flight, type Traffic } from './flight.js';
-import type { Incoming, Link } from './link.js';
-import type { Fields } from './wire/wire.js';
+import { Flight, type Traffic } from './flight.ts';
+import type { Incoming, Link } from './link.ts';
+import type { Fields } from './wire/wire.ts';
 
 const MOST_PARKED = 1000;
 const MOST_CANCELLED = 1000;
@@ -25,11 +25,13 @@ export class Switchboard implements Traffic {
   readonly #parked = new Map<number, { flight: Flight; timer: NodeJS.Timeout }>();
   /** When each caller last cancelled a call, oldest first. */
   readonly #cancelled = new Map<string, number>();
+  private readonly name: string;
+  private readonly kernel: Kernel;
 
-  constructor(
-    private readonly name: string,
-    private readonly kernel: Kernel,
-  ) {}
+  constructor(name: string, kernel: Kernel) {
+    this.name = name;
+    this.kernel = kernel;
+  }
 
   park(flight: Flight): number {
     if (this.#parked.size >= MOST_PARKED) this.#makeRoom();

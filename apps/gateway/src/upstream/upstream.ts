@@ -2,16 +2,16 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { SUBSCRIPTION_ID_META_KEY } from '@modelcontextprotocol/server';
 import { type Deck, messageOf } from '@plugdeck/core';
 import { type Kernel, isRecord } from '@plugdeck/core/host';
-import { Dialer } from './dialer.js';
-import { Flight } from './flight.js';
-import type { Incoming, Link } from './link.js';
-import { Lists } from './lists.js';
-import { Login } from './oauth/login.js';
-import { type ServerSettings, asTexts, urlOf } from './settings.js';
-import { Subscriptions } from './subscriptions.js';
-import { Switchboard } from './switchboard.js';
-import { Tail } from './tail.js';
-import { WireError } from './wire/wire.js';
+import { Dialer } from './dialer.ts';
+import { Flight } from './flight.ts';
+import type { Incoming, Link } from './link.ts';
+import { Lists } from './lists.ts';
+import { Login } from './oauth/login.ts';
+import { type ServerSettings, asTexts, urlOf } from './settings.ts';
+import { Subscriptions } from './subscriptions.ts';
+import { Switchboard } from './switchboard.ts';
+import { Tail } from './tail.ts';
+import { WireError } from './wire/wire.ts';
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
@@ -50,16 +50,24 @@ export class Upstream {
   #failures = 0;
   #upSince = 0;
   #closed = false;
+  readonly name: string;
+  readonly settings: ServerSettings;
+  readonly deck: Deck;
+  private readonly changed: () => void;
 
   /** `changed` runs when its lists or instructions do. */
   constructor(
-    readonly name: string,
-    readonly settings: ServerSettings,
-    readonly deck: Deck,
+    name: string,
+    settings: ServerSettings,
+    deck: Deck,
     kernel: Kernel,
-    private readonly changed: () => void,
+    changed: () => void,
     before?: Predecessor,
   ) {
+    this.name = name;
+    this.settings = settings;
+    this.deck = deck;
+    this.changed = changed;
     const { limits } = kernel;
     this.#graceMs = (settings.timeoutSeconds ?? limits.callSeconds) * 1000;
     this.lists = new Lists(deck.log, changed);

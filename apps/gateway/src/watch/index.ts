@@ -7,11 +7,11 @@ import {
   pluginSettings,
   readConfigFile,
 } from '@plugdeck/core/host';
-import { type Config, loadConfig } from '../config.js';
-import { type Gateway, type GatewayFlags, openGateway } from '../gateway.js';
-import { selectPlugins } from '../selection.js';
-import { Sources, stampOf } from './sources.js';
-import { swapPlugins } from './swap.js';
+import { type Config, loadConfig } from '../config.ts';
+import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
+import { selectPlugins } from '../selection.ts';
+import { Sources, stampOf } from './sources.ts';
+import { swapPlugins } from './swap.ts';
 
 // Polling also follows a file that is replaced, made later, or behind a link.
 const EVERY_MS = 200;

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
 import type { Plugin } from '@plugdeck/core';
-import { importPlugin, isPath, locatePlugin } from '../import-plugin.js';
+import { importPlugin, isPath, locatePlugin } from '../import-plugin.ts';
 
 /** One import of a local plugin. */
 interface Load {

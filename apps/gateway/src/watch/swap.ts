@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ToolError } from '@plugdeck/core';
 import { type Kernel, type PluginSetup, loadPlugin } from '@plugdeck/core/host';
-import type { Gateway } from '../gateway.js';
+import type { Gateway } from '../gateway.ts';
 
 // Calls wait this long for a swap, and a swap half as long for a plugin's `onClose`.
 const PATIENCE_MS = 10_000;

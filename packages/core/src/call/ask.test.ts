@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import * as z from 'zod';
-import { ERAS, toolOf } from '../../test/deck.js';
-import { elicit, listRoots, sample } from '../index.js';
+import { ERAS, toolOf } from '../../test/deck.ts';
+import { elicit, listRoots, sample } from '../index.ts';
 
 const confirm = elicit('Sure?', z.object({ sure: z.boolean() }));
 const YES = { action: 'accept', content: { sure: true } };

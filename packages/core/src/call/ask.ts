@@ -1,17 +1,19 @@
 import { type InputRequest, inputRequired, isSpecType } from '@modelcontextprotocol/server';
-import type { Question, Round } from '../plugin/questions.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { Validator, describeIssues } from '../validation/validator.js';
-import type { Exchange } from './exchange.js';
+import type { Question, Round } from '../plugin/questions.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { Validator, describeIssues } from '../validation/validator.ts';
+import type { Exchange } from './exchange.ts';
 
 /** Ends a run that needs the client's answers. */
 export class Unanswered extends Error {
+  readonly requests: Record<string, InputRequest>;
+  readonly round?: Round;
+
   /** `round` is there when the handler keeps its own place. */
-  constructor(
-    readonly requests: Record<string, InputRequest>,
-    readonly round?: Round,
-  ) {
+  constructor(requests: Record<string, InputRequest>, round?: Round) {
     super('The client has yet to answer.');
+    this.requests = requests;
+    this.round = round;
   }
 }
 

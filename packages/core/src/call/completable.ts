@@ -1,7 +1,7 @@
 import { UriTemplate } from '@modelcontextprotocol/server';
-import { mayUse } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
-import type { Caller } from '../plugin/call.js';
+import { mayUse } from '../catalog/catalog.ts';
+import type { Entry } from '../catalog/entry.ts';
+import type { Caller } from '../plugin/call.ts';
 
 /** The suggestions for a template's variable that lead to a resource which the caller may use. */
 export function completable(

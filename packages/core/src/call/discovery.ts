@@ -1,11 +1,11 @@
 import type { CompleteRequestParams, CompleteResult, Resource } from '@modelcontextprotocol/server';
-import { mayUse } from '../catalog/catalog.js';
-import type { ResourceEntry } from '../catalog/entry.js';
-import type { Kernel } from '../kernel/kernel.js';
-import { completable } from './completable.js';
-import type { Exchange } from './exchange.js';
-import { disclose, notFound } from './failure.js';
-import { RunningCall } from './running-call.js';
+import { mayUse } from '../catalog/catalog.ts';
+import type { ResourceEntry } from '../catalog/entry.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import { completable } from './completable.ts';
+import type { Exchange } from './exchange.ts';
+import { disclose, notFound } from './failure.ts';
+import { RunningCall } from './running-call.ts';
 
 // A person is waiting on a picker, or a client on its start-up.
 const DEADLINE_MS = 5000;

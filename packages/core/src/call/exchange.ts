@@ -1,5 +1,5 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
-import type { Call } from '../plugin/call.js';
+import type { Call } from '../plugin/call.ts';
 
 /** What the protocol layer tells the pipeline about one request. */
 export interface Exchange extends Pick<Call, 'caller' | 'meta' | 'can' | 'resumed'> {

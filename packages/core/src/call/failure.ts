@@ -4,11 +4,11 @@ import {
   ProtocolErrorCode,
   ResourceNotFoundError,
 } from '@modelcontextprotocol/server';
-import { InvalidArguments } from '../catalog/entry.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Caller, EntryInfo } from '../plugin/call.js';
-import { didYouMean } from '../plugin/nearest.js';
-import { isToolError } from '../plugin/tool-error.js';
+import { InvalidArguments } from '../catalog/entry.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Caller, EntryInfo } from '../plugin/call.ts';
+import { didYouMean } from '../plugin/nearest.ts';
+import { isToolError } from '../plugin/tool-error.ts';
 
 /** The one answer for an entry that does not exist and for one that the caller may not see. */
 export function notFound(kernel: Kernel, caller: Caller, kind: EntryInfo['kind'], target: string) {

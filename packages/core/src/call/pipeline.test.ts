@@ -1,11 +1,11 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
-import { ERAS, aborted, deckOf, toolOf } from '../../test/deck.js';
-import { ToolError, image, structured, text } from '../index.js';
-import { ANONYMOUS, Kernel } from '../kernel/kernel.js';
-import { loadPlugin } from '../kernel/plugins.js';
-import { exchangeOf } from '../protocol/exchange.js';
-import { invoke } from './pipeline.js';
+import { ERAS, aborted, deckOf, toolOf } from '../../test/deck.ts';
+import { ToolError, image, structured, text } from '../index.ts';
+import { ANONYMOUS, Kernel } from '../kernel/kernel.ts';
+import { loadPlugin } from '../kernel/plugins.ts';
+import { exchangeOf } from '../protocol/exchange.ts';
+import { invoke } from './pipeline.ts';
 
 describe.each(ERAS)('a %s client', (era) => {
   it.each([

@@ -1,15 +1,15 @@
 import { ProtocolError } from '@modelcontextprotocol/server';
-import type { Entry } from '../catalog/entry.js';
-import { textResult } from '../catalog/tool-result.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { EntryInfo } from '../plugin/call.js';
-import type { CallRecord, Invocation, Result } from '../plugin/deck.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { isRecord } from '../validation/json-schema.js';
-import { Unanswered } from './ask.js';
-import type { Exchange } from './exchange.js';
-import { disclose, notFound } from './failure.js';
-import { RunningCall, Stopped } from './running-call.js';
+import type { Entry } from '../catalog/entry.ts';
+import { textResult } from '../catalog/tool-result.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { EntryInfo } from '../plugin/call.ts';
+import type { CallRecord, Invocation, Result } from '../plugin/deck.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { Unanswered } from './ask.ts';
+import type { Exchange } from './exchange.ts';
+import { disclose, notFound } from './failure.ts';
+import { RunningCall, Stopped } from './running-call.ts';
 
 /** A tool call, a resource read or a prompt request. */
 export interface Request {

@@ -1,16 +1,16 @@
-import type { Call } from '../plugin/call.js';
-import type { Answers, Question, Round } from '../plugin/questions.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { Unanswered, answersTo } from './ask.js';
-import type { Exchange } from './exchange.js';
+import type { Call } from '../plugin/call.ts';
+import type { Answers, Question, Round } from '../plugin/questions.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { Unanswered, answersTo } from './ask.ts';
+import type { Exchange } from './exchange.ts';
 
 /** The kernel ended a call before its handler did. */
 export class Stopped extends ToolError {
-  constructor(
-    readonly outcome: 'cancelled' | 'timeout',
-    message: string,
-  ) {
+  readonly outcome: 'cancelled' | 'timeout';
+
+  constructor(outcome: 'cancelled' | 'timeout', message: string) {
     super(message);
+    this.outcome = outcome;
   }
 }
 

@@ -2,10 +2,10 @@ import { describe, expect, it, vi } from 'vitest';
 import * as z from 'zod';
 import * as mini from 'zod/mini';
 import * as z3 from 'zod/v3';
-import { ERAS, deckOf, toolOf } from '../../test/deck.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { connect } from '../testing/index.js';
-import { matcher } from './uri-template.js';
+import { ERAS, deckOf, toolOf } from '../../test/deck.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { connect } from '../testing/index.ts';
+import { matcher } from './uri-template.ts';
 
 const execute = () => 'ok';
 const withTool = (name, tool) => ({

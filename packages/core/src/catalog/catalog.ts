@@ -1,5 +1,5 @@
-import type { Caller, EntryInfo } from '../plugin/call.js';
-import type { Entry, PromptEntry, ResourceEntry, ToolEntry } from './entry.js';
+import type { Caller, EntryInfo } from '../plugin/call.ts';
+import type { Entry, PromptEntry, ResourceEntry, ToolEntry } from './entry.ts';
 
 /** The entry that a request names, with the variables in a resource's URI. */
 export interface Match {
@@ -27,8 +27,10 @@ export class Catalog {
   readonly templates = new Map<string, ResourceEntry>();
   readonly #views = new WeakMap<object, Catalog>();
   readonly #listReplaced: boolean;
+  readonly entries: readonly Entry[];
 
-  constructor(readonly entries: readonly Entry[]) {
+  constructor(entries: readonly Entry[]) {
+    this.entries = entries;
     for (const entry of entries) {
       if (entry.kind === 'tool') this.tools.set(entry.name, entry);
       else if (entry.kind === 'prompt') this.prompts.set(entry.name, entry);

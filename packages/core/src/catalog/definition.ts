@@ -1,8 +1,8 @@
 // Plain JavaScript has no compiler to check a definition. A key that is passed over gives wrong
 // answers later, and a description of the wrong type makes clients reject the whole list.
-import { StartupError } from '../kernel/startup-error.js';
-import { nearest } from '../plugin/nearest.js';
-import { isRecord } from '../validation/json-schema.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import { nearest } from '../plugin/nearest.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 /** The `typeof` of each key that a definition may have. */
 export type Fields<Definition> = Record<

@@ -1,15 +1,15 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
-import type { Call, EntryInfo } from '../plugin/call.js';
-import type { Result } from '../plugin/deck.js';
+import type { Call, EntryInfo } from '../plugin/call.ts';
+import type { Result } from '../plugin/deck.ts';
 import type {
   Completer,
   RelayDefinition,
   ResourceDefinition,
   ResourceTemplate,
   ToolDefinition,
-} from '../plugin/entries.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { type Validator, describeIssues } from '../validation/validator.js';
+} from '../plugin/entries.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { type Validator, describeIssues } from '../validation/validator.ts';
 
 /** Whose entry this is, and what goes before its name. */
 export interface Owner {

@@ -1,12 +1,12 @@
 import { type GetPromptResult, isSpecType } from '@modelcontextprotocol/server';
-import { StartupError } from '../kernel/startup-error.js';
-import type { Completer, PromptAnswer, PromptDefinition } from '../plugin/entries.js';
-import { branchesOf, isRecord, propertiesOf, requires } from '../validation/json-schema.js';
-import { Validator } from '../validation/validator.js';
-import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
-import { type Owner, type PromptEntry, publicName, readArguments } from './entry.js';
-import { assertJson } from './json-value.js';
-import { asBlock } from './tool-result.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { Completer, PromptAnswer, PromptDefinition } from '../plugin/entries.ts';
+import { branchesOf, isRecord, propertiesOf, requires } from '../validation/json-schema.ts';
+import { Validator } from '../validation/validator.ts';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
+import { type Owner, type PromptEntry, publicName, readArguments } from './entry.ts';
+import { assertJson } from './json-value.ts';
+import { asBlock } from './tool-result.ts';
 
 const FIELDS: Fields<PromptDefinition> = {
   ...DESCRIBED,

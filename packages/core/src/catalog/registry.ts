@@ -1,7 +1,7 @@
-import { StartupError } from '../kernel/startup-error.js';
-import type { Remove } from '../plugin/deck.js';
-import { Catalog, isAuxiliary, withUsefulAuxiliaries } from './catalog.js';
-import type { Entry } from './entry.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { Remove } from '../plugin/deck.ts';
+import { Catalog, isAuxiliary, withUsefulAuxiliaries } from './catalog.ts';
+import type { Entry } from './entry.ts';
 
 const placeOf = (entry: Entry) =>
   entry.relay ? `2${entry.plugin}` : isAuxiliary(entry) ? '1' : '';

@@ -1,7 +1,7 @@
-import type { RelayDefinition } from '../plugin/entries.js';
-import type { Entry, Owner } from './entry.js';
-import { mirrorsHeaders } from './tool.js';
-import { matcher } from './uri-template.js';
+import type { RelayDefinition } from '../plugin/entries.ts';
+import type { Entry, Owner } from './entry.ts';
+import { mirrorsHeaders } from './tool.ts';
+import { matcher } from './uri-template.ts';
 
 /** Compiles another server's entry, which needs no validator and no shaping. */
 export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {

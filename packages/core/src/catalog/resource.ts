@@ -3,18 +3,18 @@ import {
   ResourceNotFoundError,
   isSpecType,
 } from '@modelcontextprotocol/server';
-import { StartupError } from '../kernel/startup-error.js';
-import { base64, isContent } from '../plugin/content.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import { base64, isContent } from '../plugin/content.ts';
 import type {
   ResourceAnswer,
   ResourceDefinition,
   ResourceTemplate,
   StaticResource,
-} from '../plugin/entries.js';
-import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
-import type { Owner, ResourceEntry } from './entry.js';
-import { assertJson, toJson } from './json-value.js';
-import { matcher } from './uri-template.js';
+} from '../plugin/entries.ts';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
+import type { Owner, ResourceEntry } from './entry.ts';
+import { assertJson, toJson } from './json-value.ts';
+import { matcher } from './uri-template.ts';
 
 const FIELDS: Fields<StaticResource & ResourceTemplate> = {
   ...DESCRIBED,

@@ -1,8 +1,8 @@
 import { type CallToolResult, specTypeSchemas } from '@modelcontextprotocol/server';
-import { isContent } from '../plugin/content.js';
-import { isRecord } from '../validation/json-schema.js';
-import { type Validator, describeIssues } from '../validation/validator.js';
-import { assertJson, toJson } from './json-value.js';
+import { isContent } from '../plugin/content.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { type Validator, describeIssues } from '../validation/validator.ts';
+import { assertJson, toJson } from './json-value.ts';
 
 const RESULT_KEYS = new Set(['content', 'structuredContent', 'isError', '_meta']);
 const BLOCK_TYPES = new Set<unknown>(['text', 'image', 'audio', 'resource', 'resource_link']);

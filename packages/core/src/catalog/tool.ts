@@ -1,12 +1,12 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import { StartupError } from '../kernel/startup-error.js';
-import type { Effect } from '../plugin/call.js';
-import type { ToolDefinition } from '../plugin/entries.js';
-import type { Schema } from '../plugin/schema.js';
-import { Validator } from '../validation/validator.js';
-import { DESCRIBED, type Fields, checkDefinition } from './definition.js';
-import { type Owner, type ToolEntry, publicName, readArguments } from './entry.js';
-import { shapeToolResult } from './tool-result.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { Effect } from '../plugin/call.ts';
+import type { ToolDefinition } from '../plugin/entries.ts';
+import type { Schema } from '../plugin/schema.ts';
+import { Validator } from '../validation/validator.ts';
+import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
+import { type Owner, type ToolEntry, publicName, readArguments } from './entry.ts';
+import { shapeToolResult } from './tool-result.ts';
 
 const FIELDS: Fields<ToolDefinition> = {
   ...DESCRIBED,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { matcher } from './uri-template.js';
+import { matcher } from './uri-template.ts';
 
 it.each([
   [

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { Kernel } from './kernel.js';
-import { loadPlugin } from './plugins.js';
+import { Kernel } from './kernel.ts';
+import { loadPlugin } from './plugins.ts';
 
 it('bounds the resources that each caller watches, and those of all callers', async () => {
   const kernel = new Kernel({ name: 'test', version: '1', limits: { subscriptions: 1 } });

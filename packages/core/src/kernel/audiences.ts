@@ -4,12 +4,12 @@ import {
   ResourceNotFoundError,
   type ServerEvent,
 } from '@modelcontextprotocol/server';
-import { type Catalog, mayUse } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
-import type { Caller, EntryInfo } from '../plugin/call.js';
-import type { Logger } from '../plugin/deck.js';
-import { isToolError } from '../plugin/tool-error.js';
-import type { Secrets } from './secrets.js';
+import { type Catalog, mayUse } from '../catalog/catalog.ts';
+import type { Entry } from '../catalog/entry.ts';
+import type { Caller, EntryInfo } from '../plugin/call.ts';
+import type { Logger } from '../plugin/deck.ts';
+import { isToolError } from '../plugin/tool-error.ts';
+import type { Secrets } from './secrets.ts';
 
 /** A session or stream that hears of changes, but only of those that its caller can see. */
 export interface Audience {
@@ -53,13 +53,17 @@ export class Audiences {
   relay?: Relay;
   readonly #members = new Set<Member>();
   readonly #watches = new Map<string, Watch>();
+  private readonly catalog: () => Catalog;
+  private readonly limit: number;
+  private readonly log: Logger;
+  private readonly secrets: Secrets;
 
-  constructor(
-    private readonly catalog: () => Catalog,
-    private readonly limit: number,
-    private readonly log: Logger,
-    private readonly secrets: Secrets,
-  ) {}
+  constructor(catalog: () => Catalog, limit: number, log: Logger, secrets: Secrets) {
+    this.catalog = catalog;
+    this.limit = limit;
+    this.log = log;
+    this.secrets = secrets;
+  }
 
   join(caller: Caller, send: Member['send'], remote = false): Audience {
     const member = { caller, send, remote };

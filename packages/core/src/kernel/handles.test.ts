@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { HandleStore } from './handles.js';
-import { limitsSchema } from './limits.js';
+import { HandleStore } from './handles.ts';
+import { limitsSchema } from './limits.ts';
 
 function storeOf(limits: object) {
   const part = new HandleStore(limitsSchema.parse(limits)).part<string>();

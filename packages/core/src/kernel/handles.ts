@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Caller } from '../plugin/call.js';
-import { ToolError } from '../plugin/tool-error.js';
-import type { Limits } from './limits.js';
+import type { Caller } from '../plugin/call.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import type { Limits } from './limits.ts';
 
 type Kept = LRUCache<string, { value: unknown }>;
 

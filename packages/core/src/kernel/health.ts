@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
-import type { Deck, Finding } from '../plugin/deck.js';
-import { messageOf } from '../plugin/tool-error.js';
-import type { Secrets } from './secrets.js';
+import type { Deck, Finding } from '../plugin/deck.ts';
+import { messageOf } from '../plugin/tool-error.ts';
+import type { Secrets } from './secrets.ts';
 
 /** A plugin's health check. */
 export type Check = Parameters<Deck['onCheck']>[0];

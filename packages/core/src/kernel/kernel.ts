@@ -1,7 +1,7 @@
-import type { Catalog } from '../catalog/catalog.js';
-import type { Entry } from '../catalog/entry.js';
-import { Registry } from '../catalog/registry.js';
-import type { Call, Caller } from '../plugin/call.js';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { Entry } from '../catalog/entry.ts';
+import { Registry } from '../catalog/registry.ts';
+import type { Call, Caller } from '../plugin/call.ts';
 import type {
   CallRecord,
   Finding,
@@ -9,12 +9,12 @@ import type {
   Logger,
   Middleware,
   ServerFacts,
-} from '../plugin/deck.js';
-import { Audiences } from './audiences.js';
-import { HandleStore } from './handles.js';
-import { type Limits, limitsSchema } from './limits.js';
-import { type LogOptions, createLogger } from './logger.js';
-import { Secrets } from './secrets.js';
+} from '../plugin/deck.ts';
+import { Audiences } from './audiences.ts';
+import { HandleStore } from './handles.ts';
+import { type Limits, limitsSchema } from './limits.ts';
+import { type LogOptions, createLogger } from './logger.ts';
+import { Secrets } from './secrets.ts';
 
 /** What a kernel is built from. */
 export interface KernelOptions {

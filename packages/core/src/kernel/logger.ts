@@ -1,5 +1,5 @@
-import type { Logger } from '../plugin/deck.js';
-import type { Secrets } from './secrets.js';
+import type { Logger } from '../plugin/deck.ts';
+import type { Secrets } from './secrets.ts';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 

@@ -1,18 +1,18 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { Owner } from '../catalog/entry.js';
-import { compilePrompt } from '../catalog/prompt.js';
-import { compileRelay } from '../catalog/relay.js';
-import { compileResource } from '../catalog/resource.js';
-import { compileTool } from '../catalog/tool.js';
-import type { Deck, Plugin, Remove } from '../plugin/deck.js';
-import { isToolError, messageOf } from '../plugin/tool-error.js';
-import { isRecord } from '../validation/json-schema.js';
-import { Validator, describeIssues } from '../validation/validator.js';
-import { type Check, runCheck } from './health.js';
-import type { Kernel, LoadedPlugin } from './kernel.js';
-import { StartupError } from './startup-error.js';
+import type { Owner } from '../catalog/entry.ts';
+import { compilePrompt } from '../catalog/prompt.ts';
+import { compileRelay } from '../catalog/relay.ts';
+import { compileResource } from '../catalog/resource.ts';
+import { compileTool } from '../catalog/tool.ts';
+import type { Deck, Plugin, Remove } from '../plugin/deck.ts';
+import { isToolError, messageOf } from '../plugin/tool-error.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { Validator, describeIssues } from '../validation/validator.ts';
+import { type Check, runCheck } from './health.ts';
+import type { Kernel, LoadedPlugin } from './kernel.ts';
+import { StartupError } from './startup-error.ts';
 
 /** A plugin with its settings. */
 export interface PluginSetup {

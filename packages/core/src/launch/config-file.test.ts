@@ -1,9 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Secrets } from '../kernel/secrets.js';
-import { StartupError } from '../kernel/startup-error.js';
-import { parseJsonc } from './config-file.js';
-import { escapeVariables, expandVariables } from './variables.js';
+import { Secrets } from '../kernel/secrets.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import { parseJsonc } from './config-file.ts';
+import { escapeVariables, expandVariables } from './variables.ts';
 
 const settings = { seed: 1, numRuns: 300 };
 

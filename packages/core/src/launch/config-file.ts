@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { StartupError } from '../kernel/startup-error.js';
-import { messageOf } from '../plugin/tool-error.js';
-import { isRecord } from '../validation/json-schema.js';
+import { StartupError } from '../kernel/startup-error.ts';
+import { messageOf } from '../plugin/tool-error.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 /** A config as it was written. */
 export interface ConfigFile {

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { limitsSchema } from '../kernel/limits.js';
-import { StartupError } from '../kernel/startup-error.js';
-import { httpSchema } from '../transport/http/settings.js';
-import { isRecord } from '../validation/json-schema.js';
-import { Validator, describeIssues } from '../validation/validator.js';
-import type { ConfigFile } from './config-file.js';
+import { limitsSchema } from '../kernel/limits.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import { httpSchema } from '../transport/http/settings.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { Validator, describeIssues } from '../validation/validator.ts';
+import type { ConfigFile } from './config-file.ts';
 
 /** The keys of the config that every bin reads. */
 export const configShape = {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Kernel } from '../kernel/kernel.js';
-import { StartupError } from '../kernel/startup-error.js';
-import type { HttpOptions } from '../transport/http/settings.js';
+import type { Kernel } from '../kernel/kernel.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { HttpOptions } from '../transport/http/settings.ts';
 
 /** The flags that every bin serves by. */
 export interface ServingFlags {

@@ -1,18 +1,18 @@
 import * as z from 'zod';
-import { Kernel } from '../kernel/kernel.js';
-import { loadPlugin } from '../kernel/plugins.js';
-import { StartupError } from '../kernel/startup-error.js';
-import type { Plugin } from '../plugin/deck.js';
-import { nearest } from '../plugin/nearest.js';
-import { Binding } from '../protocol/binding.js';
-import { isRecord } from '../validation/json-schema.js';
-import { type ConfigFile, readConfigFile } from './config-file.js';
-import { checkConfig, configShape, pluginSettings } from './config.js';
-import { type ServingFlags, addServingFlags, configFlag, httpOptions } from './flags.js';
-import { main, untilStopped } from './main.js';
-import { createProgram } from './program.js';
-import { serve } from './serve.js';
-import { expandVariables } from './variables.js';
+import { Kernel } from '../kernel/kernel.ts';
+import { loadPlugin } from '../kernel/plugins.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { Plugin } from '../plugin/deck.ts';
+import { nearest } from '../plugin/nearest.ts';
+import { Binding } from '../protocol/binding.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { type ConfigFile, readConfigFile } from './config-file.ts';
+import { checkConfig, configShape, pluginSettings } from './config.ts';
+import { type ServingFlags, addServingFlags, configFlag, httpOptions } from './flags.ts';
+import { main, untilStopped } from './main.ts';
+import { createProgram } from './program.ts';
+import { serve } from './serve.ts';
+import { expandVariables } from './variables.ts';
 
 /** What a bin takes from its `package.json`. */
 export interface Manifest {

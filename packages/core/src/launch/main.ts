@@ -1,9 +1,9 @@
-import type { Kernel } from '../kernel/kernel.js';
-import { Secrets } from '../kernel/secrets.js';
-import { StartupError } from '../kernel/startup-error.js';
-import { isToolError } from '../plugin/tool-error.js';
-import type { Serving } from './serve.js';
-import { reserveStdout } from './stdout.js';
+import type { Kernel } from '../kernel/kernel.ts';
+import { Secrets } from '../kernel/secrets.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import { isToolError } from '../plugin/tool-error.ts';
+import type { Serving } from './serve.ts';
+import { reserveStdout } from './stdout.ts';
 
 const STALLED =
   "Stopped at a promise that nothing can settle. Look at what a plugin's module or register awaits.";

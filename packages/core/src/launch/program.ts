@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { reserveStdout } from './stdout.js';
+import { reserveStdout } from './stdout.ts';
 
 /** A bin's top command, whose help and version go to the real stdout. */
 export function createProgram(name: string, version: string, description = ''): Command {

@@ -1,12 +1,12 @@
-import { ANONYMOUS } from '../kernel/kernel.js';
-import type { Caller } from '../plugin/call.js';
-import type { Binding } from '../protocol/binding.js';
-import { serveDuplex } from '../protocol/duplex.js';
-import type { HttpServing } from '../transport/http/server.js';
-import type { HttpOptions } from '../transport/http/settings.js';
-import { StdioTransport } from '../transport/stdio.js';
-import { reserveStdout } from './stdout.js';
-import { tokenOf } from './flags.js';
+import { ANONYMOUS } from '../kernel/kernel.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Binding } from '../protocol/binding.ts';
+import { serveDuplex } from '../protocol/duplex.ts';
+import type { HttpServing } from '../transport/http/server.ts';
+import type { HttpOptions } from '../transport/http/settings.ts';
+import { StdioTransport } from '../transport/stdio.ts';
+import { reserveStdout } from './stdout.ts';
+import { tokenOf } from './flags.ts';
 
 /** A running server. */
 export interface Serving {
@@ -39,8 +39,8 @@ export async function serve(
   let transportClosed: Promise<void>;
 
   if (options) {
-    const { serveHttp } = await import('../transport/http/server.js');
-    const { requireToken } = await import('../transport/http/guard.js');
+    const { serveHttp } = await import('../transport/http/server.ts');
+    const { requireToken } = await import('../transport/http/guard.ts');
     const token = tokenOf(kernel);
     const authenticate = options.authenticate ?? (token ? requireToken(token) : undefined);
     const listening = (http = await serveHttp(binding, { ...options, authenticate }));

@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import { Kernel, type KernelOptions } from '../kernel/kernel.js';
-import { limitsSchema } from '../kernel/limits.js';
-import { type PluginSetup, loadPlugins } from '../kernel/plugins.js';
-import { StartupError } from '../kernel/startup-error.js';
-import type { Plugin } from '../plugin/deck.js';
-import { Binding } from '../protocol/binding.js';
-import { type HttpOptions, httpSchema } from '../transport/http/settings.js';
-import { Validator, describeIssues } from '../validation/validator.js';
-import { closeOnSignal } from './main.js';
-import { serve } from './serve.js';
-import { reserveStdout } from './stdout.js';
+import { Kernel, type KernelOptions } from '../kernel/kernel.ts';
+import { limitsSchema } from '../kernel/limits.ts';
+import { type PluginSetup, loadPlugins } from '../kernel/plugins.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import type { Plugin } from '../plugin/deck.ts';
+import { Binding } from '../protocol/binding.ts';
+import { type HttpOptions, httpSchema } from '../transport/http/settings.ts';
+import { Validator, describeIssues } from '../validation/validator.ts';
+import { closeOnSignal } from './main.ts';
+import { serve } from './serve.ts';
+import { reserveStdout } from './stdout.ts';
 
 const optionsSchema = z.looseObject({
   name: z.string(),

@@ -1,6 +1,6 @@
-import { SECRET_NAME, type Secrets } from '../kernel/secrets.js';
-import { StartupError } from '../kernel/startup-error.js';
-import { isRecord } from '../validation/json-schema.js';
+import { SECRET_NAME, type Secrets } from '../kernel/secrets.ts';
+import { StartupError } from '../kernel/startup-error.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 // `${env:NAME}` is how Cursor and VS Code write it, and people paste their blocks.
 const VARIABLE = /\$(\$?)\{(?:env:)?([A-Za-z_]\w*)(?::-((?:\$\{[^{}]*\}|[^{}])*))?\}/g;

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hostMatcher, isPublicAddress } from './addresses.js';
+import { hostMatcher, isPublicAddress } from './addresses.ts';
 
 test.each(
   `0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.1.1 172.16.0.1 192.0.0.8 192.168.1.1 198.18.0.1

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { OutboundError } from './failure.js';
+import { OutboundError } from './failure.ts';
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { LoadingCache } from './cache.js';
+import { LoadingCache } from './cache.ts';
 
 afterEach(() => void vi.useRealTimers());
 

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { untilAborted } from './abort.js';
+import { untilAborted } from './abort.ts';
 
 /** The bounds of a `LoadingCache`. */
 export interface CacheOptions<Value> {

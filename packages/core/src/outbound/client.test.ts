@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
-import { freePort } from '../../../../tests/support/environment.js';
-import { localServer } from '../../../../tests/support/local-server.js';
-import { HttpClient } from './client.js';
+import { freePort } from '../../../../tests/support/environment.ts';
+import { localServer } from '../../../../tests/support/local-server.ts';
+import { HttpClient } from './client.ts';
 
 function client(options = {}) {
   const http = new HttpClient({ service: 'Acme', env: {}, ...options });

@@ -1,10 +1,10 @@
 import type * as z from 'zod';
-import { Exchange } from './exchange.js';
-import { OutboundError } from './failure.js';
-import type { openNetwork } from './network.js';
-import type { ClientOptions, RequestOptions } from './options.js';
-import { HostQueue } from './queue.js';
-import type { Reply } from './reply.js';
+import { Exchange } from './exchange.ts';
+import { OutboundError } from './failure.ts';
+import type { openNetwork } from './network.ts';
+import type { ClientOptions, RequestOptions } from './options.ts';
+import { HostQueue } from './queue.ts';
+import type { Reply } from './reply.ts';
 
 /** One server-sent event. */
 export interface ServerEvent {
@@ -82,7 +82,7 @@ export class HttpClient {
     const headers = { accept, ...options.headers };
     const merged = { ...this.#options, ...options, signal, timeoutMs, maxBytes, retries, headers };
     return new Exchange(url, merged, this.#queue, () => {
-      this.#network ??= import('./network.js').then((module) => module.openNetwork(this.#options));
+      this.#network ??= import('./network.ts').then((module) => module.openNetwork(this.#options));
       return this.#network;
     });
   }

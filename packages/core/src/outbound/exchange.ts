@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Deadline, deadline, untilAborted } from './abort.js';
-import { OutboundError, networkFailure, statusFailure } from './failure.js';
-import { type Hop, firstHop, nextHop } from './hops.js';
-import type { openNetwork } from './network.js';
-import type { ClientOptions, RequestOptions } from './options.js';
-import type { HostQueue } from './queue.js';
-import { Reply, type ReplyHead } from './reply.js';
+import { type Deadline, deadline, untilAborted } from './abort.ts';
+import { OutboundError, networkFailure, statusFailure } from './failure.ts';
+import { type Hop, firstHop, nextHop } from './hops.ts';
+import type { openNetwork } from './network.ts';
+import type { ClientOptions, RequestOptions } from './options.ts';
+import type { HostQueue } from './queue.ts';
+import { Reply, type ReplyHead } from './reply.ts';
 
 const MAX_REDIRECTS = 10;
 const MAX_ERROR_BYTES = 64_000;
@@ -23,13 +23,19 @@ export class Exchange {
   readonly #first: Hop;
   readonly #deadline: Deadline;
   readonly #secrets: string[];
+  private readonly options: ClientOptions & RequestOptions;
+  private readonly queue: HostQueue;
+  private readonly network: () => Promise<ReturnType<typeof openNetwork>>;
 
   constructor(
     address: string | URL,
-    private readonly options: ClientOptions & RequestOptions,
-    private readonly queue: HostQueue,
-    private readonly network: () => Promise<ReturnType<typeof openNetwork>>,
+    options: ClientOptions & RequestOptions,
+    queue: HostQueue,
+    network: () => Promise<ReturnType<typeof openNetwork>>,
   ) {
+    this.options = options;
+    this.queue = queue;
+    this.network = network;
     const { timeoutMs = 10_000, secrets = [] } = options;
     this.#first = firstHop(address, options, options.userAgent);
     this.#secrets = secrets.flatMap((secret) => secret?.trim() || []);

@@ -1,5 +1,5 @@
-import { ToolError } from '../plugin/tool-error.js';
-import type { Reply } from './reply.js';
+import { ToolError } from '../plugin/tool-error.ts';
+import type { Reply } from './reply.ts';
 
 /** Why a request failed. */
 export type FailureReason =
@@ -15,13 +15,14 @@ export type FailureReason =
 
 /** A failed request. The message names the service and the cause, and no path, query or header. */
 export class OutboundError extends ToolError {
-  constructor(
-    readonly reason: FailureReason,
-    message: string,
-    /** With reason `status`: the answer, and up to 64 KB of its body. */
-    readonly reply?: Reply,
-  ) {
+  readonly reason: FailureReason;
+  /** With reason `status`: the answer, and up to 64 KB of its body. */
+  readonly reply?: Reply;
+
+  constructor(reason: FailureReason, message: string, reply?: Reply) {
     super(message);
+    this.reason = reason;
+    this.reply = reply;
   }
 }
 

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
-import { OutboundError } from './failure.js';
-import type { RequestOptions } from './options.js';
+import { OutboundError } from './failure.ts';
+import type { RequestOptions } from './options.ts';
 
 /** One request as it goes on the wire. */
 export interface Hop {

@@ -1,6 +1,6 @@
-export { deadline } from './abort.js';
-export { type CacheOptions, LoadingCache } from './cache.js';
-export { HttpClient, type ServerEvent } from './client.js';
-export { type FailureReason, OutboundError } from './failure.js';
-export type { ClientOptions, RequestOptions } from './options.js';
-export type { Reply, ReplyHead } from './reply.js';
+export { deadline } from './abort.ts';
+export { type CacheOptions, LoadingCache } from './cache.ts';
+export { HttpClient, type ServerEvent } from './client.ts';
+export { type FailureReason, OutboundError } from './failure.ts';
+export type { ClientOptions, RequestOptions } from './options.ts';
+export type { Reply, ReplyHead } from './reply.ts';

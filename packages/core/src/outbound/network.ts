@@ -1,10 +1,10 @@
 // Loaded on the first request: undici is slow to import.
 import { isIP } from 'node:net';
 import { EnvHttpProxyAgent, type RequestInit, buildConnector, fetch } from 'undici';
-import { untilAborted } from './abort.js';
-import { bareHost, hostMatcher, isPublicAddress, lookupPublic, notPublic } from './addresses.js';
-import { OutboundError } from './failure.js';
-import type { ClientOptions } from './options.js';
+import { untilAborted } from './abort.ts';
+import { bareHost, hostMatcher, isPublicAddress, lookupPublic, notPublic } from './addresses.ts';
+import { OutboundError } from './failure.ts';
+import type { ClientOptions } from './options.ts';
 
 function proxySettings(env: NonNullable<ClientOptions['env']>) {
   const read = (name: string) => (env[name.toLowerCase()] || env[name] || '').trim();

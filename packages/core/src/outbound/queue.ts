@@ -1,4 +1,4 @@
-import { OutboundError } from './failure.js';
+import { OutboundError } from './failure.ts';
 
 const MAX_WAITING = 256;
 
@@ -12,11 +12,13 @@ interface Lane {
 /** Takes turns per host. A host is forgotten once nothing runs, waits or pauses. */
 export class HostQueue {
   readonly #lanes = new Map<string, Lane>();
+  private readonly concurrency: number;
+  private readonly minIntervalMs: number;
 
-  constructor(
-    private readonly concurrency: number,
-    private readonly minIntervalMs: number,
-  ) {}
+  constructor(concurrency: number, minIntervalMs: number) {
+    this.concurrency = concurrency;
+    this.minIntervalMs = minIntervalMs;
+  }
 
   /** Runs `send` when it is its turn. */
   async run<Value>(host: string, signal: AbortSignal, send: () => Promise<Value>): Promise<Value> {

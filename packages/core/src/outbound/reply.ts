@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { OutboundError } from './failure.js';
+import { OutboundError } from './failure.ts';
 
 /** An answer, before its body. */
 export interface ReplyHead {
@@ -15,13 +15,11 @@ export class Reply implements ReplyHead {
   readonly headers;
   readonly url;
   readonly #service;
+  /** Decompressed. */
+  readonly bytes: Uint8Array;
 
-  constructor(
-    service: string,
-    head: ReplyHead,
-    /** Decompressed. */
-    readonly bytes: Uint8Array,
-  ) {
+  constructor(service: string, head: ReplyHead, bytes: Uint8Array) {
+    this.bytes = bytes;
     ({ status: this.status, headers: this.headers, url: this.url } = head);
     this.#service = service;
   }

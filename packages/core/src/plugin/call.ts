@@ -1,5 +1,5 @@
 import type { LoggingLevel } from '@modelcontextprotocol/server';
-import type { Answers, Question, QuestionKind, Resumed, Round } from './questions.js';
+import type { Answers, Question, QuestionKind, Resumed, Round } from './questions.ts';
 
 /** What running an entry may do. It sets the MCP annotations and drives read-only profiles. */
 export type Effect = 'read' | 'write' | 'destroy';

@@ -8,14 +8,14 @@ import type {
   Tool,
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
-import type { Call, Caller, EntryInfo } from './call.js';
+import type { Call, Caller, EntryInfo } from './call.ts';
 import type {
   PromptDefinition,
   RelayDefinition,
   ResourceDefinition,
   ToolDefinition,
-} from './entries.js';
-import type { Schema } from './schema.js';
+} from './entries.ts';
+import type { Schema } from './schema.ts';
 
 /** Undoes a registration. */
 export type Remove = () => void;

@@ -12,9 +12,9 @@ import type {
   Tool,
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
-import type { Call, Caller, Effect } from './call.js';
-import type { Content } from './content.js';
-import type { Parsed, Schema } from './schema.js';
+import type { Call, Caller, Effect } from './call.ts';
+import type { Content } from './content.ts';
+import type { Parsed, Schema } from './schema.ts';
 
 type Awaitable<T> = T | Promise<T>;
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { escapeMarkdown, fenced, markdownTable } from './markdown.js';
+import { escapeMarkdown, fenced, markdownTable } from './markdown.ts';
 
 it('fences code with more backticks than it holds', () => {
   expect(fenced('a\n````\nb', 'md\n```')).toBe('`````md-\na\n````\nb\n`````');

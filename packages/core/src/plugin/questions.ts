@@ -6,7 +6,7 @@ import type {
   ListRootsResult,
 } from '@modelcontextprotocol/server';
 import type * as z from 'zod';
-import type { Parsed } from './schema.js';
+import type { Parsed } from './schema.ts';
 
 /** What a client may offer to answer. Plain `elicitation` means forms. */
 export type QuestionKind =

@@ -1,2 +1,2 @@
-export { type PoolOptions, WorkerPool, WorkerStopped } from './pool.js';
-export { OWN_GROUP, guard, killTree } from './watchdog.js';
+export { type PoolOptions, WorkerPool, WorkerStopped } from './pool.ts';
+export { OWN_GROUP, guard, killTree } from './watchdog.ts';

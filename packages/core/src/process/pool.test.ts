@@ -1,6 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { WorkerPool } from './pool.js';
+import { WorkerPool } from './pool.ts';
 
 const file = new URL('../../../../tests/fixtures/worker.js', import.meta.url);
 

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { ToolError } from '../plugin/tool-error.js';
-import { OWN_GROUP, guard, killTree } from './watchdog.js';
-import type { WorkerMessage } from './worker.js';
+import { ToolError } from '../plugin/tool-error.ts';
+import { OWN_GROUP, guard, killTree } from './watchdog.ts';
+import type { WorkerMessage } from './worker.ts';
 
 /** The bounds of a `WorkerPool`. */
 export interface PoolOptions {
@@ -22,11 +22,11 @@ export interface PoolOptions {
 
 /** The pool ended a job. Catch it to say, in the job's own terms, what to do instead. */
 export class WorkerStopped extends ToolError {
-  constructor(
-    readonly reason: 'timeout' | 'crash' | 'busy',
-    message: string,
-  ) {
+  readonly reason: 'timeout' | 'crash' | 'busy';
+
+  constructor(reason: 'timeout' | 'crash' | 'busy', message: string) {
     super(message);
+    this.reason = reason;
   }
 }
 

@@ -1,6 +1,6 @@
-import { isToolError, messageOf } from '../plugin/tool-error.js';
+import { isToolError, messageOf } from '../plugin/tool-error.ts';
 
-export { ToolError } from '../plugin/tool-error.js';
+export { ToolError } from '../plugin/tool-error.ts';
 
 /** What a worker sends its pool. */
 export type WorkerMessage<Output> =

@@ -13,18 +13,18 @@ import {
   isInputRequiredResult,
   type jsonSchemaValidator,
 } from '@modelcontextprotocol/server';
-import { Unanswered } from '../call/ask.js';
-import { complete, listMembers } from '../call/discovery.js';
-import { type Request, invoke } from '../call/pipeline.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Caller } from '../plugin/call.js';
-import type { Result } from '../plugin/deck.js';
-import type { Started } from './direct.js';
-import { type Peer, exchangeOf } from './exchange.js';
-import { pageOf } from './lists.js';
-import { notificationOf } from './notifications.js';
-import { RequestStates } from './request-state.js';
-import { MODERN, resultFor } from './revisions.js';
+import { Unanswered } from '../call/ask.ts';
+import { complete, listMembers } from '../call/discovery.ts';
+import { type Request, invoke } from '../call/pipeline.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Result } from '../plugin/deck.ts';
+import type { Started } from './direct.ts';
+import { type Peer, exchangeOf } from './exchange.ts';
+import { pageOf } from './lists.ts';
+import { notificationOf } from './notifications.ts';
+import { RequestStates } from './request-state.ts';
+import { MODERN, resultFor } from './revisions.ts';
 
 const CAPABILITIES = {
   tools: { listChanged: true },
@@ -55,12 +55,11 @@ export interface Foreknown {
 /** A kernel's catalog behind the SDK's servers. They hold no tools, so they are cheap to build. */
 export class Binding {
   readonly #states: RequestStates;
+  readonly kernel: Kernel;
 
   /** Replicas share `stateKey`, which signs request state. */
-  constructor(
-    readonly kernel: Kernel,
-    stateKey?: () => string,
-  ) {
+  constructor(kernel: Kernel, stateKey?: () => string) {
+    this.kernel = kernel;
     this.#states = new RequestStates(kernel, stateKey);
   }
 

@@ -10,14 +10,14 @@ import {
   PROTOCOL_VERSION_META_KEY,
   SERVER_INFO_META_KEY,
 } from '@modelcontextprotocol/server';
-import { Unanswered } from '../call/ask.js';
-import type { Exchange } from '../call/exchange.js';
-import { invoke } from '../call/pipeline.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Result } from '../plugin/deck.js';
-import { isRecord } from '../validation/json-schema.js';
-import { offers } from './exchange.js';
-import { MODERN } from './revisions.js';
+import { Unanswered } from '../call/ask.ts';
+import type { Exchange } from '../call/exchange.ts';
+import { invoke } from '../call/pipeline.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Result } from '../plugin/deck.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { offers } from './exchange.ts';
+import { MODERN } from './revisions.ts';
 
 /** A request's run through the pipeline. */
 export type Started = Promise<Result | Unanswered>;

@@ -4,19 +4,22 @@ import {
   type Transport,
   classifyInboundRequest,
 } from '@modelcontextprotocol/server';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Caller } from '../plugin/call.js';
-import { type Started, callDirectly, isPlain } from './direct.js';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Caller } from '../plugin/call.ts';
+import { type Started, callDirectly, isPlain } from './direct.ts';
 
 /** The direct route on a two-way channel that has settled on 2026-07-28. */
 export class DirectCalls {
   readonly #open = new Map<unknown, { cancel?: () => void; started?: Started }>();
+  private readonly kernel: Kernel;
+  private readonly caller: Caller;
+  private readonly transport: Transport;
 
-  constructor(
-    private readonly kernel: Kernel,
-    private readonly caller: Caller,
-    private readonly transport: Transport,
-  ) {}
+  constructor(kernel: Kernel, caller: Caller, transport: Transport) {
+    this.kernel = kernel;
+    this.caller = caller;
+    this.transport = transport;
+  }
 
   /** Takes a request, or says that it is the SDK's. `toSdk` may still get it later. */
   take(message: JSONRPCRequest, toSdk: () => void): boolean {

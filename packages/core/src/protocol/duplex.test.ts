@@ -1,9 +1,9 @@
 import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { expect, it } from 'vitest';
-import { ANONYMOUS, Kernel } from '../kernel/kernel.js';
-import { loadPlugin } from '../kernel/plugins.js';
-import { Binding } from './binding.js';
-import { serveDuplex } from './duplex.js';
+import { ANONYMOUS, Kernel } from '../kernel/kernel.ts';
+import { loadPlugin } from '../kernel/plugins.ts';
+import { Binding } from './binding.ts';
+import { serveDuplex } from './duplex.ts';
 
 const FILE = { resourceSubscriptions: ['a://file'] };
 

@@ -7,14 +7,14 @@ import {
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Audience } from '../kernel/audiences.js';
-import type { Caller } from '../plugin/call.js';
-import type { Binding } from './binding.js';
-import { DirectCalls } from './duplex-direct.js';
-import { loggable } from './exchange.js';
-import { admitListen } from './listen.js';
-import { notificationOf } from './notifications.js';
-import { MODERN } from './revisions.js';
+import type { Audience } from '../kernel/audiences.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Binding } from './binding.ts';
+import { DirectCalls } from './duplex-direct.ts';
+import { loggable } from './exchange.ts';
+import { admitListen } from './listen.ts';
+import { notificationOf } from './notifications.ts';
+import { MODERN } from './revisions.ts';
 
 // The SDK refuses more than this many on one connection.
 const LISTENS = 1024;

@@ -4,12 +4,12 @@ import {
   LOG_LEVEL_META_KEY,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Exchange } from '../call/exchange.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Caller } from '../plugin/call.js';
-import type { QuestionKind } from '../plugin/questions.js';
-import { ToolError } from '../plugin/tool-error.js';
-import { MODERN, SINCE, carries } from './revisions.js';
+import type { Exchange } from '../call/exchange.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { QuestionKind } from '../plugin/questions.ts';
+import { ToolError } from '../plugin/tool-error.ts';
+import { MODERN, SINCE, carries } from './revisions.ts';
 
 /** The other end of a request. */
 export interface Peer {

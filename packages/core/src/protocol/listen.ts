@@ -1,6 +1,6 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/server';
-import type { Audience } from '../kernel/audiences.js';
-import { isRecord } from '../validation/json-schema.js';
+import type { Audience } from '../kernel/audiences.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 /**
  * The SDK answers `subscriptions/listen` by itself and would acknowledge any URI. This subscribes

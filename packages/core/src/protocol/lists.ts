@@ -1,6 +1,6 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
-import type { Kernel } from '../kernel/kernel.js';
-import { MODERN, itemFor } from './revisions.js';
+import type { Kernel } from '../kernel/kernel.ts';
+import { MODERN, itemFor } from './revisions.ts';
 
 type Item = { name: string; uri?: string; uriTemplate?: string };
 

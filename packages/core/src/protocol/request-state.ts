@@ -6,12 +6,12 @@ import {
   createRequestStateCodec,
   inputRequired,
 } from '@modelcontextprotocol/server';
-import type { Unanswered } from '../call/ask.js';
-import type { Request } from '../call/pipeline.js';
-import type { Kernel } from '../kernel/kernel.js';
-import type { Caller } from '../plugin/call.js';
-import type { Resumed } from '../plugin/questions.js';
-import { isRecord } from '../validation/json-schema.js';
+import type { Unanswered } from '../call/ask.ts';
+import type { Request } from '../call/pipeline.ts';
+import type { Kernel } from '../kernel/kernel.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Resumed } from '../plugin/questions.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 type Answers = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 import type { ContentBlock, InputRequest } from '@modelcontextprotocol/server';
-import type { Result } from '../plugin/deck.js';
-import { isRecord } from '../validation/json-schema.js';
+import type { Result } from '../plugin/deck.ts';
+import { isRecord } from '../validation/json-schema.ts';
 
 /** The first stateless revision. Revisions are dates, so they compare as strings. */
 export const MODERN = '2026-07-28';

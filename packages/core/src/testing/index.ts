@@ -10,13 +10,13 @@ import {
   type Root,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { ANONYMOUS, Kernel, type KernelOptions } from '../kernel/kernel.js';
-import { type PluginSetup, loadPlugins } from '../kernel/plugins.js';
-import type { Caller } from '../plugin/call.js';
-import type { Finding, Plugin } from '../plugin/deck.js';
-import { Binding } from '../protocol/binding.js';
-import { serveDuplex } from '../protocol/duplex.js';
-import { MODERN } from '../protocol/revisions.js';
+import { ANONYMOUS, Kernel, type KernelOptions } from '../kernel/kernel.ts';
+import { type PluginSetup, loadPlugins } from '../kernel/plugins.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Finding, Plugin } from '../plugin/deck.ts';
+import { Binding } from '../protocol/binding.ts';
+import { serveDuplex } from '../protocol/duplex.ts';
+import { MODERN } from '../protocol/revisions.ts';
 
 /** What the test's client is, and offers. */
 export interface ClientOptions {

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { parseRelayed, roundedArgument, wireJson } from './big-integers.js';
+import { parseRelayed, roundedArgument, wireJson } from './big-integers.ts';
 
 it('relays integers of any size, and the same digits in text, unchanged', () => {
   const integer = fc.bigInt({ min: -(10n ** 30n), max: 10n ** 30n }).map(String);

@@ -1,6 +1,6 @@
 // JSON.parse rounds an integer beyond 2^53, which turns a 64-bit id into another record's. Node 20 has
 // no way to read or write a number's own text, so such an integer travels as a marked string.
-import { isRecord } from '../validation/json-schema.js';
+import { isRecord } from '../validation/json-schema.ts';
 
 // Made for the first such integer, so that until then no message is searched for one.
 let mark: { prefix: string; quoted: RegExp } | undefined;

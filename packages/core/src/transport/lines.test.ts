@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { LineSplitter } from './lines.js';
+import { LineSplitter } from './lines.ts';
 
 it('finds the same lines however the bytes are cut, and skips only the oversized', () => {
   const line = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 12 });

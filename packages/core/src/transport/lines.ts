@@ -8,13 +8,20 @@ export class LineSplitter {
   #bytes = 0;
   #head = '';
   #tail = '';
+  private readonly longest: number;
+  private readonly onLine: (line: Buffer) => void;
+  private readonly onOversized: (head: string, tail: string) => void;
 
   /** An oversized line is reported when it ends, with only its first and last bytes. */
   constructor(
-    private readonly longest: number,
-    private readonly onLine: (line: Buffer) => void,
-    private readonly onOversized: (head: string, tail: string) => void,
-  ) {}
+    longest: number,
+    onLine: (line: Buffer) => void,
+    onOversized: (head: string, tail: string) => void,
+  ) {
+    this.longest = longest;
+    this.onLine = onLine;
+    this.onOversized = onOversized;
+  }
 
   push(chunk: Buffer): void {
     let start = 0;

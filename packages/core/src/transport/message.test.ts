@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { limitsSchema } from '../kernel/limits.js';
-import { wireJson } from './big-integers.js';
-import { messagesIn, parseJson } from './message.js';
+import { limitsSchema } from '../kernel/limits.ts';
+import { wireJson } from './big-integers.ts';
+import { messagesIn, parseJson } from './message.ts';
 
 const read = (fields) =>
   messagesIn(parseJson(Buffer.from(`{"jsonrpc":"2.0",${fields}}`), limitsSchema.parse({})));

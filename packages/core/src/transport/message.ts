@@ -6,22 +6,21 @@ import {
   parseJSONRPCMessage,
   specTypeSchemas,
 } from '@modelcontextprotocol/server';
-import type { Limits } from '../kernel/limits.js';
-import { messageOf } from '../plugin/tool-error.js';
-import { isRecord } from '../validation/json-schema.js';
-import { hasLongNumber, markIds, roundedArgument } from './big-integers.js';
+import type { Limits } from '../kernel/limits.ts';
+import { messageOf } from '../plugin/tool-error.ts';
+import { isRecord } from '../validation/json-schema.ts';
+import { hasLongNumber, markIds, roundedArgument } from './big-integers.ts';
 
 const LONGEST_BATCH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Input that never reaches the SDK. `id` is the request's, where that could be read. */
 export class BadMessage extends ProtocolError {
-  constructor(
-    code: number,
-    message: string,
-    readonly id?: RequestId,
-  ) {
+  readonly id?: RequestId;
+
+  constructor(code: number, message: string, id?: RequestId) {
     super(code, message);
+    this.id = id;
   }
 }
 

@@ -3,7 +3,7 @@ import {
   ProtocolErrorCode,
   type RequestId,
 } from '@modelcontextprotocol/server';
-import { BadMessage } from './message.js';
+import { BadMessage } from './message.ts';
 
 interface Reply<Channel> {
   channel: Channel;
@@ -24,9 +24,12 @@ export function cancelledBy(message: JSONRPCMessage): RequestId | undefined {
 /** A connection's unanswered requests. Those that came in one batch are answered together. */
 export class Replies<Channel> {
   readonly #open = new Map<RequestId, Reply<Channel>>();
+  private readonly finish: (channel: Channel, answers: JSONRPCMessage[]) => void;
 
   /** `finish` gets the answers of a body or line: none, if all its requests were cancelled. */
-  constructor(private readonly finish: (channel: Channel, answers: JSONRPCMessage[]) => void) {}
+  constructor(finish: (channel: Channel, answers: JSONRPCMessage[]) => void) {
+    this.finish = finish;
+  }
 
   get size(): number {
     return this.#open.size;

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { expect, it, vi } from 'vitest';
-import { Kernel } from '../kernel/kernel.js';
-import { StdioTransport } from './stdio.js';
+import { Kernel } from '../kernel/kernel.ts';
+import { StdioTransport } from './stdio.ts';
 
 async function open({ reading = true, limits = {} } = {}) {
   const input = new PassThrough();

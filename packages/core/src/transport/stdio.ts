@@ -6,11 +6,11 @@ import {
   type RequestId,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { type Kernel, SHUT_DOWN } from '../kernel/kernel.js';
-import { wireJson } from './big-integers.js';
-import { LineSplitter } from './lines.js';
-import { BadMessage, errorResponse, messagesIn, parseJson, tooLarge } from './message.js';
-import { Replies, cancelledBy, isRequest } from './replies.js';
+import { type Kernel, SHUT_DOWN } from '../kernel/kernel.ts';
+import { wireJson } from './big-integers.ts';
+import { LineSplitter } from './lines.ts';
+import { BadMessage, errorResponse, messagesIn, parseJson, tooLarge } from './message.ts';
+import { Replies, cancelledBy, isRequest } from './replies.ts';
 
 /** Where protocol lines go. */
 export interface LineOutput {
@@ -49,12 +49,14 @@ export class StdioTransport implements Transport {
   readonly #replies = new Replies<{ batch: boolean }>(({ batch }, answers) => {
     if (answers.length > 0) this.#write(batch ? answers : answers[0]);
   });
+  private readonly kernel: Kernel;
+  private readonly input: Readable;
+  private readonly output: LineOutput;
 
-  constructor(
-    private readonly kernel: Kernel,
-    private readonly input: Readable,
-    private readonly output: LineOutput,
-  ) {
+  constructor(kernel: Kernel, input: Readable, output: LineOutput) {
+    this.kernel = kernel;
+    this.input = input;
+    this.output = output;
     this.finished = new Promise((resolve) => (this.#finish = resolve));
   }
 

@@ -1,4 +1,4 @@
-import { type JsonSchema, type Schema, isZod } from '../plugin/schema.js';
+import { type JsonSchema, type Schema, isZod } from '../plugin/schema.ts';
 
 /** Whether a value is a JSON object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {

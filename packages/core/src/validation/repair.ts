@@ -1,6 +1,6 @@
-import type { JsonSchema } from '../plugin/schema.js';
-import { fitsDouble } from './fits-double.js';
-import { branchesOf, isRecord, requires, stepInto } from './json-schema.js';
+import type { JsonSchema } from '../plugin/schema.ts';
+import { fitsDouble } from './fits-double.ts';
+import { branchesOf, isRecord, requires, stepInto } from './json-schema.ts';
 
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 

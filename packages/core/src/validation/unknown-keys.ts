@@ -1,6 +1,6 @@
-import { nearest } from '../plugin/nearest.js';
-import type { JsonSchema } from '../plugin/schema.js';
-import { isRecord, propertiesOf, stepInto } from './json-schema.js';
+import { nearest } from '../plugin/nearest.ts';
+import type { JsonSchema } from '../plugin/schema.ts';
+import { isRecord, propertiesOf, stepInto } from './json-schema.ts';
 
 /** What is wrong with one part of a value. */
 export interface Issue {

@@ -1,8 +1,8 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
-import { toolOf } from '../../test/deck.js';
-import { Validator } from './validator.js';
+import { toolOf } from '../../test/deck.ts';
+import { Validator } from './validator.ts';
 
 const parameters = z.object({
   count: z.int().optional(),

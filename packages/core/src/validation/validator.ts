@@ -1,9 +1,9 @@
 import type { Validator as JsonValidator } from '@cfworker/json-schema';
 import type * as z from 'zod';
-import { type JsonSchema, type Schema, isZod } from '../plugin/schema.js';
-import { assertSchema, branchesOf, isRecord, toJsonSchema } from './json-schema.js';
-import { repair, valueAt } from './repair.js';
-import { type Issue, findUnknownKey } from './unknown-keys.js';
+import { type JsonSchema, type Schema, isZod } from '../plugin/schema.ts';
+import { assertSchema, branchesOf, isRecord, toJsonSchema } from './json-schema.ts';
+import { repair, valueAt } from './repair.ts';
+import { type Issue, findUnknownKey } from './unknown-keys.ts';
 
 /** A parsed value, or what is wrong with it. */
 export type Checked<Value> = { value: Value; issues?: undefined } | { issues: Issue[] };
@@ -40,7 +40,10 @@ export class Validator<Value = Record<string, unknown>> {
     if (!this.#compiled) {
       const library = await import('@cfworker/json-schema');
       const draft = String(schema.$schema).includes('draft-07') ? '7' : '2020-12';
-      this.#compiled = new library.Validator(structuredClone(schema), draft, false);
+      this.#compiled = new library.Validator(structuredClone(schema), {
+        defaultDraft: draft,
+        shortCircuit: false,
+      });
     }
     const { valid, errors } = this.#compiled.validate(JSON.parse(JSON.stringify(value)));
     if (valid) return { value: value as Value };

@@ -1,7 +1,7 @@
-import { refuse } from '../refusal.js';
-import { parse } from '../syntax/parse.js';
-import { print } from '../syntax/print.js';
-import { type Node, mapOperands, namesIn, number, substitute } from '../syntax/tree.js';
+import { refuse } from '../refusal.ts';
+import { parse } from '../syntax/parse.ts';
+import { print } from '../syntax/print.ts';
+import { type Node, mapOperands, namesIn, number, substitute } from '../syntax/tree.ts';
 
 /** Derivatives of functions of `u`, before the chain rule. */
 const SLOPES = new Map(

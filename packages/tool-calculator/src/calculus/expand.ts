@@ -1,6 +1,6 @@
-import { CONSTANTS, FUNCTIONS } from '../functions/index.js';
-import { note } from '../notes.js';
-import { refuse } from '../refusal.js';
+import { CONSTANTS, FUNCTIONS } from '../functions/index.ts';
+import { note } from '../notes.ts';
+import { refuse } from '../refusal.ts';
 import {
   type Assignment,
   type Node,
@@ -9,10 +9,10 @@ import {
   name,
   namesIn,
   substitute,
-} from '../syntax/tree.js';
-import { findUnit } from '../values/units.js';
-import { differentiate } from './differentiate.js';
-import { simplify } from './simplify.js';
+} from '../syntax/tree.ts';
+import { findUnit } from '../values/units.ts';
+import { differentiate } from './differentiate.ts';
+import { simplify } from './simplify.ts';
 
 /** A program without derivatives or functions of its own. */
 export interface Expanded extends Program {

@@ -1,9 +1,9 @@
-import { decimalText } from '../numbers/digits.js';
-import { abs } from '../numbers/integers.js';
-import { ONE, Rational } from '../numbers/rational.js';
-import { refuse } from '../refusal.js';
-import { print } from '../syntax/print.js';
-import { type Node, binary, mapOperands, negative, number } from '../syntax/tree.js';
+import { decimalText } from '../numbers/digits.ts';
+import { abs } from '../numbers/integers.ts';
+import { ONE, Rational } from '../numbers/rational.ts';
+import { refuse } from '../refusal.ts';
+import { print } from '../syntax/print.ts';
+import { type Node, binary, mapOperands, negative, number } from '../syntax/tree.ts';
 
 /** A coefficient times powers of other expressions, which are keyed by their text. */
 interface Term {

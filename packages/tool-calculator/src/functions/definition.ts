@@ -1,5 +1,5 @@
-import type { Real } from '../numbers/real.js';
-import { type Value, mapEntries, toReal } from '../values/value.js';
+import type { Real } from '../numbers/real.ts';
+import { type Value, mapEntries, toReal } from '../values/value.ts';
 
 /** A function that expressions can call. It gets between `least` and `most` arguments. */
 export interface Definition {

@@ -1,15 +1,15 @@
-import { note } from '../notes.js';
-import { exp, ln, log, sqrt, square } from '../numbers/powers.js';
-import * as reals from '../numbers/real.js';
-import { Exact, PI, type Real, add, divide, negate, real, subtract } from '../numbers/real.js';
-import { erf } from '../numbers/series.js';
-import { acos, asin, atan, atan2, cos, quotient, sin } from '../numbers/trigonometry.js';
-import { refuse } from '../refusal.js';
-import { exponentiate } from '../values/arithmetic.js';
-import { Complex } from '../values/complex.js';
-import { isMatrix } from '../values/matrix.js';
-import { mapAmount, mapEntries, toComplex, toRadians, toReal } from '../values/value.js';
-import { type Definitions, binary, each, numeric } from './definition.js';
+import { note } from '../notes.ts';
+import { exp, ln, log, sqrt, square } from '../numbers/powers.ts';
+import * as reals from '../numbers/real.ts';
+import { Exact, PI, type Real, add, divide, negate, real, subtract } from '../numbers/real.ts';
+import { erf } from '../numbers/series.ts';
+import { acos, asin, atan, atan2, cos, quotient, sin } from '../numbers/trigonometry.ts';
+import { refuse } from '../refusal.ts';
+import { exponentiate } from '../values/arithmetic.ts';
+import { Complex } from '../values/complex.ts';
+import { isMatrix } from '../values/matrix.ts';
+import { mapAmount, mapEntries, toComplex, toRadians, toReal } from '../values/value.ts';
+import { type Definitions, binary, each, numeric } from './definition.ts';
 
 const ONE = real(1);
 const half = (x: Real) => divide(x, real(2));

@@ -1,11 +1,11 @@
-import { exp } from '../numbers/powers.js';
-import { PI, multiply, real } from '../numbers/real.js';
-import { Complex } from '../values/complex.js';
-import type { Value } from '../values/value.js';
-import { ELEMENTARY } from './elementary.js';
-import { MATRICES } from './matrices.js';
-import { STATISTICS } from './statistics.js';
-import { WHOLE_NUMBERS } from './whole-numbers.js';
+import { exp } from '../numbers/powers.ts';
+import { PI, multiply, real } from '../numbers/real.ts';
+import { Complex } from '../values/complex.ts';
+import type { Value } from '../values/value.ts';
+import { ELEMENTARY } from './elementary.ts';
+import { MATRICES } from './matrices.ts';
+import { STATISTICS } from './statistics.ts';
+import { WHOLE_NUMBERS } from './whole-numbers.ts';
 
 /** Every function by each of its names, in lower case. `name` is its main one. */
 export const FUNCTIONS = new Map(

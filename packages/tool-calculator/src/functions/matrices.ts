@@ -1,12 +1,12 @@
-import * as reals from '../numbers/real.js';
-import { real } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import { multiply, subtract, total } from '../values/arithmetic.js';
-import { eliminate, inverse, solve } from '../values/elimination.js';
-import * as matrix from '../values/matrix.js';
-import { at, isMatrix, rowsOf, squareRowsOf } from '../values/matrix.js';
-import { type Value, checkEntries, toInteger, toList, toReal } from '../values/value.js';
-import { type Definition, type Definitions, binary, unary } from './definition.js';
+import * as reals from '../numbers/real.ts';
+import { real } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import { multiply, subtract, total } from '../values/arithmetic.ts';
+import { eliminate, inverse, solve } from '../values/elimination.ts';
+import * as matrix from '../values/matrix.ts';
+import { at, isMatrix, rowsOf, squareRowsOf } from '../values/matrix.ts';
+import { type Value, checkEntries, toInteger, toList, toReal } from '../values/value.ts';
+import { type Definition, type Definitions, binary, unary } from './definition.ts';
 
 function toSize(value: Value, name: string): number {
   const size = toInteger(value, name);

@@ -1,7 +1,7 @@
-import { note } from '../notes.js';
-import * as reals from '../numbers/real.js';
-import { real } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
+import { note } from '../notes.ts';
+import * as reals from '../numbers/real.ts';
+import { real } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
 import {
   add,
   compare,
@@ -11,11 +11,11 @@ import {
   multiply,
   subtract,
   total,
-} from '../values/arithmetic.js';
-import { Complex } from '../values/complex.js';
-import { at, dot } from '../values/matrix.js';
-import { type Value, flatten, toList, toReal } from '../values/value.js';
-import { type Definition, type Definitions, binary } from './definition.js';
+} from '../values/arithmetic.ts';
+import { Complex } from '../values/complex.ts';
+import { at, dot } from '../values/matrix.ts';
+import { type Value, flatten, toList, toReal } from '../values/value.ts';
+import { type Definition, type Definitions, binary } from './definition.ts';
 
 function entries(args: Value[], name: string): Value[] {
   const values = flatten(args);

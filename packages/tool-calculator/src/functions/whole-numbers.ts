@@ -1,13 +1,13 @@
-import { note } from '../notes.js';
-import { abs, gcd, isPrime, rangeProduct } from '../numbers/integers.js';
-import { power } from '../numbers/powers.js';
-import * as reals from '../numbers/real.js';
-import { type Real, add, floor, negate, real } from '../numbers/real.js';
-import { gamma } from '../numbers/series.js';
-import { refuse } from '../refusal.js';
-import { modulo } from '../values/arithmetic.js';
-import { type Value, flatten, mapAmount, mapEntries, toInteger } from '../values/value.js';
-import { type Definition, type Definitions, binary, each, numeric } from './definition.js';
+import { note } from '../notes.ts';
+import { abs, gcd, isPrime, rangeProduct } from '../numbers/integers.ts';
+import { power } from '../numbers/powers.ts';
+import * as reals from '../numbers/real.ts';
+import { type Real, add, floor, negate, real } from '../numbers/real.ts';
+import { gamma } from '../numbers/series.ts';
+import { refuse } from '../refusal.ts';
+import { modulo } from '../values/arithmetic.ts';
+import { type Value, flatten, mapAmount, mapEntries, toInteger } from '../values/value.ts';
+import { type Definition, type Definitions, binary, each, numeric } from './definition.ts';
 
 const MAX_FACTORS = 100_000;
 

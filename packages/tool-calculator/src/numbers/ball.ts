@@ -1,5 +1,5 @@
-import { Undecided, refuse } from '../refusal.js';
-import { abs, bitLength, floorDivide, integerRoot } from './integers.js';
+import { Undecided, refuse } from '../refusal.ts';
+import { abs, bitLength, floorDivide, integerRoot } from './integers.ts';
 
 /** The largest power of ten, either way. Sums of two stay safe integers. */
 export const MAX_EXPONENT = 1e15;

@@ -1,9 +1,9 @@
-import { note } from '../notes.js';
-import { Undecided } from '../refusal.js';
-import { type Ball, ten } from './ball.js';
-import { abs, bitLength } from './integers.js';
-import { ONE, type Rational } from './rational.js';
-import { Exact, type Real, asRational, toBall } from './real.js';
+import { note } from '../notes.ts';
+import { Undecided } from '../refusal.ts';
+import { type Ball, ten } from './ball.ts';
+import { abs, bitLength } from './integers.ts';
+import { ONE, type Rational } from './rational.ts';
+import { Exact, type Real, asRational, toBall } from './real.ts';
 
 const INTEGER_DIGITS = 15_000;
 const DECIMAL_DIGITS = 100;

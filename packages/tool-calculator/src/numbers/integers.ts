@@ -1,4 +1,4 @@
-import { TooLarge } from '../refusal.js';
+import { TooLarge } from '../refusal.ts';
 
 const SAFE = BigInt(Number.MAX_SAFE_INTEGER);
 const GCD_LIMIT = 1n << 65_536n;

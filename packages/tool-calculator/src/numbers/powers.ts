@@ -1,7 +1,7 @@
-import { note } from '../notes.js';
-import { refuse } from '../refusal.js';
-import { abs, bitLength, integerRoot, splitSquare } from './integers.js';
-import { ONE, Rational } from './rational.js';
+import { note } from '../notes.ts';
+import { refuse } from '../refusal.ts';
+import { abs, bitLength, integerRoot, splitSquare } from './integers.ts';
+import { ONE, Rational } from './rational.ts';
 import {
   Exact,
   type Real,
@@ -16,8 +16,8 @@ import {
   sign,
   subtract,
   toBall,
-} from './real.js';
-import * as series from './series.js';
+} from './real.ts';
+import * as series from './series.ts';
 
 const HALF = Rational.of(1n, 2n);
 

@@ -1,5 +1,5 @@
-import { TooLarge, refuse } from '../refusal.js';
-import { abs, bitLength, floatGcd, floorDivide, gcd } from './integers.js';
+import { TooLarge, refuse } from '../refusal.ts';
+import { abs, bitLength, floatGcd, floorDivide, gcd } from './integers.ts';
 
 /** The size of an exact numerator or denominator: about 600,000 digits. */
 export const MAX_BITS = 2_000_000;
@@ -8,10 +8,12 @@ const LOWEST = -HIGHEST;
 
 /** A fraction in lowest terms, with a positive denominator. */
 export class Rational {
-  private constructor(
-    readonly n: bigint,
-    readonly d: bigint,
-  ) {
+  readonly n: bigint;
+  readonly d: bigint;
+
+  private constructor(n: bigint, d: bigint) {
+    this.n = n;
+    this.d = d;
     if (n > HIGHEST || n < LOWEST || d > HIGHEST) throw new TooLarge();
   }
 

@@ -1,17 +1,22 @@
-import { TooLarge, Undecided, refuse } from '../refusal.js';
-import { Ball } from './ball.js';
-import { gcd } from './integers.js';
-import { ONE, Rational, ZERO } from './rational.js';
-import * as series from './series.js';
+import { TooLarge, Undecided, refuse } from '../refusal.ts';
+import { Ball } from './ball.ts';
+import { gcd } from './integers.ts';
+import { ONE, Rational, ZERO } from './rational.ts';
+import * as series from './series.ts';
 
 /** `ratio × √root × π^pi × e^e`: enough to keep `sin(pi)`, `ln(e)` and `sqrt(2)^2` exact. */
 export class Exact {
-  constructor(
-    readonly ratio: Rational,
-    readonly root = 1n,
-    readonly pi = 0n,
-    readonly e = ZERO,
-  ) {}
+  readonly ratio: Rational;
+  readonly root;
+  readonly pi;
+  readonly e;
+
+  constructor(ratio: Rational, root = 1n, pi = 0n, e = ZERO) {
+    this.ratio = ratio;
+    this.root = root;
+    this.pi = pi;
+    this.e = e;
+  }
 
   /** Whether the two differ by a rational factor only. */
   isLike({ root, pi, e }: Exact): boolean {

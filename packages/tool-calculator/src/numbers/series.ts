@@ -1,6 +1,6 @@
 // Functions of balls. Each sums a series and adds the size of the rest to the radius.
-import { Undecided } from '../refusal.js';
-import { Ball, MAX_EXPONENT, outOfRange, workingDigits } from './ball.js';
+import { Undecided } from '../refusal.ts';
+import { Ball, MAX_EXPONENT, outOfRange, workingDigits } from './ball.ts';
 
 const whole = (n: number | bigint) => new Ball(BigInt(n));
 

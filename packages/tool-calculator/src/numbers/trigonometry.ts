@@ -1,5 +1,5 @@
-import { refuse } from '../refusal.js';
-import { sqrt, square } from './powers.js';
+import { refuse } from '../refusal.ts';
+import { sqrt, square } from './powers.ts';
 import {
   Exact,
   PI,
@@ -17,8 +17,8 @@ import {
   sign,
   subtract,
   toBall,
-} from './real.js';
-import * as series from './series.js';
+} from './real.ts';
+import * as series from './series.ts';
 
 const degrees = (n: bigint) => multiply(PI, real(n, 180));
 

@@ -1,5 +1,5 @@
-import { note } from '../notes.js';
-import { refuse } from '../refusal.js';
+import { note } from '../notes.ts';
+import { refuse } from '../refusal.ts';
 
 // In threes, or in the Indian way: 12,34,567.
 const GROUPED = /^(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:e[+-]?\d+)?$/i;

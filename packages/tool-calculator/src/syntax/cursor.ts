@@ -1,7 +1,7 @@
-import { refuse } from '../refusal.js';
-import { findUnit } from '../values/units.js';
-import type { Kind } from './kinds.js';
-import type { Token } from './tokens.js';
+import { refuse } from '../refusal.ts';
+import { findUnit } from '../values/units.ts';
+import type { Kind } from './kinds.ts';
+import type { Token } from './tokens.ts';
 
 const END: Token = { kind: 'end', text: '', spaced: true };
 const MAX_DEPTH = 300;
@@ -18,8 +18,11 @@ export class Cursor {
   hiddenUnit?: string;
   /** The functions that the input has defined. */
   readonly functions = new Set<string>();
+  private readonly tokens: Token[];
 
-  constructor(private readonly tokens: Token[]) {}
+  constructor(tokens: Token[]) {
+    this.tokens = tokens;
+  }
 
   peek(ahead = 0): Token {
     return this.tokens[this.#position + ahead] ?? END;

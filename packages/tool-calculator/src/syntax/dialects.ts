@@ -1,5 +1,5 @@
-import { refuse } from '../refusal.js';
-import { type Node, namesIn } from './tree.js';
+import { refuse } from '../refusal.ts';
+import { type Node, namesIn } from './tree.ts';
 
 /** Calls, by spelling and count of arguments, that mean something else in a spreadsheet. */
 const SPREADSHEET: [RegExp, string][] = [

@@ -1,4 +1,4 @@
-import { type Binary, type Node, foldChain } from './tree.js';
+import { type Binary, type Node, foldChain } from './tree.ts';
 
 /** What the way a value is written says about it. An amount is a numeral above 1. */
 export type Kind = 'percentage' | 'money' | 'amount' | 'amounts' | 'list' | undefined;

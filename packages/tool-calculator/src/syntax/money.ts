@@ -1,5 +1,5 @@
-import { note } from '../notes.js';
-import { refuse } from '../refusal.js';
+import { note } from '../notes.ts';
+import { refuse } from '../refusal.ts';
 
 const SIGN = /[$€£¥￥₹]/g;
 // Not `A$5`, whose currency differs; `€1.200`, which may be 1200; or `$5m`, which is not metres.

@@ -1,10 +1,10 @@
 // The tightest levels of the grammar: numbers, calls, lists, powers and units.
-import { FUNCTIONS } from '../functions/index.js';
-import { refuse } from '../refusal.js';
-import { findUnit } from '../values/units.js';
-import type { Cursor } from './cursor.js';
-import { refuseDialect } from './dialects.js';
-import { type Node, binary, call, name, namesIn, negative, number, substitute } from './tree.js';
+import { FUNCTIONS } from '../functions/index.ts';
+import { refuse } from '../refusal.ts';
+import { findUnit } from '../values/units.ts';
+import type { Cursor } from './cursor.ts';
+import { refuseDialect } from './dialects.ts';
+import { type Node, binary, call, name, namesIn, negative, number, substitute } from './tree.ts';
 
 /** Reads a whole expression. It is passed in, as brackets lead back to the top of the grammar. */
 export type Read = (cursor: Cursor) => Node;

@@ -1,11 +1,11 @@
 // The loosest levels of the grammar: statements, comparisons, conversions, sums and products.
-import { FUNCTIONS } from '../functions/index.js';
-import { refuse } from '../refusal.js';
-import { Cursor } from './cursor.js';
-import { combinedKind, isAmount, kindOf } from './kinds.js';
-import { KEYWORDS, atOperand, operand, unitPhrase } from './operands.js';
-import { print } from './print.js';
-import { tokenize } from './tokens.js';
+import { FUNCTIONS } from '../functions/index.ts';
+import { refuse } from '../refusal.ts';
+import { Cursor } from './cursor.ts';
+import { combinedKind, isAmount, kindOf } from './kinds.ts';
+import { KEYWORDS, atOperand, operand, unitPhrase } from './operands.ts';
+import { print } from './print.ts';
+import { tokenize } from './tokens.ts';
 import {
   type Assignment,
   type Binary,
@@ -16,7 +16,7 @@ import {
   call,
   name,
   number,
-} from './tree.js';
+} from './tree.ts';
 
 const brief = (node: Node) => print(node).slice(-60);
 

@@ -1,4 +1,4 @@
-import { type Binary, type Node, type Operator, type Program, foldChain } from './tree.js';
+import { type Binary, type Node, type Operator, type Program, foldChain } from './tree.ts';
 
 const [COMPARISON, CONVERSION, SUM, PRODUCT, SIGN, MEASURE, POWER, SUFFIX, ATOM] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8,

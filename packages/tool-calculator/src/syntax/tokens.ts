@@ -1,7 +1,7 @@
-import { refuse } from '../refusal.js';
-import { separatorCheck, ungroup } from './commas.js';
-import { MONEY, plainAmounts } from './money.js';
-import { plainSymbols } from './symbols.js';
+import { refuse } from '../refusal.ts';
+import { separatorCheck, ungroup } from './commas.ts';
+import { MONEY, plainAmounts } from './money.ts';
+import { plainSymbols } from './symbols.ts';
 
 interface Bracket {
   /** `[` for a list, the function's name for a call, and empty where it only groups. */

@@ -1,6 +1,6 @@
 import { type ToolDefinition, ToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Answer, Question } from '../answer.js';
+import type { Answer, Question } from '../answer.ts';
 
 const SIGNS = { add: '+', subtract: '-', multiply: '*', divide: '/' };
 

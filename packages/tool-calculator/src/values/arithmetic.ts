@@ -1,12 +1,12 @@
 // The operators, on every kind of single value and entry by entry on lists.
-import { note } from '../notes.js';
-import { power } from '../numbers/powers.js';
-import * as reals from '../numbers/real.js';
-import { isReal, real } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import { Complex } from './complex.js';
-import { Quantity, amountIn, commonUnit, product, raise, sum } from './quantity.js';
-import { type Value, mapAmount, toComplex, toQuantity, toReal } from './value.js';
+import { note } from '../notes.ts';
+import { power } from '../numbers/powers.ts';
+import * as reals from '../numbers/real.ts';
+import { isReal, real } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import { Complex } from './complex.ts';
+import { Quantity, amountIn, commonUnit, product, raise, sum } from './quantity.ts';
+import { type Value, mapAmount, toComplex, toQuantity, toReal } from './value.ts';
 
 type Operator = (a: Value, b: Value) => Value;
 

@@ -1,4 +1,4 @@
-import { exp, ln, sqrt, square } from '../numbers/powers.js';
+import { exp, ln, sqrt, square } from '../numbers/powers.ts';
 import {
   type Real,
   add,
@@ -11,15 +11,18 @@ import {
   real,
   sign,
   subtract,
-} from '../numbers/real.js';
-import { atan2, cos, sin } from '../numbers/trigonometry.js';
+} from '../numbers/real.ts';
+import { atan2, cos, sin } from '../numbers/trigonometry.ts';
 
 /** `re + im × i`. */
 export class Complex {
-  constructor(
-    readonly re: Real,
-    readonly im: Real = real(0),
-  ) {}
+  readonly re: Real;
+  readonly im: Real;
+
+  constructor(re: Real, im: Real = real(0)) {
+    this.re = re;
+    this.im = im;
+  }
 
   plus({ re, im }: Complex): Complex {
     return new Complex(add(this.re, re), add(this.im, im));

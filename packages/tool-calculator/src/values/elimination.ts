@@ -1,10 +1,10 @@
-import { Ball } from '../numbers/ball.js';
-import { gcd } from '../numbers/integers.js';
-import * as reals from '../numbers/real.js';
-import { type Real, asInteger, asRational, real } from '../numbers/real.js';
-import { Undecided, refuse } from '../refusal.js';
-import { at, identity, matrixProduct, rowsOf, squareRowsOf } from './matrix.js';
-import { type Value, toReal } from './value.js';
+import { Ball } from '../numbers/ball.ts';
+import { gcd } from '../numbers/integers.ts';
+import * as reals from '../numbers/real.ts';
+import { type Real, asInteger, asRational, real } from '../numbers/real.ts';
+import { Undecided, refuse } from '../refusal.ts';
+import { at, identity, matrixProduct, rowsOf, squareRowsOf } from './matrix.ts';
+import { type Value, toReal } from './value.ts';
 
 /** The number that makes every fraction in `row` whole. */
 function commonDenominator(row: Real[]): Real {

@@ -1,7 +1,7 @@
-import { refuse } from '../refusal.js';
-import { real } from '../numbers/real.js';
-import { multiply, total } from './arithmetic.js';
-import { type Value, checkEntries } from './value.js';
+import { refuse } from '../refusal.ts';
+import { real } from '../numbers/real.ts';
+import { multiply, total } from './arithmetic.ts';
+import { type Value, checkEntries } from './value.ts';
 
 export const isMatrix = (value: Value): value is Value[][] =>
   Array.isArray(value) && value.length > 0 && value.every((row) => Array.isArray(row));

@@ -1,5 +1,5 @@
-import { note } from '../notes.js';
-import { power } from '../numbers/powers.js';
+import { note } from '../notes.ts';
+import { power } from '../numbers/powers.ts';
 import {
   Exact,
   type Real,
@@ -11,19 +11,23 @@ import {
   real,
   subtract,
   toBall,
-} from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import { tidyUnit } from './tidy-unit.js';
-import { type Powers, combine, findUnit, measure, samePowers, single, writeUnit } from './units.js';
+} from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import { tidyUnit } from './tidy-unit.ts';
+import { type Powers, combine, findUnit, measure, samePowers, single, writeUnit } from './units.ts';
 
 /** An amount of a unit. With no unit, it is a plain number on its way through a calculation. */
 export class Quantity {
-  constructor(
-    readonly amount: Real,
-    readonly unit: Powers = new Map(),
-    /** It comes from a difference or from other units, and K does not tell it from a temperature. */
-    readonly mayBeChange = false,
-  ) {}
+  readonly amount: Real;
+  readonly unit: Powers;
+  /** It comes from a difference or from other units, and K does not tell it from a temperature. */
+  readonly mayBeChange;
+
+  constructor(amount: Real, unit: Powers = new Map(), mayBeChange = false) {
+    this.amount = amount;
+    this.unit = unit;
+    this.mayBeChange = mayBeChange;
+  }
 
   /** The same kind of thing, in another amount. */
   resized(amount: Real): Quantity {

@@ -1,5 +1,5 @@
-import { asInteger, divide } from '../numbers/real.js';
-import { type Powers, combine, measure, samePowers, single } from './units.js';
+import { asInteger, divide } from '../numbers/real.ts';
+import { type Powers, combine, measure, samePowers, single } from './units.ts';
 
 /** Units that a product is called by when it equals one, as mph × h equals mi. */
 const NAMED = 'm km mi nmi kg s h gal N J W kW Pa V A ohm C F Wh kWh MWh'.split(' ');

@@ -1,7 +1,7 @@
-import { power } from '../numbers/powers.js';
-import { PI, type Real, divide, multiply, parseReal, real } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import { PREFIXES, UNIT_TABLE } from './unit-table.js';
+import { power } from '../numbers/powers.ts';
+import { PI, type Real, divide, multiply, parseReal, real } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import { PREFIXES, UNIT_TABLE } from './unit-table.ts';
 
 /** Powers by name, such as `{ m: 1, s: -2 }`. No power is zero. */
 export type Powers = ReadonlyMap<string, number>;

@@ -1,7 +1,7 @@
-import { type Real, asInteger, isReal } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import { Complex } from './complex.js';
-import { Quantity, RADIANS, amountIn } from './quantity.js';
+import { type Real, asInteger, isReal } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import { Complex } from './complex.ts';
+import { Quantity, RADIANS, amountIn } from './quantity.ts';
 
 /** What an expression can come to. A matrix is a list of rows; a string is a numeral like `0xff`. */
 export type Value = Real | Quantity | Complex | boolean | string | Value[];

@@ -1,10 +1,10 @@
-import { type Style, type Written, writeReal } from '../numbers/digits.js';
-import { isReal, isZero } from '../numbers/real.js';
-import { refuse } from '../refusal.js';
-import type { Complex } from './complex.js';
-import { Quantity } from './quantity.js';
-import { writeUnit } from './units.js';
-import type { Value } from './value.js';
+import { type Style, type Written, writeReal } from '../numbers/digits.ts';
+import { isReal, isZero } from '../numbers/real.ts';
+import { refuse } from '../refusal.ts';
+import type { Complex } from './complex.ts';
+import { Quantity } from './quantity.ts';
+import { writeUnit } from './units.ts';
+import type { Value } from './value.ts';
 
 const MAX_CHARACTERS = 15_100;
 const MAX_FORM_CHARACTERS = 1500;

@@ -1,4 +1,4 @@
 import { serveJobs } from '@plugdeck/core/worker';
-import { answer } from '../answer.js';
+import { answer } from '../answer.ts';
 
 serveJobs(answer);

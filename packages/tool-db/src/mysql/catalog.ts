@@ -8,9 +8,9 @@ import {
   identifier,
   keyAction,
   line,
-} from '../schema/catalog.js';
-import { checksOf } from '../schema/checks.js';
-import { mysqlLexicon } from '../sql/lexicons.js';
+} from '../schema/catalog.ts';
+import { checksOf } from '../schema/checks.ts';
+import { mysqlLexicon } from '../sql/lexicons.ts';
 
 const quote = (name: string) => identifier(name, '`');
 const text = z.string();

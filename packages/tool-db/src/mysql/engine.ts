@@ -1,22 +1,22 @@
 import * as z from 'zod';
-import type { ServerAddress } from '../address.js';
-import type { SourceSettings } from '../config.js';
-import type { Engine, Snapshot } from '../engine.js';
-import { NotReadOnly } from '../errors.js';
-import { selectFrom } from '../schema/catalog.js';
-import { Connector } from '../server/connect.js';
-import { FunctionGuard } from '../server/function-guard.js';
-import { PooledEngine } from '../server/pooled-engine.js';
-import { callsOf } from '../sql/calls.js';
-import { DIALECTS } from '../sql/dialects.js';
-import { mysqlLexicon } from '../sql/lexicons.js';
-import { type Dialect, changesRows, checkStatement, refuseInto } from '../sql/statement.js';
-import { type Token, is } from '../sql/tokens.js';
-import { functionsWithEffects } from './functions.js';
-import { Link } from './link.js';
-import { openSession } from './session.js';
+import type { ServerAddress } from '../address.ts';
+import type { SourceSettings } from '../config.ts';
+import type { Engine, Snapshot } from '../engine.ts';
+import { NotReadOnly } from '../errors.ts';
+import { selectFrom } from '../schema/catalog.ts';
+import { Connector } from '../server/connect.ts';
+import { FunctionGuard } from '../server/function-guard.ts';
+import { PooledEngine } from '../server/pooled-engine.ts';
+import { callsOf } from '../sql/calls.ts';
+import { DIALECTS } from '../sql/dialects.ts';
+import { mysqlLexicon } from '../sql/lexicons.ts';
+import { type Dialect, changesRows, checkStatement, refuseInto } from '../sql/statement.ts';
+import { type Token, is } from '../sql/tokens.ts';
+import { functionsWithEffects } from './functions.ts';
+import { Link } from './link.ts';
+import { openSession } from './session.ts';
 
-export { catalog } from './catalog.js';
+export { catalog } from './catalog.ts';
 
 const hasPair = (tokens: readonly Token[], first: string, second: string) =>
   tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Engine } from '../engine.js';
-import { selectFrom } from '../schema/catalog.js';
-import type { FindUnsafe } from '../server/function-guard.js';
-import { ServerError } from './link.js';
+import type { Engine } from '../engine.ts';
+import { selectFrom } from '../schema/catalog.ts';
+import type { FindUnsafe } from '../server/function-guard.ts';
+import { ServerError } from './link.ts';
 
 // The built-in functions that read files or take locks. Sequences are stopped by the transaction.
 const BUILT_IN = ['LOAD_FILE', 'GET_LOCK'];

@@ -8,12 +8,12 @@ import mysql, {
   type QueryError,
   type ResultSetHeader,
 } from 'mysql2';
-import type { ServerAddress } from '../address.js';
-import type { Param } from '../engine.js';
-import { ConnectionLost } from '../errors.js';
-import { type Collector, MAX_COLUMNS } from '../results/collector.js';
-import { CONNECT_MS, type Tls, readSetting } from '../server/connect.js';
-import { toCell, toColumn, toParameter } from './values.js';
+import type { ServerAddress } from '../address.ts';
+import type { Param } from '../engine.ts';
+import { ConnectionLost } from '../errors.ts';
+import { type Collector, MAX_COLUMNS } from '../results/collector.ts';
+import { CONNECT_MS, type Tls, readSetting } from '../server/connect.ts';
+import { toCell, toColumn, toParameter } from './values.ts';
 
 // The driver holds a row whole before we can cut its values.
 const ROW_MB = 32;
@@ -37,11 +37,12 @@ export class Link {
   /** False after a statement that committed by itself. */
   inTransaction = true;
   #fail?: (error: Error) => void;
+  readonly driver: Connection;
+  readonly socket: Socket;
 
-  private constructor(
-    readonly driver: Connection,
-    readonly socket: Socket,
-  ) {
+  private constructor(driver: Connection, socket: Socket) {
+    this.driver = driver;
+    this.socket = socket;
     driver.on('error', (error: QueryError) => this.#failed(error, true));
   }
 

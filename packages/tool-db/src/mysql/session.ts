@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Job } from '../engine.js';
-import { TimedOut } from '../errors.js';
-import type { Collector } from '../results/collector.js';
-import type { Session } from '../server/pooled-engine.js';
-import { type Link, ServerError } from './link.js';
+import type { Job } from '../engine.ts';
+import { TimedOut } from '../errors.ts';
+import type { Collector } from '../results/collector.ts';
+import type { Session } from '../server/pooled-engine.ts';
+import { type Link, ServerError } from './link.ts';
 
 // MariaDB's and MySQL's errors for a statement that ran out of time.
 const TIMEOUTS: unknown[] = [1969, 3024];

@@ -1,6 +1,6 @@
 import mysql, { type FieldPacket } from 'mysql2';
-import type { Column, Param } from '../engine.js';
-import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.js';
+import type { Column, Param } from '../engine.ts';
+import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.ts';
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Catalog } from '../schema/catalog.js';
+import type { Catalog } from '../schema/catalog.ts';
 
 const RELATIONS = `
   select n.nspname as schema, c.relname as name, c.oid::regclass::text as sql,

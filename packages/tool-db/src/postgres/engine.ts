@@ -1,20 +1,20 @@
 import { ToolError } from '@plugdeck/core';
-import type { ServerAddress } from '../address.js';
-import type { SourceSettings } from '../config.js';
-import type { Engine } from '../engine.js';
-import { NotReadOnly } from '../errors.js';
-import { Connector } from '../server/connect.js';
-import { FunctionGuard } from '../server/function-guard.js';
-import { PooledEngine } from '../server/pooled-engine.js';
-import { DIALECTS } from '../sql/dialects.js';
-import { callsOf } from '../sql/calls.js';
-import { checkStatement, refuseInto } from '../sql/statement.js';
-import { type Token, is } from '../sql/tokens.js';
-import { volatileFunctions } from './functions.js';
-import { openSession } from './session.js';
-import { typeNamer } from './type-names.js';
+import type { ServerAddress } from '../address.ts';
+import type { SourceSettings } from '../config.ts';
+import type { Engine } from '../engine.ts';
+import { NotReadOnly } from '../errors.ts';
+import { Connector } from '../server/connect.ts';
+import { FunctionGuard } from '../server/function-guard.ts';
+import { PooledEngine } from '../server/pooled-engine.ts';
+import { DIALECTS } from '../sql/dialects.ts';
+import { callsOf } from '../sql/calls.ts';
+import { checkStatement, refuseInto } from '../sql/statement.ts';
+import { type Token, is } from '../sql/tokens.ts';
+import { volatileFunctions } from './functions.ts';
+import { openSession } from './session.ts';
+import { typeNamer } from './type-names.ts';
 
-export { catalog } from './catalog.js';
+export { catalog } from './catalog.ts';
 
 /** A read-only transaction does not stop EXPLAIN ANALYZE from creating a table. */
 function refuseNewTables(tokens: readonly Token[]) {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { selectFrom } from '../schema/catalog.js';
-import type { Engine } from '../engine.js';
-import type { FindUnsafe } from '../server/function-guard.js';
+import { selectFrom } from '../schema/catalog.ts';
+import type { Engine } from '../engine.ts';
+import type { FindUnsafe } from '../server/function-guard.ts';
 
 // Volatile only because their answer changes: they alter nothing and read no file.
 const HARMLESS = `random random_normal array_sample array_shuffle clock_timestamp timeofday

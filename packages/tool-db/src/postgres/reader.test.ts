@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MessageReader } from './reader.js';
+import { MessageReader } from './reader.ts';
 
 const int = (value, bytes) => {
   const data = Buffer.alloc(bytes);

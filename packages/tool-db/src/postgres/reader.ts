@@ -1,4 +1,4 @@
-import { MAX_COLUMNS } from '../results/collector.js';
+import { MAX_COLUMNS } from '../results/collector.ts';
 
 /** Receives what a PostgreSQL server sends. */
 export interface Receiver {
@@ -32,8 +32,11 @@ export class MessageReader {
   #skip = 0;
   /** A row that is long enough to hold a value to cut, while it arrives. */
   #long?: LongRow;
+  readonly receiver: Receiver;
 
-  constructor(readonly receiver: Receiver) {}
+  constructor(receiver: Receiver) {
+    this.receiver = receiver;
+  }
 
   push(chunk: Buffer): void {
     const data = this.#rest.length > 0 ? Buffer.concat([this.#rest, chunk]) : chunk;

@@ -1,5 +1,5 @@
-import type { Rows } from '../engine.js';
-import { type Cell, cutCell, floatCell, integerCell } from '../results/cells.js';
+import type { Rows } from '../engine.ts';
+import { type Cell, cutCell, floatCell, integerCell } from '../results/cells.ts';
 
 /** The OIDs of the types that are not kept as text. */
 const TYPE = { bool: 16, bytea: 17, int8: 20, int2: 21, int4: 23, oid: 26, real: 700, double: 701 };
@@ -40,11 +40,13 @@ const int32At = (bytes: string, at: number) =>
 export class WireRows implements Rows {
   // One character for each byte: slicing a string costs far less than decoding a part of a buffer.
   readonly #rows: string[] = [];
+  readonly oids: readonly number[];
+  readonly cellChars: number;
 
-  constructor(
-    readonly oids: readonly number[],
-    readonly cellChars: number,
-  ) {}
+  constructor(oids: readonly number[], cellChars: number) {
+    this.oids = oids;
+    this.cellChars = cellChars;
+  }
 
   get length(): number {
     return this.#rows.length;

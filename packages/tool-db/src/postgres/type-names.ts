@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import type { Column, Engine } from '../engine.js';
-import { selectFrom } from '../schema/catalog.js';
+import type { Column, Engine } from '../engine.ts';
+import { selectFrom } from '../schema/catalog.ts';
 
 const TYPE_NAMES = `select o::text as oid, pg_catalog.format_type(o, null) as name
   from pg_catalog.unnest($1::oid[]) o`;

@@ -1,10 +1,10 @@
 import type { Duplex } from 'node:stream';
-import { ConnectionLost } from '../errors.js';
+import { ConnectionLost } from '../errors.ts';
 
-import { type Collector, MAX_COLUMNS } from '../results/collector.js';
-import { type ServerError, parseError, parseFields } from './messages.js';
-import { MessageReader, type Receiver } from './reader.js';
-import { WireRows, bytesFor } from './rows.js';
+import { type Collector, MAX_COLUMNS } from '../results/collector.ts';
+import { type ServerError, parseError, parseFields } from './messages.ts';
+import { MessageReader, type Receiver } from './reader.ts';
+import { WireRows, bytesFor } from './rows.ts';
 
 /** The server's answer to one batch of messages, up to its ReadyForQuery. */
 export interface Reply {
@@ -28,8 +28,10 @@ export class Wire implements Receiver {
   cellBytes = 0;
   #exchange?: Exchange;
   #reply: Reply = {};
+  readonly socket: Duplex;
 
-  constructor(readonly socket: Duplex) {
+  constructor(socket: Duplex) {
+    this.socket = socket;
     const reader = new MessageReader(this);
     socket.removeAllListeners('data').on('data', (chunk: Buffer) => {
       try {

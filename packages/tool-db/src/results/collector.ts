@@ -1,5 +1,5 @@
-import type { Column, Rows, Snapshot } from '../engine.js';
-import { type Cell, isCut } from './cells.js';
+import type { Column, Rows, Snapshot } from '../engine.ts';
+import { type Cell, isCut } from './cells.ts';
 
 /** How much of a result is kept. */
 export interface Caps {
@@ -20,12 +20,14 @@ export class Collector {
   readonly #rows: Cell[][] = [];
   readonly snapshot: Snapshot = { columns: [], rows: this.#rows, returned: 0, bytes: 0 };
   #cutBytes = 0;
+  readonly caps: Caps;
+  readonly onFull?: () => void;
 
   /** `onFull` is called once, for the first row that is dropped. */
-  constructor(
-    readonly caps: Caps,
-    readonly onFull?: () => void,
-  ) {}
+  constructor(caps: Caps, onFull?: () => void) {
+    this.caps = caps;
+    this.onFull = onFull;
+  }
 
   /** An engine that stores `rows` in its own way calls `admit` instead of `add`. */
   begin(columns: Column[], rows: Rows = this.#rows): void {

@@ -1,8 +1,8 @@
 import { type Call, type Handles, ToolError, structured } from '@plugdeck/core';
-import type { Param, Snapshot } from '../engine.js';
-import type { Source } from '../source.js';
-import { isCut } from './cells.js';
-import { fitTable } from './table.js';
+import type { Param, Snapshot } from '../engine.ts';
+import type { Source } from '../source.ts';
+import { isCut } from './cells.ts';
+import { fitTable } from './table.ts';
 
 /** Rows on a page, unless the caller asks for another number. */
 export const PAGE_ROWS = 100;
@@ -31,7 +31,11 @@ export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
 
 /** Runs read-only queries, and serves each result page by page from memory. */
 export class Pages {
-  constructor(readonly results: Handles<Result>) {}
+  readonly results: Handles<Result>;
+
+  constructor(results: Handles<Result>) {
+    this.results = results;
+  }
 
   async first(call: Call, source: Source, sql: string, params: Param[], limit = PAGE_ROWS) {
     const snapshot = await source.run('read', sql, params, call.signal);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { textCell } from './cells.js';
-import { cellMarkdown, fitTable } from './table.js';
+import { textCell } from './cells.ts';
+import { cellMarkdown, fitTable } from './table.ts';
 
 test('values that are easily confused look different', () => {
   const values = [

@@ -1,7 +1,7 @@
 import { escapeMarkdown, markdownTable } from '@plugdeck/core';
-import type { Column, Rows } from '../engine.js';
-import { type Cell, cutCell, isCut } from './cells.js';
-import { MAX_COLUMNS } from './collector.js';
+import type { Column, Rows } from '../engine.ts';
+import { type Cell, cutCell, isCut } from './cells.ts';
+import { MAX_COLUMNS } from './collector.ts';
 
 // These count the Markdown and the JSON together, as one answer carries both.
 const ANSWER_CHARS = 38_000;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { Collector } from '../results/collector.js';
-import { selectFrom } from './catalog.js';
+import { Collector } from '../results/collector.ts';
+import { selectFrom } from './catalog.ts';
 
 // A real database would take minutes to hold so many.
 function list(tables) {

@@ -1,7 +1,7 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Engine, Param } from '../engine.js';
-import { isCut } from '../results/cells.js';
+import type { Engine, Param } from '../engine.ts';
+import { isCut } from '../results/cells.ts';
 
 /** Runs SQL of our own, and gives each row as an object that `row` has checked. */
 export type Select = <Row>(row: z.ZodType<Row>, sql: string, ...params: Param[]) => Promise<Row[]>;

@@ -1,4 +1,4 @@
-import { type Lexicon, is, tokenize } from '../sql/tokens.js';
+import { type Lexicon, is, tokenize } from '../sql/tokens.ts';
 
 // How MySQL marks a constraint that rows need not meet.
 const NOT_ENFORCED = ' /*!80016 NOT ENFORCED */';

@@ -1,6 +1,6 @@
 import { ToolError, didYouMean, fenced } from '@plugdeck/core';
-import type { Source } from '../source.js';
-import { type Definition, type Relation, groupBy } from './catalog.js';
+import type { Source } from '../source.ts';
+import { type Definition, type Relation, groupBy } from './catalog.ts';
 
 const ANSWER_CHARS = 30_000;
 // Up to this many tables are defined in full, so that a small schema takes one call.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { ToolError, messageOf } from '@plugdeck/core';
-import type { ServerAddress } from '../address.js';
+import type { ServerAddress } from '../address.ts';
 
 /** How long opening a connection may take. */
 export const CONNECT_MS = 10_000;
@@ -65,8 +65,11 @@ export class Connector {
   /** What protected the latest connection. */
   protection?: string;
   #hadTls = false;
+  readonly address: ServerAddress;
 
-  constructor(readonly address: ServerAddress) {}
+  constructor(address: ServerAddress) {
+    this.address = address;
+  }
 
   async connect<Connection>(open: (tls?: Tls) => Promise<Connection>): Promise<Connection> {
     try {

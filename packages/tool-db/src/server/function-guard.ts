@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { NotReadOnly } from '../errors.js';
-import type { FunctionCall } from '../sql/calls.js';
+import { NotReadOnly } from '../errors.ts';
+import type { FunctionCall } from '../sql/calls.ts';
 
 /** Returns the names of the functions, among those called, that may have side effects. */
 export type FindUnsafe = (calls: FunctionCall[], signal: AbortSignal) => Promise<string[]>;
@@ -9,11 +9,10 @@ export type FindUnsafe = (calls: FunctionCall[], signal: AbortSignal) => Promise
 export class FunctionGuard {
   readonly #passed = new LRUCache<string, true>({ max: 2000, ttl: 10_000 });
   readonly #allowed: Set<string>;
+  readonly findUnsafe: FindUnsafe;
 
-  constructor(
-    allowed: readonly string[],
-    readonly findUnsafe: FindUnsafe,
-  ) {
+  constructor(allowed: readonly string[], findUnsafe: FindUnsafe) {
+    this.findUnsafe = findUnsafe;
     this.#allowed = new Set(allowed.map((name) => name.toLowerCase()));
   }
 

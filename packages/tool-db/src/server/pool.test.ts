@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Pool } from './pool.js';
+import { Pool } from './pool.ts';
 
 const connect = async () => ({ alive: true, destroy() {} });
 const never = new AbortController().signal;

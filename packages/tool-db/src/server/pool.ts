@@ -16,11 +16,13 @@ export class Pool<Connection extends Pooled> {
   readonly #waiting = new Set<() => void>();
   #busy = 0;
   #closed = false;
+  readonly size: number;
+  readonly connect: () => Promise<Connection>;
 
-  constructor(
-    readonly size: number,
-    readonly connect: () => Promise<Connection>,
-  ) {}
+  constructor(size: number, connect: () => Promise<Connection>) {
+    this.size = size;
+    this.connect = connect;
+  }
 
   /** Lends a connection to `work`, which destroys it if it must not be used again. */
   async use<Value>(signal: AbortSignal, work: (connection: Connection) => Promise<Value>) {

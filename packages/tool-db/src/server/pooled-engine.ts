@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
-import type { SourceSettings } from '../config.js';
-import type { Engine, Job, Snapshot } from '../engine.js';
-import { ConnectionLost, OutcomeUnknown, TimedOut } from '../errors.js';
-import { Collector } from '../results/collector.js';
-import { Pool, type Pooled } from './pool.js';
+import type { SourceSettings } from '../config.ts';
+import type { Engine, Job, Snapshot } from '../engine.ts';
+import { ConnectionLost, OutcomeUnknown, TimedOut } from '../errors.ts';
+import { Collector } from '../results/collector.ts';
+import { Pool, type Pooled } from './pool.ts';
 
 /** One connection to a database server. */
 export interface Session extends Pooled {
@@ -29,11 +29,10 @@ type Outcome = { failed: false } | { failed: true; error: unknown };
 /** Pooling, the time limit and cancellation, the same for every database server. */
 export class PooledEngine implements Engine {
   readonly #pool: Pool<Session>;
+  readonly settings: SourceSettings;
 
-  constructor(
-    readonly settings: SourceSettings,
-    connect: () => Promise<Session>,
-  ) {
+  constructor(settings: SourceSettings, connect: () => Promise<Session>) {
+    this.settings = settings;
     this.#pool = new Pool(settings.connections, connect);
   }
 

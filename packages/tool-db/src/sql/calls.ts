@@ -1,4 +1,4 @@
-import { type Token, is } from './tokens.js';
+import { type Token, is } from './tokens.ts';
 
 /** A name in a place where it may call a function. */
 export interface FunctionCall {

@@ -1,6 +1,6 @@
-import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.js';
-import { type Dialect, nextSemicolon } from './statement.js';
-import { type Token, is } from './tokens.js';
+import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.ts';
+import { type Dialect, nextSemicolon } from './statement.ts';
+import { type Token, is } from './tokens.ts';
 
 /** SQLite ignores whatever follows the first statement, so a trigger's end is found here. */
 function endOfSqliteCreate(tokens: readonly Token[]) {

@@ -1,4 +1,4 @@
-import type { Lexicon, Rule } from './tokens.js';
+import type { Lexicon, Rule } from './tokens.ts';
 
 /** Ends at `quote`, which stands for itself when doubled or, with `backslash`, escaped. */
 const closedBy =

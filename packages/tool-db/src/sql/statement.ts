@@ -1,7 +1,7 @@
 import { ToolError } from '@plugdeck/core/worker';
-import type { Job } from '../engine.js';
-import { NotReadOnly } from '../errors.js';
-import { type Lexicon, type Token, is, tokenize } from './tokens.js';
+import type { Job } from '../engine.ts';
+import { NotReadOnly } from '../errors.ts';
+import { type Lexicon, type Token, is, tokenize } from './tokens.ts';
 
 /** What the checks need to know of an engine's SQL. */
 export interface Dialect {

@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.js';
-import { tokenize } from './tokens.js';
+import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.ts';
+import { tokenize } from './tokens.ts';
 
 const pieces = [...Array.from('\'"`\\;$#-/*![] \n\ra1.é'), '--', '/*', '*/'];
 const nasty = fc.string({ unit: fc.constantFrom(...pieces) });

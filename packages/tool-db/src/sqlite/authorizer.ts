@@ -1,5 +1,5 @@
-import { constants } from '@photostructure/sqlite';
-import { INSPECTING_PRAGMAS } from '../sql/dialects.js';
+import { constants } from 'node:sqlite';
+import { INSPECTING_PRAGMAS } from '../sql/dialects.ts';
 
 /** Pragmas that only report when they have no argument. */
 const REPORTING = `application_id auto_vacuum busy_timeout cache_size collation_list compile_options

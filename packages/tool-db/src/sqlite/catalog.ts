@@ -8,9 +8,9 @@ import {
   identifier,
   keyAction,
   line,
-} from '../schema/catalog.js';
-import { checksOf } from '../schema/checks.js';
-import { SQLITE } from '../sql/lexicons.js';
+} from '../schema/catalog.ts';
+import { checksOf } from '../schema/checks.ts';
+import { SQLITE } from '../sql/lexicons.ts';
 
 const COUNTED_ROWS = 100_000;
 const quote = (name: string) => identifier(name, '"');

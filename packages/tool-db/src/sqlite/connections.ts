@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { DatabaseSync } from 'node:sqlite';
 import { ToolError } from '@plugdeck/core/worker';
-import { SAMPLE_SHOP } from './sample.js';
+import { SAMPLE_SHOP } from './sample.ts';
 
 // Views and triggers in existing files write strings in double quotes, as most builds allow.
 const OPTIONS = { timeout: 5000, defensive: true, enableDoubleQuotedStringLiterals: true };
@@ -20,13 +20,13 @@ function openSample() {
   return db;
 }
 
-let reader: { version?: string; db: DatabaseSyncInstance } | undefined;
+let reader: { version?: string; db: DatabaseSync } | undefined;
 
 /**
  * A read-only connection to the file, or to the sample. It is kept, because a new one parses the
  * whole schema again; its authorizer admits nothing that could leave state on it.
  */
-export function readerOf(path: string | undefined): DatabaseSyncInstance {
+export function readerOf(path: string | undefined): DatabaseSync {
   const version = path && versionOf(path);
   if (reader && reader.version === version) return reader.db;
   reader?.db.close();
@@ -37,7 +37,7 @@ export function readerOf(path: string | undefined): DatabaseSyncInstance {
 }
 
 /** Runs `work` in a transaction on a connection of its own, and commits unless it throws. */
-export function writeTo<Value>(path: string, work: (db: DatabaseSyncInstance) => Value): Value {
+export function writeTo<Value>(path: string, work: (db: DatabaseSync) => Value): Value {
   versionOf(path);
   const db = new DatabaseSync(path, OPTIONS);
   try {

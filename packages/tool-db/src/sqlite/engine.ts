@@ -1,16 +1,16 @@
 import { ToolError, messageOf } from '@plugdeck/core';
 import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
-import type { FileAddress } from '../address.js';
-import type { SourceSettings } from '../config.js';
-import type { Engine, Snapshot } from '../engine.js';
-import { OutcomeUnknown, TimedOut } from '../errors.js';
-import { DIALECTS } from '../sql/dialects.js';
-import { changesRows, checkStatement, placeholdersOf } from '../sql/statement.js';
-import { type Token, is } from '../sql/tokens.js';
-import { MEMORY_MB } from './memory-limit.js';
-import type { SqliteJob } from './run.js';
+import type { FileAddress } from '../address.ts';
+import type { SourceSettings } from '../config.ts';
+import type { Engine, Snapshot } from '../engine.ts';
+import { OutcomeUnknown, TimedOut } from '../errors.ts';
+import { DIALECTS } from '../sql/dialects.ts';
+import { changesRows, checkStatement, placeholdersOf } from '../sql/statement.ts';
+import { type Token, is } from '../sql/tokens.ts';
+import { MEMORY_MB } from './memory-limit.ts';
+import type { SqliteJob } from './run.ts';
 
-export { catalog } from './catalog.js';
+export { catalog } from './catalog.ts';
 
 /** `sql` with its double quotes as backticks, which cannot make a string. Nothing if it has none. */
 function withBackticks(sql: string, tokens: readonly Token[]) {

@@ -1,11 +1,11 @@
-import { type DatabaseSyncInstance, constants } from '@photostructure/sqlite';
+import { type DatabaseSync, constants } from 'node:sqlite';
 import { ToolError } from '@plugdeck/core/worker';
-import type { Job, Param, Snapshot } from '../engine.js';
-import { NotReadOnly } from '../errors.js';
-import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.js';
-import { Collector, MAX_COLUMNS } from '../results/collector.js';
-import { type Objection, objectToOtherFiles, objectToWrites } from './authorizer.js';
-import { readerOf, writeTo } from './connections.js';
+import type { Job, Param, Snapshot } from '../engine.ts';
+import { NotReadOnly } from '../errors.ts';
+import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.ts';
+import { Collector, MAX_COLUMNS } from '../results/collector.ts';
+import { type Objection, objectToOtherFiles, objectToWrites } from './authorizer.ts';
+import { readerOf, writeTo } from './connections.ts';
 
 /** What the worker is sent. */
 export interface SqliteJob extends Job {
@@ -50,7 +50,7 @@ const STORAGE: Record<string, string> = { bigint: 'integer', number: 'real', str
 // SQLite stores any bytes as text, and the driver replaces those that are not UTF-8.
 const MAY_BE_BYTES = ['\uFFFD may stand for bytes that are not UTF-8, which hex() shows'];
 
-function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
+function collect(db: DatabaseSync, job: SqliteJob): Snapshot {
   if (job.strictSql) db.prepare(job.strictSql);
   const statement = db.prepare(job.sql);
   statement.setReadBigInts(true);
@@ -58,7 +58,7 @@ function collect(db: DatabaseSyncInstance, job: SqliteJob): Snapshot {
   const collector = new Collector(job.caps);
   // An expression has no declared type, so it is named after the values that it gave.
   const columns = statement.columns().map((column) => ({ ...column, seen: new Set<string>() }));
-  const rows: Iterable<Value[]> = statement.iterate(...toArguments(job));
+  const rows = statement.iterate(...(toArguments(job) as Value[])) as unknown as Iterable<Value[]>;
   for (const row of rows) {
     const cells = row.slice(0, MAX_COLUMNS).map((value, at) => {
       if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
@@ -95,7 +95,7 @@ function explain(error: Error, { sql }: SqliteJob) {
 export function runJob(job: SqliteJob): Snapshot {
   const { mode, path } = job;
   let objection: string | undefined;
-  const guarded = (db: DatabaseSyncInstance, objectTo: Objection) => {
+  const guarded = (db: DatabaseSync, objectTo: Objection) => {
     db.setAuthorizer((action, first, second) => {
       const found = objectTo(action, first ?? '', second);
       objection ??= found;
@@ -107,7 +107,7 @@ export function runJob(job: SqliteJob): Snapshot {
     if (mode !== 'write' || !path) return guarded(readerOf(path), objectToWrites);
     return writeTo(path, (db) => {
       const snapshot = guarded(db, objectToOtherFiles);
-      const { changed }: { changed: number } = db.prepare('SELECT changes() AS changed').get();
+      const changed = Number(db.prepare('SELECT changes() AS changed').get()?.changed);
       return { ...snapshot, changed };
     });
   } catch (error) {

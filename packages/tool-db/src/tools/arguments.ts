@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Source } from '../source.js';
-import { DIALECTS } from '../sql/dialects.js';
+import type { Source } from '../source.ts';
+import { DIALECTS } from '../sql/dialects.ts';
 
 /** One statement's text. */
 export const statement = z.string().max(200_000);

@@ -1,9 +1,9 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { describe } from '../schema/describe.js';
-import type { Source } from '../source.js';
-import { deadlineMs, pickSource } from '../sources.js';
-import * as argument from './arguments.js';
+import { describe } from '../schema/describe.ts';
+import type { Source } from '../source.ts';
+import { deadlineMs, pickSource } from '../sources.ts';
+import * as argument from './arguments.ts';
 
 /** Adds `describe_database`. */
 export function addDescribeDatabase(deck: Deck, sources: readonly Source[]): void {

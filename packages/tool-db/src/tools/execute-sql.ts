@@ -1,10 +1,10 @@
 import { type Call, type Deck, ToolError, elicit, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Param, Snapshot } from '../engine.js';
-import { PAGE_ROWS, pageOf } from '../results/pages.js';
-import type { Source } from '../source.js';
-import { deadlineMs, pickSource } from '../sources.js';
-import * as argument from './arguments.js';
+import type { Param, Snapshot } from '../engine.ts';
+import { PAGE_ROWS, pageOf } from '../results/pages.ts';
+import type { Source } from '../source.ts';
+import { deadlineMs, pickSource } from '../sources.ts';
+import * as argument from './arguments.ts';
 
 async function confirm(call: Call, source: Source, sql: string, params: Param[]) {
   const values = params.length > 0 ? `\n\nParameters: ${JSON.stringify(params)}` : '';

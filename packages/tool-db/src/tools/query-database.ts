@@ -1,9 +1,9 @@
 import { type Deck, ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { PAGE_ROWS, type Pages } from '../results/pages.js';
-import type { Source } from '../source.js';
-import { deadlineMs, pickSource } from '../sources.js';
-import * as argument from './arguments.js';
+import { PAGE_ROWS, type Pages } from '../results/pages.ts';
+import type { Source } from '../source.ts';
+import { deadlineMs, pickSource } from '../sources.ts';
+import * as argument from './arguments.ts';
 
 /** Adds `query_database`. */
 export function addQueryDatabase(deck: Deck, sources: readonly Source[], pages: Pages): void {

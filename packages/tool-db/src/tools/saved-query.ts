@@ -1,13 +1,13 @@
 import { type Deck, ToolError, messageOf } from '@plugdeck/core';
 import * as z from 'zod';
-import type { SavedQuery } from '../config.js';
-import type { Param } from '../engine.js';
-import type { Pages } from '../results/pages.js';
-import type { Source } from '../source.js';
-import { deadlineMs, pickSource } from '../sources.js';
-import { DIALECTS } from '../sql/dialects.js';
-import { checkStatement } from '../sql/statement.js';
-import * as argument from './arguments.js';
+import type { SavedQuery } from '../config.ts';
+import type { Param } from '../engine.ts';
+import type { Pages } from '../results/pages.ts';
+import type { Source } from '../source.ts';
+import { deadlineMs, pickSource } from '../sources.ts';
+import { DIALECTS } from '../sql/dialects.ts';
+import { checkStatement } from '../sql/statement.ts';
+import * as argument from './arguments.ts';
 
 const TYPES = {
   string: z.string,

@@ -1,5 +1,5 @@
 import { serveJobs } from '@plugdeck/core/worker';
-import { limitMemory } from '../sqlite/memory-limit.js';
-import { runJob } from '../sqlite/run.js';
+import { limitMemory } from '../sqlite/memory-limit.ts';
+import { runJob } from '../sqlite/run.ts';
 
 serveJobs(limitMemory(runJob));

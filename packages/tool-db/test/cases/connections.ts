@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { openForTest } from '../databases.js';
+import { openForTest } from '../databases.ts';
 
 export function connectionCases(db) {
   const withUrl = (change) => openForTest({ url: change(db.server.url) });

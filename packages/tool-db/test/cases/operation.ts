@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openForTest } from '../databases.js';
+import { openForTest } from '../databases.ts';
 
 export function operationCases(db) {
   const endless = db.pick({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openForTest } from '../databases.js';
+import { openForTest } from '../databases.ts';
 
 const BILLION = `from ${Array.from('abcdefghi', (alias) => `digits ${alias}`).join()}`;
 

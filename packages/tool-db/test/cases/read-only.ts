@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { beforeAll, expect, test } from 'vitest';
-import { openForTest } from '../databases.js';
+import { openForTest } from '../databases.ts';
 
 const HARMLESS = [
   'select updated_at from customers',

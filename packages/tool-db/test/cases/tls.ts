@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { openForTest } from '../databases.js';
+import { openForTest } from '../databases.ts';
 
 const SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
 const CLIENT_SSL = 0x0800;

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { openForTest, openSource } from '../databases.js';
+import { openForTest, openSource } from '../databases.ts';
 
 export function writeCases(db) {
   let deck;

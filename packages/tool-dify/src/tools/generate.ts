@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { type Caller, type Deck, escapeMarkdown, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { DifyApp } from '../app.js';
-import { converse } from '../converse.js';
-import type { Citation } from '../events.js';
-import type { Pages } from '../pages.js';
-import type { Turn } from '../turn.js';
+import type { DifyApp } from '../app.ts';
+import { converse } from '../converse.ts';
+import type { Citation } from '../events.ts';
+import type { Pages } from '../pages.ts';
+import type { Turn } from '../turn.ts';
 
 const MAX_CITATIONS = 10;
 

@@ -1,6 +1,6 @@
 import { type Deck, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Pages } from '../pages.js';
+import type { Pages } from '../pages.ts';
 
 export function addReadAnswer(deck: Deck, pages: Pages) {
   deck.addTool({

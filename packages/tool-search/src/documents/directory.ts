@@ -1,8 +1,8 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
-import { formatOfName } from './formats.js';
-import { IgnoreRules } from './ignore-rules.js';
-import type { ListedFile } from './jobs.js';
+import { formatOfName } from './formats.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import type { ListedFile } from './jobs.ts';
 
 /** What the directories of all folders share. */
 export interface Tree {
@@ -27,13 +27,16 @@ export class Directory {
   #rules?: IgnoreRules;
   #watcher?: FSWatcher;
   #identity = '';
+  private readonly tree: Tree;
+  readonly path: string;
+  readonly name: string;
+  private readonly parent?: Directory;
 
-  constructor(
-    private readonly tree: Tree,
-    readonly path: string,
-    readonly name: string,
-    private readonly parent?: Directory,
-  ) {
+  constructor(tree: Tree, path: string, name: string, parent?: Directory) {
+    this.tree = tree;
+    this.path = path;
+    this.name = name;
+    this.parent = parent;
     tree.directories.set(path, this);
   }
 

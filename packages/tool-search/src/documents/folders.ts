@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { Directory, type Tree } from './directory.js';
-import type { ListedFile } from './jobs.js';
+import { Directory, type Tree } from './directory.ts';
+import type { ListedFile } from './jobs.ts';
 
 const MAX_ENTRIES = 200_000;
 const MAX_BYTES = 4e9;
@@ -29,11 +29,10 @@ export class Folders implements Tree {
   #timer?: NodeJS.Timeout;
   #scannedAt = 0;
   #bytes = 0;
+  private readonly changed: (path: string, file: ListedFile | undefined) => void;
 
-  constructor(
-    paths: string[],
-    private readonly changed: (path: string, file: ListedFile | undefined) => void,
-  ) {
+  constructor(paths: string[], changed: (path: string, file: ListedFile | undefined) => void) {
+    this.changed = changed;
     for (const path of paths) {
       const real = realPath(path) ?? path;
       if (this.directories.has(real)) continue;

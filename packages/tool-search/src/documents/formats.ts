@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import textExtensions from 'text-extensions';
-import type { Format } from '../extract/jobs.js';
+import type { Format } from '../extract/jobs.ts';
 
 const MORE_TEXT =
   'adoc asciidoc astro cljc cu gql hcl jl jsonc jsonl kt kts nim nix org prisma proto ps1 psm1 sol svelte tf toml vtt zig';

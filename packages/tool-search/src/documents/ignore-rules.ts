@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { decodeText } from '../extract/decode.js';
+import { decodeText } from '../extract/decode.ts';
 
 interface Layer {
   /** The directory that the patterns are relative to. */
@@ -21,12 +21,15 @@ const within = (base: string, path: string) => relative(base, path).replaceAll(s
 
 /** What git would ignore in one directory. */
 export class IgnoreRules {
-  private constructor(
-    /** Innermost first. */
-    private readonly layers: readonly Layer[],
-    /** The directory's own patterns, to tell when they change. */
-    readonly source = '',
-  ) {}
+  /** Innermost first. */
+  private readonly layers: readonly Layer[];
+  /** The directory's own patterns, to tell when they change. */
+  readonly source;
+
+  private constructor(layers: readonly Layer[], source = '') {
+    this.layers = layers;
+    this.source = source;
+  }
 
   /** The rules that reach `folder` from the repository around it, if there is one. */
   static above(folder: string): IgnoreRules {

@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isToolError } from '@plugdeck/core';
-import { decodeText } from '../extract/decode.js';
-import { Extractor } from '../extract/extractor.js';
-import { readListedFile } from '../extract/read-file.js';
-import { Folders } from './folders.js';
-import type { Coverage, ListedFile, Matches, Passage, SearchJob, Setup } from './jobs.js';
-import { PassageIndex } from './passage-index.js';
-import { passagesOf } from './passages.js';
+import { decodeText } from '../extract/decode.ts';
+import { Extractor } from '../extract/extractor.ts';
+import { readListedFile } from '../extract/read-file.ts';
+import { Folders } from './folders.ts';
+import type { Coverage, ListedFile, Matches, Passage, SearchJob, Setup } from './jobs.ts';
+import { PassageIndex } from './passage-index.ts';
+import { passagesOf } from './passages.ts';
 
 const READ_MS = 5;
 const DAMAGED_WORD = /[\w\uFFFD]\uFFFD|\uFFFD\w/;

@@ -1,4 +1,4 @@
-import type { Format } from '../extract/jobs.js';
+import type { Format } from '../extract/jobs.ts';
 
 /** What the index is built from. Every job carries it, so a restarted worker needs nothing else. */
 export interface Setup {

@@ -1,8 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Call } from '@plugdeck/core';
 import { WorkerPool } from '@plugdeck/core/process';
-import { DOCUMENTS_WORKER, EXTRACT_WORKER } from '../worker-files.js';
-import type { Coverage, DocumentsJob, ListedFile, Matches, SearchJob, Setup } from './jobs.js';
+import { DOCUMENTS_WORKER, EXTRACT_WORKER } from '../worker-files.ts';
+import type { Coverage, DocumentsJob, ListedFile, Matches, SearchJob, Setup } from './jobs.ts';
 
 const POLL_MS = 25;
 
@@ -10,12 +10,10 @@ const POLL_MS = 25;
 export class Library {
   readonly #setup: Setup;
   readonly #pool: WorkerPool<DocumentsJob, unknown>;
+  private readonly waitMs: number;
 
-  constructor(
-    folders: string[],
-    private readonly waitMs: number,
-    file = DOCUMENTS_WORKER,
-  ) {
+  constructor(folders: string[], waitMs: number, file = DOCUMENTS_WORKER) {
+    this.waitMs = waitMs;
     this.#pool = new WorkerPool({ file, size: 1, memoryMb: 1024, idleMs: Infinity });
     this.#setup = { folders, extractWorker: EXTRACT_WORKER.href };
   }

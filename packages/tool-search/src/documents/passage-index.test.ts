@@ -1,7 +1,7 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PassageIndex } from './passage-index.js';
-import { passagesOf } from './passages.js';
+import { PassageIndex } from './passage-index.ts';
+import { passagesOf } from './passages.ts';
 
 function indexOf(files) {
   const index = new PassageIndex();

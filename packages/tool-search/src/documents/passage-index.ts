@@ -1,6 +1,6 @@
-import { DatabaseSync } from '@photostructure/sqlite';
-import type { Matches, Passage } from './jobs.js';
-import { indexable, wordsOf } from './terms.js';
+import { DatabaseSync } from 'node:sqlite';
+import type { Matches, Passage } from './jobs.ts';
+import { indexable, wordsOf } from './terms.ts';
 
 const PASSAGES_PER_FILE = 2;
 const SHORTLIST = 100;
@@ -125,7 +125,7 @@ export class PassageIndex {
     const picked: Matches['passages'] = [];
     const surplus: Matches['passages'] = [];
     for (const { id } of ranked) {
-      const passage = this.#sql.load.get(id) as Matches['passages'][number];
+      const passage = this.#sql.load.get(id) as unknown as Matches['passages'][number];
       const taken = picked.filter(({ path }) => path === passage.path).length;
       if (taken < PASSAGES_PER_FILE) picked.push(passage);
       else if (surplus.length < limit) surplus.push(passage);

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf } from './passages.js';
+import { passagesOf } from './passages.ts';
 
 const outline = (text) => [...passagesOf(text, true)].map(({ line, heading }) => [line, heading]);
 

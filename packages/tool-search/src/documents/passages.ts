@@ -1,6 +1,6 @@
-import { breakBefore, oneLine } from '../cutting.js';
-import { fenceTracker } from '../fences.js';
-import type { Passage } from './jobs.js';
+import { breakBefore, oneLine } from '../cutting.ts';
+import { fenceTracker } from '../fences.ts';
+import type { Passage } from './jobs.ts';
 
 const PASSAGE_CHARACTERS = 1200;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;

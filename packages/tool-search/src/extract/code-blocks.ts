@@ -1,7 +1,7 @@
 import { fenced } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
 import { findOne } from 'domutils';
-import { isNotText } from './text-measure.js';
+import { isNotText } from './text-measure.ts';
 
 const LANGUAGE = /(?:^|\s)(?:language|lang|highlight-source|highlight)-([\w+#-]+)/;
 const LINE = /(?:^|\s)(?:code-|token-)?line(?:\s|$)/;

@@ -1,10 +1,10 @@
 import { fenced } from '@plugdeck/core';
 import { ToolError } from '@plugdeck/core/worker';
 import { decodeBuffer } from 'encoding-sniffer';
-import { decodeText, tidy } from './decode.js';
-import type { Extracted, FileJob, Format, PageJob } from './jobs.js';
-import { withAbsoluteLinks } from './markdown-links.js';
-import { readListedFile } from './read-file.js';
+import { decodeText, tidy } from './decode.ts';
+import type { Extracted, FileJob, Format, PageJob } from './jobs.ts';
+import { withAbsoluteLinks } from './markdown-links.ts';
+import { readListedFile } from './read-file.ts';
 
 const FORMATS: [RegExp, Format][] = [
   [/^(?:text\/html|application\/xhtml\+xml)$/, 'html'],
@@ -33,10 +33,10 @@ function decodeHtml(bytes: Uint8Array, charset?: string) {
 }
 
 async function convert(bytes: Uint8Array, format: Format, charset?: string, url?: string) {
-  if (format === 'pdf') return (await import('./pdf.js')).readPdf(bytes);
+  if (format === 'pdf') return (await import('./pdf.ts')).readPdf(bytes);
   const extracted: Extracted =
     format === 'html'
-      ? (await import('./html.js')).readHtml(decodeHtml(bytes, charset), url)
+      ? (await import('./html.ts')).readHtml(decodeHtml(bytes, charset), url)
       : { text: decodeText(bytes, charset), notes: [] };
   if (extracted.text.includes('\uFFFD')) {
     extracted.notes.push('Some bytes are not valid in its encoding, and appear as \uFFFD.');

@@ -1,5 +1,5 @@
 import { WorkerPool } from '@plugdeck/core/process';
-import type { ExtractJob, Extracted, FileJob, PageJob } from './jobs.js';
+import type { ExtractJob, Extracted, FileJob, PageJob } from './jobs.ts';
 
 const TIMEOUT_MS = 25_000;
 

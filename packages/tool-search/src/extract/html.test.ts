@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readHtml } from './html.js';
+import { readHtml } from './html.ts';
 
 const markdown = (html) => readHtml(html, 'https://sea.example/docs/page').text;
 

@@ -1,12 +1,12 @@
 import { ToolError } from '@plugdeck/core/worker';
 import { type Document, type Element, isTag } from 'domhandler';
 import { existsOne, findAll, findOne, textContent } from 'domutils';
-import { oneLine } from '../cutting.js';
-import { tidy } from './decode.js';
-import { treeOf } from './html-tree.js';
-import type { Extracted } from './jobs.js';
-import { keepMainContent } from './main-content.js';
-import { blocksOf } from './markdown-writer.js';
+import { oneLine } from '../cutting.ts';
+import { tidy } from './decode.ts';
+import { treeOf } from './html-tree.ts';
+import type { Extracted } from './jobs.ts';
+import { keepMainContent } from './main-content.ts';
+import { blocksOf } from './markdown-writer.ts';
 
 const MAX_CHARACTERS = 20_000_000;
 

@@ -1,7 +1,7 @@
 import { type Element, type ParentNode, isTag } from 'domhandler';
 import { existsOne, findAll, prependChild } from 'domutils';
-import { findMenus } from './menus.js';
-import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.js';
+import { findMenus } from './menus.ts';
+import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.ts';
 
 const FURNITURE_TAG = /^(?:nav|dialog|noscript)$/;
 const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|menu)$/;

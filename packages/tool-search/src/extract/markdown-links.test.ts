@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withAbsoluteLinks } from './markdown-links.js';
+import { withAbsoluteLinks } from './markdown-links.ts';
 
 const resolved = (text) => withAbsoluteLinks(text, 'https://example.com/docs/a');
 

@@ -1,4 +1,4 @@
-import { fenceTracker } from '../fences.js';
+import { fenceTracker } from '../fences.ts';
 
 const INDENTED_CODE = /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)]) )/;
 const CODE_SPAN = /((?<!`)`+[^`]+`+)/;

@@ -1,9 +1,9 @@
 import { escapeMarkdown } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { codeBlock, codeOf, codeSpan, isPreformatted } from './code-blocks.js';
-import { texOf } from './formulas.js';
-import { isNotText } from './text-measure.js';
-import { holdsData, tableOf } from './tables.js';
+import { codeBlock, codeOf, codeSpan, isPreformatted } from './code-blocks.ts';
+import { texOf } from './formulas.ts';
+import { isNotText } from './text-measure.ts';
+import { holdsData, tableOf } from './tables.ts';
 
 const BLOCK =
   /^(?:p|div|main|article|section|header|footer|nav|aside|form|fieldset|legend|figure|figcaption|details|summary|address|center|caption|table|t[rdh]|d[ldt]|hr)$/;
@@ -41,8 +41,11 @@ class Writer {
   readonly #blocks: string[] = [];
   readonly #emphases = new Set<string>();
   #paragraph: string[] = [];
+  private readonly base?: string;
 
-  constructor(private readonly base?: string) {}
+  constructor(base?: string) {
+    this.base = base;
+  }
 
   write(nodes: ChildNode[]) {
     for (const child of nodes) {

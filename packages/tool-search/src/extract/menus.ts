@@ -1,7 +1,7 @@
 import { type Element, type ParentNode, isTag, isText } from 'domhandler';
 import { textContent } from 'domutils';
-import { holdsData } from './tables.js';
-import { type MeasureOf, PROSE_CHARACTERS, isLink, lengthOf, weightOf } from './text-measure.js';
+import { holdsData } from './tables.ts';
+import { type MeasureOf, PROSE_CHARACTERS, isLink, lengthOf, weightOf } from './text-measure.ts';
 
 const CONTAINER = /^(?:html|body|div|main|article|section|form|center|font|table|tbody|tr|td)$/;
 const HOLDS_MENU = /^(?:div|p|ul|ol|dl|table|td|center|form|section|header)$/;

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { ToolError } from '@plugdeck/core/worker';
-import { tidy } from './decode.js';
-import type { Extracted } from './jobs.js';
-import { textOfRuns } from './pdf-text.js';
+import { tidy } from './decode.ts';
+import type { Extracted } from './jobs.ts';
+import { textOfRuns } from './pdf-text.ts';
 
 // This file runs only as part of a bundle in dist/workers.
 const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.url))}/`;
@@ -27,7 +27,6 @@ async function pagesOf(bytes: Uint8Array) {
   const task = getDocument({
     data: new Uint8Array(bytes),
     cMapUrl: CHARACTER_MAPS,
-    isEvalSupported: false,
     verbosity: 0,
   });
   try {

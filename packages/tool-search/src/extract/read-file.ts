@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { ToolError } from '@plugdeck/core/worker';
-import type { Format } from './jobs.js';
+import type { Format } from './jobs.ts';
 
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 const FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { robotsAllow } from './robots-rules.js';
+import { robotsAllow } from './robots-rules.ts';
 
 test.each([
   ['/~ann', '/%7eann/', false],

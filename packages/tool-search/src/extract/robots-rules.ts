@@ -1,8 +1,5 @@
-import robotsParser from 'robots-parser';
-import type { RobotsJob } from './jobs.js';
-
-// The package's types describe a default export that its CommonJS code does not have.
-const parseRobots = robotsParser as unknown as typeof robotsParser.default;
+import parseRobots from 'robots-parser';
+import type { RobotsJob } from './jobs.ts';
 
 /** `%7E` and `~` are the same path, which the package does not know. */
 const withoutNeedlessEscapes = (text: string) =>

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { withoutMarkup } from './markup.js';
-import type { Provider } from './provider.js';
-import { baseLanguage, isTraditional, withSiteOperators } from './query-text.js';
+import { withoutMarkup } from './markup.ts';
+import type { Provider } from './provider.ts';
+import { baseLanguage, isTraditional, withSiteOperators } from './query-text.ts';
 
 const text = z.string().nullish();
 const hit = z.object({ url: z.string(), title: text, description: text, page_age: text });

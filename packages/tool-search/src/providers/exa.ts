@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Provider } from './provider.js';
+import type { Provider } from './provider.ts';
 
 const text = z.string().nullish();
 const highlights = z.array(z.string()).nullish();

@@ -1,9 +1,9 @@
-import { brave } from './brave.js';
-import { exa } from './exa.js';
-import { searxng } from './searxng.js';
-import { serper } from './serper.js';
-import { tavily } from './tavily.js';
-import { wikipedia } from './wikipedia.js';
+import { brave } from './brave.ts';
+import { exa } from './exa.ts';
+import { searxng } from './searxng.ts';
+import { serper } from './serper.ts';
+import { tavily } from './tavily.ts';
+import { wikipedia } from './wikipedia.ts';
 
 /** Every provider, by the `type` that configures it. */
 export const PROVIDERS = { tavily, brave, searxng, exa, serper, wikipedia };

@@ -1,4 +1,4 @@
-import type { Hit } from './provider.js';
+import type { Hit } from './provider.ts';
 
 // Only the tags that mark a match, so that `vector<int>` survives.
 const HIGHLIGHT = /<\/?(?:strong|b|em|mark|span)(?: [^<>]*)?>/gi;

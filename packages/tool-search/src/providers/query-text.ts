@@ -1,4 +1,4 @@
-import type { Query } from './provider.js';
+import type { Query } from './provider.ts';
 
 /** The query with its domain filters as the `site:` operators that most engines read. */
 export function withSiteOperators({ query, includeDomains, excludeDomains }: Query): string {

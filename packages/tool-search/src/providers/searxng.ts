@@ -1,8 +1,8 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { oneLine } from '../cutting.js';
-import type { Provider } from './provider.js';
-import { baseLanguage, withSiteOperators } from './query-text.js';
+import { oneLine } from '../cutting.ts';
+import type { Provider } from './provider.ts';
+import { baseLanguage, withSiteOperators } from './query-text.ts';
 
 const text = z.string().nullish();
 const answer = z.object({

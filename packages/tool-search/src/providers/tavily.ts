@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Provider } from './provider.js';
-import { baseLanguage } from './query-text.js';
+import type { Provider } from './provider.ts';
+import { baseLanguage } from './query-text.ts';
 
 const text = z.string().nullish();
 const answer = z.object({

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { withoutMarkup } from './markup.js';
-import type { Provider } from './provider.js';
-import { baseLanguage } from './query-text.js';
+import { withoutMarkup } from './markup.ts';
+import type { Provider } from './provider.ts';
+import { baseLanguage } from './query-text.ts';
 
 const answer = z.object({
   pages: z.array(z.object({ key: z.string(), title: z.string(), excerpt: z.string().nullish() })),

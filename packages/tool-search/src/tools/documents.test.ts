@@ -1,9 +1,9 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../../tests/support/environment.js';
-import { open } from '../../test/open.js';
-import { pdfOf } from '../../test/pdf.js';
+import { scratchFolder } from '../../../../tests/support/environment.ts';
+import { open } from '../../test/open.ts';
+import { pdfOf } from '../../test/pdf.ts';
 
 /** Serves the folder `notes` of a scratch folder that holds `files`. */
 async function library(files, { folders = ['notes'], ...config } = {}) {

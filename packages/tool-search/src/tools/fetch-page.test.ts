@@ -1,10 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { connect } from '@plugdeck/core/testing';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { localServer } from '../../../../tests/support/local-server.js';
-import { open } from '../../test/open.js';
-import { pdfOf } from '../../test/pdf.js';
-import plugin from '../index.js';
+import { localServer } from '../../../../tests/support/local-server.ts';
+import { open } from '../../test/open.ts';
+import { pdfOf } from '../../test/pdf.ts';
+import plugin from '../index.ts';
 
 let deck;
 beforeAll(async () => {

@@ -1,7 +1,7 @@
 import { type Deck, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { offsetParameter, partOf, partShape } from '../paging.js';
-import { type Page, type PageReader, pageUrl } from '../web/page-reader.js';
+import { offsetParameter, partOf, partShape } from '../paging.ts';
+import { type Page, type PageReader, pageUrl } from '../web/page-reader.ts';
 
 const FETCHED_AGAIN =
   'No copy was kept, so the page was fetched now. If it changed, offsets moved.';

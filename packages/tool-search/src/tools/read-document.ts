@@ -1,9 +1,9 @@
 import { type Deck, ToolError, isToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Library } from '../documents/library.js';
-import type { Extractor } from '../extract/extractor.js';
-import type { Extracted } from '../extract/jobs.js';
-import { offsetParameter, partOf, partShape } from '../paging.js';
+import type { Library } from '../documents/library.ts';
+import type { Extractor } from '../extract/extractor.ts';
+import type { Extracted } from '../extract/jobs.ts';
+import { offsetParameter, partOf, partShape } from '../paging.ts';
 
 /** Adds `read_document`. */
 export function addReadDocument(deck: Deck, library: Library, extractor: Extractor) {

@@ -1,7 +1,7 @@
 import { type Deck, ToolError, fenced, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Coverage, Matches } from '../documents/jobs.js';
-import type { Library } from '../documents/library.js';
+import type { Coverage, Matches } from '../documents/jobs.ts';
+import type { Library } from '../documents/library.ts';
 
 const output = z.object({
   results: z.array(

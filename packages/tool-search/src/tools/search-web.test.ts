@@ -1,10 +1,10 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findFixture } from '../../../../tests/support/environment.js';
-import { CONTRACTS } from '../../test/contracts.js';
-import { open } from '../../test/open.js';
-import { PAGES, parametersOf, providerServer } from '../../test/provider-server.js';
+import { findFixture } from '../../../../tests/support/environment.ts';
+import { CONTRACTS } from '../../test/contracts.ts';
+import { open } from '../../test/open.ts';
+import { PAGES, parametersOf, providerServer } from '../../test/provider-server.ts';
 
 async function search(servers, args = {}) {
   const deck = await open({ providers: [servers].flat().map(({ settings }) => settings) });

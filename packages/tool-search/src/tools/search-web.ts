@@ -1,9 +1,9 @@
 import { type Deck, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { FRESHNESS } from '../providers/provider.js';
-import { countryOf, domainOf, languageOf } from '../web/filters.js';
-import { PROVIDER_TIMEOUT_MS, type SearchService } from '../web/search-service.js';
-import { searchWeb } from '../web/search.js';
+import { FRESHNESS } from '../providers/provider.ts';
+import { countryOf, domainOf, languageOf } from '../web/filters.ts';
+import { PROVIDER_TIMEOUT_MS, type SearchService } from '../web/search-service.ts';
+import { searchWeb } from '../web/search.ts';
 
 const domains = z.array(z.string().max(255)).max(10).optional();
 const code = z.string().trim().max(40).optional();

@@ -1,5 +1,5 @@
-import { oneLine } from '../cutting.js';
-import type { Hit, Query } from '../providers/provider.js';
+import { oneLine } from '../cutting.ts';
+import type { Hit, Query } from '../providers/provider.ts';
 
 const SNIPPET_CHARACTERS = 500;
 const TRACKING = /^(?:utm_\w+|gclid|fbclid|msclkid|srsltid|mc_[ce]id)$/;

@@ -1,8 +1,8 @@
 import { type Deck, ToolError, isToolError } from '@plugdeck/core';
 import { HttpClient } from '@plugdeck/core/outbound';
-import type { Extractor } from '../extract/extractor.js';
-import type { Extracted } from '../extract/jobs.js';
-import { Robots } from './robots.js';
+import type { Extractor } from '../extract/extractor.ts';
+import type { Extracted } from '../extract/jobs.ts';
+import { Robots } from './robots.ts';
 
 const ACCEPT = 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8';
 const MAX_AT_ONCE = 16;
@@ -26,12 +26,10 @@ export class PageReader {
   readonly #http: HttpClient;
   readonly #robots: Robots;
   #running = 0;
+  private readonly extractor: Extractor;
 
-  constructor(
-    deck: Deck,
-    allowHosts: string[],
-    private readonly extractor: Extractor,
-  ) {
+  constructor(deck: Deck, allowHosts: string[], extractor: Extractor) {
+    this.extractor = extractor;
     const bounds = { timeoutMs: 20_000, maxBytes: 20_000_000, retries: 1 };
     this.#http = new HttpClient({ ...bounds, env: deck.env, publicOnly: true, allowHosts });
     this.#robots = new Robots(this.#http, extractor);

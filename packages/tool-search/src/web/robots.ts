@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import { type HttpClient, LoadingCache, OutboundError } from '@plugdeck/core/outbound';
-import type { Extractor } from '../extract/extractor.js';
+import type { Extractor } from '../extract/extractor.ts';
 
 // RFC 9309 asks for at least 500 KiB to be read.
 const MAX_BYTES = 512_000;
@@ -8,11 +8,13 @@ const MAX_BYTES = 512_000;
 /** Each site's robots.txt, read as RFC 9309 says. */
 export class Robots {
   readonly #rules = new LoadingCache<string>({ max: 64, ttlMs: 3_600_000 });
+  private readonly http: HttpClient;
+  private readonly extractor: Extractor;
 
-  constructor(
-    private readonly http: HttpClient,
-    private readonly extractor: Extractor,
-  ) {}
+  constructor(http: HttpClient, extractor: Extractor) {
+    this.http = http;
+    this.extractor = extractor;
+  }
 
   /** Throws unless the site lets the agent `Plugdeck` read this URL. */
   async check(url: URL, signal: AbortSignal) {

@@ -1,11 +1,11 @@
 import { type Deck, ToolError } from '@plugdeck/core';
 import { HttpClient, OutboundError, type Reply } from '@plugdeck/core/outbound';
 import * as z from 'zod';
-import type { ProviderSettings } from '../config.js';
-import { oneLine } from '../cutting.js';
-import { PROVIDERS } from '../providers/index.js';
-import type { Filter, Provider, Query } from '../providers/provider.js';
-import { mergeHits } from './hits.js';
+import type { ProviderSettings } from '../config.ts';
+import { oneLine } from '../cutting.ts';
+import { PROVIDERS } from '../providers/index.ts';
+import type { Filter, Provider, Query } from '../providers/provider.ts';
+import { mergeHits } from './hits.ts';
 
 /** For one request to a provider, with its wait in the queue. */
 export const PROVIDER_TIMEOUT_MS = 15_000;

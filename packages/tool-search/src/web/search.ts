@@ -1,6 +1,6 @@
 import { ToolError, isToolError } from '@plugdeck/core';
-import type { Query } from '../providers/provider.js';
-import type { SearchService } from './search-service.js';
+import type { Query } from '../providers/provider.ts';
+import type { SearchService } from './search-service.ts';
 
 /** The answer of the first service that works, with a note on each one that did not. */
 export async function searchWeb(services: SearchService[], query: Query, signal: AbortSignal) {

@@ -1,6 +1,6 @@
 import { serveJobs } from '@plugdeck/core/worker';
-import { Indexer } from '../documents/indexer.js';
-import type { DocumentsJob } from '../documents/jobs.js';
+import { Indexer } from '../documents/indexer.ts';
+import type { DocumentsJob } from '../documents/jobs.ts';
 
 let indexer: Indexer | undefined;
 

@@ -1,7 +1,7 @@
 import { serveJobs } from '@plugdeck/core/worker';
-import { convertFile, convertPage } from '../extract/convert.js';
-import type { ExtractJob } from '../extract/jobs.js';
-import { robotsAllow } from '../extract/robots-rules.js';
+import { convertFile, convertPage } from '../extract/convert.ts';
+import type { ExtractJob } from '../extract/jobs.ts';
+import { robotsAllow } from '../extract/robots-rules.ts';
 
 serveJobs((job: ExtractJob): unknown => {
   if (job.kind === 'file') return convertFile(job);

@@ -1,5 +1,5 @@
 import type { ResourceDefinition } from '@plugdeck/core';
-import type { Zone } from '../zones.js';
+import type { Zone } from '../zones.ts';
 
 const megabytes = (bytes: number) => Math.round(bytes / 2 ** 20);
 

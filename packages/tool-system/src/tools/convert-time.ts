@@ -1,8 +1,8 @@
 import { type ToolDefinition, ToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { Reading, dayIn, instantOf, readClock } from '../clock.js';
-import { RANGE_ADVICE, parseTime } from '../written-time.js';
-import { type Zone, fixedZone, formatOffset } from '../zones.js';
+import { Reading, dayIn, instantOf, readClock } from '../clock.ts';
+import { RANGE_ADVICE, parseTime } from '../written-time.ts';
+import { type Zone, fixedZone, formatOffset } from '../zones.ts';
 
 const parameters = z.object({
   time: z.string().max(100).describe('2027-03-14 15:30, ISO 8601, or 15:30 or 3pm for today'),

@@ -1,7 +1,7 @@
 import { type ToolDefinition, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { Reading, readClock } from '../clock.js';
-import type { Zone } from '../zones.js';
+import { Reading, readClock } from '../clock.ts';
+import type { Zone } from '../zones.ts';
 
 const parameters = z.object({
   timezone: z

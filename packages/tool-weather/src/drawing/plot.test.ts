@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ticksFor } from './axis.js';
-import { Lettering } from './lettering.js';
-import { drawPlot } from './plot.js';
+import { ticksFor } from './axis.ts';
+import { Lettering } from './lettering.ts';
+import { drawPlot } from './plot.ts';
 
 const letters = new Lettering(
   fileURLToPath(new URL('../../dist/assets/weather/fonts', import.meta.url)),

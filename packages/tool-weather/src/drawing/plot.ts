@@ -1,6 +1,6 @@
-import { type Reading, known } from '../model.js';
-import { ticksFor } from './axis.js';
-import type { Lettering } from './lettering.js';
+import { type Reading, known } from '../model.ts';
+import { ticksFor } from './axis.ts';
+import type { Lettering } from './lettering.ts';
 
 /** A line chart over local days. Instants are Unix times in ms. */
 export interface Plot {

@@ -1,5 +1,5 @@
 // Runs in the build only.
-import { accentedKey, nameKey } from './spelling.js';
+import { accentedKey, nameKey } from './spelling.ts';
 
 const METROPOLIS = 1_000_000;
 const CITY = 50_000;

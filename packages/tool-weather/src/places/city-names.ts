@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { CITY_NAMES } from '../assets.js';
-import { accentedKey, nameKey } from './spelling.js';
+import { CITY_NAMES } from '../assets.ts';
+import { accentedKey, nameKey } from './spelling.ts';
 
 /** A large city, as GeoNames and so the geocoder file it. */
 export interface City {

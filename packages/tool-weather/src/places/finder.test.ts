@@ -1,9 +1,9 @@
 import { isToolError } from '@plugdeck/core';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { search } from '../../test/gazetteer.js';
-import { PlaceFinder } from './finder.js';
-import { readCoordinates } from './query.js';
+import { search } from '../../test/gazetteer.ts';
+import { PlaceFinder } from './finder.ts';
+import { readCoordinates } from './query.ts';
 
 const { signal } = new AbortController();
 const geocoder = () => ({

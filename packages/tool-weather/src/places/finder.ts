@@ -1,11 +1,11 @@
 import { ToolError } from '@plugdeck/core';
 import { LoadingCache } from '@plugdeck/core/outbound';
-import type { Place } from '../model.js';
-import type { Geocoder, Hit } from '../providers/geocoder.js';
-import { DAY } from '../zone.js';
-import { readCoordinates, searchesFor, tidy } from './query.js';
-import { type Candidate, rank } from './ranking.js';
-import { isStateName } from './regions.js';
+import type { Place } from '../model.ts';
+import type { Geocoder, Hit } from '../providers/geocoder.ts';
+import { DAY } from '../zone.ts';
+import { readCoordinates, searchesFor, tidy } from './query.ts';
+import { type Candidate, rank } from './ranking.ts';
+import { isStateName } from './regions.ts';
 
 /** The place that a user's words were taken to mean. */
 export interface Found {
@@ -58,8 +58,11 @@ export class PlaceFinder {
     max: 2000,
     ttlMs: (answer) => (typeof answer === 'string' ? 600_000 : DAY),
   });
+  private readonly geocoder: Pick<Geocoder, 'search'>;
 
-  constructor(private readonly geocoder: Pick<Geocoder, 'search'>) {}
+  constructor(geocoder: Pick<Geocoder, 'search'>) {
+    this.geocoder = geocoder;
+  }
 
   /** The place, if it takes no request to know it. */
   peek(city: string): Found | undefined {

@@ -1,8 +1,8 @@
 import { ToolError } from '@plugdeck/core';
-import type { Place } from '../model.js';
-import { cityCalled } from './city-names.js';
-import { regionsNamed } from './regions.js';
-import { languageOfCountry, languageOfLetters, languageOfScript } from './spelling.js';
+import type { Place } from '../model.ts';
+import { cityCalled } from './city-names.ts';
+import { regionsNamed } from './regions.ts';
+import { languageOfCountry, languageOfLetters, languageOfScript } from './spelling.ts';
 
 /** A name, and the regions that it must lie in. */
 export interface Query {

@@ -1,8 +1,8 @@
-import type { Hit } from '../providers/geocoder.js';
-import { mainNameOf } from './city-names.js';
-import type { Query } from './query.js';
-import { regionsNamed } from './regions.js';
-import { fold, nameKey } from './spelling.js';
+import type { Hit } from '../providers/geocoder.ts';
+import { mainNameOf } from './city-names.ts';
+import type { Query } from './query.ts';
+import { regionsNamed } from './regions.ts';
+import { fold, nameKey } from './spelling.ts';
 
 /** A hit, and how well it fits. */
 export interface Candidate {

@@ -1,4 +1,4 @@
-import { fold } from './spelling.js';
+import { fold } from './spelling.ts';
 
 // The geocoder's hits carry no abbreviations.
 const STATES = {

@@ -1,5 +1,5 @@
 import { OutboundError } from '@plugdeck/core/outbound';
-import { HOUR } from '../zone.js';
+import { HOUR } from '../zone.ts';
 
 /** The error for an answer that parses but cannot be used. */
 export const unusable = (service: string, why: string) =>

@@ -1,7 +1,7 @@
 import { OutboundError } from '@plugdeck/core/outbound';
 import * as z from 'zod';
-import type { Settings } from '../config.js';
-import { openMeteoClient } from './open-meteo-client.js';
+import type { Settings } from '../config.ts';
+import { openMeteoClient } from './open-meteo-client.ts';
 
 const words = z.string().max(300).optional();
 const hit = z
@@ -35,8 +35,10 @@ export type Hit = z.output<typeof hit>;
 /** Open-Meteo's place search, on GeoNames data. */
 export class Geocoder {
   readonly #client;
+  private readonly settings: Settings;
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.settings = settings;
     this.#client = openMeteoClient("Open-Meteo's place search", 4, settings);
   }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fromSymbol, worst } from '../conditions.js';
+import { fromSymbol, worst } from '../conditions.ts';
 import {
   type Current,
   type Forecast,
@@ -13,9 +13,9 @@ import {
   highest,
   lowest,
   total,
-} from '../model.js';
-import { HOUR, Zone, addDays } from '../zone.js';
-import { requireFresh, unusable } from './freshness.js';
+} from '../model.ts';
+import { HOUR, Zone, addDays } from '../zone.ts';
+import { requireFresh, unusable } from './freshness.ts';
 
 const SERVICE = 'MET Norway';
 const details = z.record(z.string(), z.number().nullable());

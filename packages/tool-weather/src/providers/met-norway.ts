@@ -2,10 +2,10 @@ import type { Logger } from '@plugdeck/core';
 import { HttpClient, LoadingCache } from '@plugdeck/core/outbound';
 import { LRUCache } from 'lru-cache';
 import type * as z from 'zod';
-import type { Settings } from '../config.js';
-import type { Place } from '../model.js';
-import { HOUR } from '../zone.js';
-import { readCurrent, readForecast, stepsSchema } from './met-norway-weather.js';
+import type { Settings } from '../config.ts';
+import type { Place } from '../model.ts';
+import { HOUR } from '../zone.ts';
+import { readCurrent, readForecast, stepsSchema } from './met-norway-weather.ts';
 
 interface Copy {
   steps: z.output<typeof stepsSchema>;
@@ -19,11 +19,12 @@ export class MetNorway {
   readonly #fresh = new LoadingCache<Copy>({ max: 100, ttlMs: (copy) => copy.ttlMs });
   /** Kept past their time, for `If-Modified-Since`. */
   readonly #copies = new LRUCache<string, Copy>({ max: 100 });
+  private readonly settings: Settings;
+  private readonly log: Logger;
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly log: Logger,
-  ) {
+  constructor(settings: Settings, log: Logger) {
+    this.settings = settings;
+    this.log = log;
     const contact = settings.contact || 'https://www.npmjs.com/package/@plugdeck/tool-weather';
     this.#http = new HttpClient({
       service: 'MET Norway',

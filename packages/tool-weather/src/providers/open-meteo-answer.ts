@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { Zone } from '../zone.js';
-import { unusable } from './freshness.js';
-import { type Cell, Row } from './open-meteo-row.js';
+import { Zone } from '../zone.ts';
+import { unusable } from './freshness.ts';
+import { type Cell, Row } from './open-meteo-row.ts';
 
 // One check per column: zod's own would copy each of the archive's 250,000 cells.
 const isCell = (cell: unknown) =>
@@ -37,8 +37,10 @@ const broken = (why: string) => unusable('Open-Meteo', why);
 export class Answer {
   readonly zone: Zone;
   readonly #offsetMs: number;
+  private readonly body: z.output<typeof answerSchema>;
 
-  constructor(private readonly body: z.output<typeof answerSchema>) {
+  constructor(body: z.output<typeof answerSchema>) {
+    this.body = body;
     this.#offsetMs = body.utc_offset_seconds * 1000;
     this.zone = Zone.named(body.timezone, this.#offsetMs);
   }

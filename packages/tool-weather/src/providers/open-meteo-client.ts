@@ -1,6 +1,6 @@
 import { HttpClient, OutboundError, type RequestOptions } from '@plugdeck/core/outbound';
 import * as z from 'zod';
-import type { Settings } from '../config.js';
+import type { Settings } from '../config.ts';
 
 const refusal = z.object({ reason: z.string() });
 

@@ -1,6 +1,6 @@
-import type { Reading } from '../model.js';
-import { HOUR, utcDate } from '../zone.js';
-import { unusable } from './freshness.js';
+import type { Reading } from '../model.ts';
+import { HOUR, utcDate } from '../zone.ts';
+import { unusable } from './freshness.ts';
 
 /** One value of an answer. */
 export type Cell = number | string | null;
@@ -17,10 +17,13 @@ const parseLabel = (label: string) =>
 
 /** One instant or day of a block. A variable that the block lacks reads as missing. */
 export class Row {
-  constructor(
-    private readonly block: Block,
-    private readonly index: number,
-  ) {}
+  private readonly block: Block;
+  private readonly index: number;
+
+  constructor(block: Block, index: number) {
+    this.block = block;
+    this.index = index;
+  }
 
   /** Unix time in ms. */
   get at(): number {

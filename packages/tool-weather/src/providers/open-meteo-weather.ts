@@ -1,9 +1,9 @@
-import { fromWmo } from '../conditions.js';
-import type { Air, Current, Forecast, Moment, PastDay, Sourced } from '../model.js';
-import { DAY, type Zone } from '../zone.js';
-import { requireFresh, unusable } from './freshness.js';
-import type { Answer } from './open-meteo-answer.js';
-import type { Row } from './open-meteo-row.js';
+import { fromWmo } from '../conditions.ts';
+import type { Air, Current, Forecast, Moment, PastDay, Sourced } from '../model.ts';
+import { DAY, type Zone } from '../zone.ts';
+import { requireFresh, unusable } from './freshness.ts';
+import type { Answer } from './open-meteo-answer.ts';
+import type { Row } from './open-meteo-row.ts';
 
 const SERVICE = 'Open-Meteo';
 const MOMENT = 'weather_code,temperature_2m,relative_humidity_2m,wind_speed_10m,wind_gusts_10m';

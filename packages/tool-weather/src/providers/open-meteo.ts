@@ -1,18 +1,18 @@
 import type { RequestOptions } from '@plugdeck/core/outbound';
 import * as z from 'zod';
-import type { Settings } from '../config.js';
-import type { Place } from '../model.js';
-import { batching } from './batching.js';
-import { unusable } from './freshness.js';
-import { Answer, answerSchema } from './open-meteo-answer.js';
-import { openMeteoClient } from './open-meteo-client.js';
+import type { Settings } from '../config.ts';
+import type { Place } from '../model.ts';
+import { batching } from './batching.ts';
+import { unusable } from './freshness.ts';
+import { Answer, answerSchema } from './open-meteo-answer.ts';
+import { openMeteoClient } from './open-meteo-client.ts';
 import {
   VARIABLES,
   readAir,
   readArchive,
   readCurrent,
   readForecast,
-} from './open-meteo-weather.js';
+} from './open-meteo-weather.ts';
 
 // Several places give an array, and one place an object.
 const answers = z.preprocess(
@@ -26,8 +26,10 @@ export class OpenMeteo {
   readonly #currentOf = batching(50, (places: Place[], signal) =>
     this.#ask('forecast', places, { current: VARIABLES.current }, { signal }),
   );
+  private readonly settings: Settings;
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.settings = settings;
     // The free hosts serve one request at a time, and refuse when about five wait.
     this.#client = openMeteoClient('Open-Meteo', 1, settings);
   }

@@ -1,7 +1,7 @@
-import type { Language } from '../conditions.js';
-import type { Air, Reading } from '../model.js';
-import type { Located, Style } from '../weather.js';
-import { frame, show } from './frame.js';
+import type { Language } from '../conditions.ts';
+import type { Air, Reading } from '../model.ts';
+import type { Located, Style } from '../weather.ts';
+import { frame, show } from './frame.ts';
 
 type Band = [upTo: number, en: string, zh: string];
 

@@ -1,11 +1,11 @@
 import { ToolError } from '@plugdeck/core';
-import type { Plot } from '../drawing/plot.js';
-import { type Forecast, type Hour, groupBy, highest, lowest } from '../model.js';
-import { type Units, round } from '../units.js';
-import type { Located, Style } from '../weather.js';
-import { addDays } from '../zone.js';
-import { firstDays } from './forecast.js';
-import { frame, table } from './frame.js';
+import type { Plot } from '../drawing/plot.ts';
+import { type Forecast, type Hour, groupBy, highest, lowest } from '../model.ts';
+import { type Units, round } from '../units.ts';
+import type { Located, Style } from '../weather.ts';
+import { addDays } from '../zone.ts';
+import { firstDays } from './forecast.ts';
+import { frame, table } from './frame.ts';
 
 const KINDS = {
   temperature: ({ names, temperature }: Units) => ({

@@ -1,8 +1,8 @@
 import { escapeMarkdown } from '@plugdeck/core';
-import { type Current, groupBy } from '../model.js';
-import type { Located, Style } from '../weather.js';
-import { currentReadings } from './current.js';
-import { remarks, table } from './frame.js';
+import { type Current, groupBy } from '../model.ts';
+import type { Located, Style } from '../weather.ts';
+import { currentReadings } from './current.ts';
+import { remarks, table } from './frame.ts';
 
 /** How one city of several turned out. */
 export type Outcome = { city: string } & ({ located: Located<Current> } | { error: string });

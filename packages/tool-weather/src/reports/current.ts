@@ -1,7 +1,7 @@
-import type { Current } from '../model.js';
-import { compass, round } from '../units.js';
-import type { Located, Style } from '../weather.js';
-import { frame, show } from './frame.js';
+import type { Current } from '../model.ts';
+import { compass, round } from '../units.ts';
+import type { Located, Style } from '../weather.ts';
+import { frame, show } from './frame.ts';
 
 /** The readings of the weather now, in the user's units and language. */
 export const currentReadings = (now: Current, { units, language }: Style) => ({

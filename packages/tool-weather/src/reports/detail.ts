@@ -1,8 +1,8 @@
 import type { Call } from '@plugdeck/core';
-import type { Weather } from '../weather.js';
-import { currentBody } from './current.js';
-import { forecastBody } from './forecast.js';
-import { frame } from './frame.js';
+import type { Weather } from '../weather.ts';
+import { currentBody } from './current.ts';
+import { forecastBody } from './forecast.ts';
+import { frame } from './frame.ts';
 
 /** The weather now, with `days` days and `hours` hours of forecast. */
 export async function detailReport(

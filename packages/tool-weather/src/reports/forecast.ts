@@ -1,10 +1,10 @@
 import { ToolError } from '@plugdeck/core';
-import { worst } from '../conditions.js';
-import { type Forecast, type Hour, highest, total } from '../model.js';
-import { round } from '../units.js';
-import type { Located, Style } from '../weather.js';
-import { HOUR, addDays } from '../zone.js';
-import { frame, table } from './frame.js';
+import { worst } from '../conditions.ts';
+import { type Forecast, type Hour, highest, total } from '../model.ts';
+import { round } from '../units.ts';
+import type { Located, Style } from '../weather.ts';
+import { HOUR, addDays } from '../zone.ts';
+import { frame, table } from './frame.ts';
 
 /** Beyond this, hourly rows would make the answer too long for clients. */
 const HOURLY_DAYS = 5;

@@ -1,6 +1,6 @@
 import { escapeMarkdown, markdownTable, structured } from '@plugdeck/core';
-import type { Sourced } from '../model.js';
-import type { Located } from '../weather.js';
+import type { Sourced } from '../model.ts';
+import type { Located } from '../weather.ts';
 
 /** One answer, as Markdown and as data. Each is complete. */
 export interface Report<Data = object> {

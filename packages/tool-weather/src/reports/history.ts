@@ -1,7 +1,7 @@
-import type { History } from '../history.js';
-import type { Reading, Sourced } from '../model.js';
-import type { Located, Style } from '../weather.js';
-import { frame, show, table } from './frame.js';
+import type { History } from '../history.ts';
+import type { Reading, Sourced } from '../model.ts';
+import type { Located, Style } from '../weather.ts';
+import { frame, show, table } from './frame.ts';
 
 function totalsIn({ units }: Style, totals: History['overall']) {
   return {

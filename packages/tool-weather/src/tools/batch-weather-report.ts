@@ -1,9 +1,9 @@
 import { type Deck, ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { citiesReport } from '../reports/cities.js';
-import { asResult } from '../reports/frame.js';
-import type { OpenWeather } from '../weather.js';
-import { unit } from './arguments.js';
+import { citiesReport } from '../reports/cities.ts';
+import { asResult } from '../reports/frame.ts';
+import type { OpenWeather } from '../weather.ts';
+import { unit } from './arguments.ts';
 
 export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
   deck.addTool({
@@ -23,7 +23,7 @@ export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
     }),
     async execute({ cities, unit }, call) {
       const weather = await open();
-      const { survey } = await import('../survey.js');
+      const { survey } = await import('../survey.ts');
       const outcomes = await survey(weather, cities, call);
       const report = citiesReport(outcomes, weather.style(cities[0] ?? '', unit));
       if (report.data.cities.length === 0) throw new ToolError(report.data.errors.join('\n'));

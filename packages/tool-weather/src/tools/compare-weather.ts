@@ -1,9 +1,9 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { citiesReport } from '../reports/cities.js';
-import { asResult } from '../reports/frame.js';
-import type { OpenWeather } from '../weather.js';
-import { city, place, unit } from './arguments.js';
+import { citiesReport } from '../reports/cities.ts';
+import { asResult } from '../reports/frame.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city, place, unit } from './arguments.ts';
 
 export function addCompareWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({

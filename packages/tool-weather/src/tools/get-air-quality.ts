@@ -1,9 +1,9 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { airReport } from '../reports/air.js';
-import { asResult } from '../reports/frame.js';
-import type { OpenWeather } from '../weather.js';
-import { city } from './arguments.js';
+import { airReport } from '../reports/air.ts';
+import { asResult } from '../reports/frame.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city } from './arguments.ts';
 
 export function addGetAirQuality(deck: Deck, open: OpenWeather) {
   deck.addTool({

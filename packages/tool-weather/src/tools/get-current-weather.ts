@@ -1,9 +1,9 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { currentReport } from '../reports/current.js';
-import { asResult } from '../reports/frame.js';
-import type { OpenWeather } from '../weather.js';
-import { city, unit } from './arguments.js';
+import { currentReport } from '../reports/current.ts';
+import { asResult } from '../reports/frame.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city, unit } from './arguments.ts';
 
 export function addGetCurrentWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({

@@ -1,9 +1,9 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { forecastReport } from '../reports/forecast.js';
-import { asResult } from '../reports/frame.js';
-import type { OpenWeather } from '../weather.js';
-import { city, days, unit } from './arguments.js';
+import { forecastReport } from '../reports/forecast.ts';
+import { asResult } from '../reports/frame.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city, days, unit } from './arguments.ts';
 
 export function addGetWeatherForecast(deck: Deck, open: OpenWeather) {
   deck.addTool({

@@ -1,10 +1,10 @@
 import type { Deck } from '@plugdeck/core';
 import * as z from 'zod';
-import { readDate } from '../history.js';
-import { asResult } from '../reports/frame.js';
-import { historyReport } from '../reports/history.js';
-import type { OpenWeather } from '../weather.js';
-import { city, unit } from './arguments.js';
+import { readDate } from '../history.ts';
+import { asResult } from '../reports/frame.ts';
+import { historyReport } from '../reports/history.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city, unit } from './arguments.ts';
 
 export function addSearchWeather(deck: Deck, open: OpenWeather) {
   deck.addTool({

@@ -1,9 +1,9 @@
 import { type Deck, image, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
-import { Painter } from '../painter.js';
-import { chartReport } from '../reports/chart.js';
-import type { OpenWeather } from '../weather.js';
-import { city, days, unit } from './arguments.js';
+import { Painter } from '../painter.ts';
+import { chartReport } from '../reports/chart.ts';
+import type { OpenWeather } from '../weather.ts';
+import { city, days, unit } from './arguments.ts';
 
 export function addWeatherChart(deck: Deck, open: OpenWeather) {
   const painter = new Painter();

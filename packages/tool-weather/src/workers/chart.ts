@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { serveJobs } from '@plugdeck/core/worker';
 import { Resvg, initWasm } from '@resvg/resvg-wasm';
-import { Lettering } from '../drawing/lettering.js';
-import { type Plot, drawPlot } from '../drawing/plot.js';
+import { Lettering } from '../drawing/lettering.ts';
+import { type Plot, drawPlot } from '../drawing/plot.ts';
 
 const asset = (name: string) =>
   fileURLToPath(new URL(`../assets/weather/${name}`, import.meta.url));

@@ -10,9 +10,9 @@ import {
 } from '@modelcontextprotocol/client';
 import { StartupError } from '@plugdeck/core/host';
 import { fetch } from 'undici';
-import { type ServerSettings, asTexts, urlOf } from '../settings.js';
-import { connections } from '../wire/remote.js';
-import { type Stored, writeLogin } from './store.js';
+import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
+import { connections } from '../wire/remote.ts';
+import { type Stored, writeLogin } from './store.ts';
 
 const SIGN_IN_MS = 300_000;
 const REQUEST_MS = 30_000;

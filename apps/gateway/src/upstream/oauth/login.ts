@@ -1,19 +1,21 @@
 import { type Deck, messageOf } from '@plugdeck/core';
-import { type ServerSettings, urlOf } from '../settings.js';
-import { WireError } from '../wire/wire.js';
-import { readLogin } from './store.js';
+import { type ServerSettings, urlOf } from '../settings.ts';
+import { WireError } from '../wire/wire.ts';
+import { readLogin } from './store.ts';
 
 /** The user's sign-in to one server, as a running gateway uses it. */
 export class Login {
   readonly #url: string;
   #token?: string;
   #renewal?: Promise<string | undefined>;
+  private readonly name: string;
+  private readonly server: ServerSettings;
+  private readonly deck: Pick<Deck, 'secret' | 'log'>;
 
-  constructor(
-    private readonly name: string,
-    private readonly server: ServerSettings,
-    private readonly deck: Pick<Deck, 'secret' | 'log'>,
-  ) {
+  constructor(name: string, server: ServerSettings, deck: Pick<Deck, 'secret' | 'log'>) {
+    this.name = name;
+    this.server = server;
+    this.deck = deck;
     this.#url = urlOf(server) ?? '';
     if (this.#url) this.#read();
   }
@@ -49,7 +51,7 @@ export class Login {
   async #refresh(refused: string | undefined) {
     const stored = this.#read();
     if (this.#token === refused && stored?.tokens?.refresh_token) {
-      const { refresh } = await import('./flow.js');
+      const { refresh } = await import('./flow.ts');
       await refresh(this.server, stored).catch((error: unknown) =>
         this.deck.log.debug(`Refreshing the sign-in failed: ${messageOf(error)}`),
       );

@@ -1,4 +1,4 @@
 // Loaded for the first HTTP server: undici is slow to import.
-export { Remote } from './remote.js';
-export { SseWire } from './sse.js';
-export { StreamableWire } from './streamable.js';
+export { Remote } from './remote.ts';
+export { SseWire } from './sse.ts';
+export { StreamableWire } from './streamable.ts';

@@ -3,10 +3,10 @@ import { messageOf } from '@plugdeck/core';
 import { parseRelayed } from '@plugdeck/core/host';
 import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import type { Login } from '../oauth/login.js';
-import { type ServerSettings, asTexts, urlOf } from '../settings.js';
-import type { Surroundings } from './stdio.js';
-import { WireError, tooLarge } from './wire.js';
+import type { Login } from '../oauth/login.ts';
+import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
+import type { Surroundings } from './stdio.ts';
+import { WireError, tooLarge } from './wire.ts';
 
 /** An HTTP response whose body is still to be read. */
 export type Reply = Dispatcher.ResponseData;
@@ -61,13 +61,12 @@ export class Remote {
   readonly url: URL;
   readonly #headers: Record<string, string>;
   readonly #dispatcher: Dispatcher;
+  private readonly login: Login;
+  private readonly longest: number;
 
-  constructor(
-    server: ServerSettings,
-    private readonly login: Login,
-    private readonly longest: number,
-    env: Surroundings['env'],
-  ) {
+  constructor(server: ServerSettings, login: Login, longest: number, env: Surroundings['env']) {
+    this.login = login;
+    this.longest = longest;
     const url = (this.url = new URL(urlOf(server) ?? ''));
     const user = unescape(`${url.username}:${url.password}`);
     this.#headers = {

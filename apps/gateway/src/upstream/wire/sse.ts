@@ -1,16 +1,16 @@
-import { type Remote, asWireError, isEventStream, jsonIn, refusal } from './remote.js';
-import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
+import { type Remote, asWireError, isEventStream, jsonIn, refusal } from './remote.ts';
+import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.ts';
 
 /** HTTP+SSE, the transport of 2024-11-05: one stream carries every answer, and is the session. */
 export class SseWire implements Wire {
   readonly #endpoint: Promise<URL | undefined>;
+  private readonly remote: Remote;
+  private readonly events: WireEvents;
 
   /** `onEnd` runs when the stream is gone, and with it every request under way. */
-  constructor(
-    private readonly remote: Remote,
-    private readonly events: WireEvents,
-    onEnd: (error: Error) => void,
-  ) {
+  constructor(remote: Remote, events: WireEvents, onEnd: (error: Error) => void) {
+    this.remote = remote;
+    this.events = events;
     this.#endpoint = new Promise((resolve) => {
       this.#listen(resolve).catch((error: unknown) => {
         onEnd(asWireError(error));

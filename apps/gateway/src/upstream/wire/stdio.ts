@@ -11,9 +11,9 @@ import {
   parseRelayed,
 } from '@plugdeck/core/host';
 import { OWN_GROUP, guard, killTree } from '@plugdeck/core/process';
-import spawn from 'cross-spawn';
-import { type ServerSettings, asTexts } from '../settings.js';
-import { type Outgoing, type Wire, WireError, type WireEvents, tooLarge } from './wire.js';
+import { spawn } from 'cross-spawn';
+import { type ServerSettings, asTexts } from '../settings.ts';
+import { type Outgoing, type Wire, WireError, type WireEvents, tooLarge } from './wire.ts';
 
 const INHERITED =
   process.platform === 'win32'
@@ -75,14 +75,18 @@ export class StdioWire implements Wire {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #ended: Promise<void>;
   #unsent = '';
+  private readonly surroundings: Surroundings;
+  private readonly events: WireEvents;
 
   /** `onEnd` runs when the process is gone, and with it every request under way. */
   constructor(
     server: ServerSettings,
-    private readonly surroundings: Surroundings,
-    private readonly events: WireEvents,
+    surroundings: Surroundings,
+    events: WireEvents,
     onEnd: (error: Error) => void,
   ) {
+    this.surroundings = surroundings;
+    this.events = events;
     try {
       this.#child = start(server, surroundings);
     } catch (error) {

@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { localServer } from '../../../../../tests/support/local-server.js';
-import { Dialer } from '../dialer.js';
-import { Login } from '../oauth/login.js';
-import { request } from '../requests.js';
+import { localServer } from '../../../../../tests/support/local-server.ts';
+import { Dialer } from '../dialer.ts';
+import { Login } from '../oauth/login.ts';
+import { request } from '../requests.ts';
 
 const RESULT = { content: [] };
 

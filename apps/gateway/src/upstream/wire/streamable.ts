@@ -1,8 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MODERN, isRecord } from '@plugdeck/core/host';
-import { routingHeaders } from './headers.js';
-import { type Remote, type Reply, asWireError, isEventStream, jsonIn, refusal } from './remote.js';
-import { type Fields, type Outgoing, type Wire, WireError, type WireEvents } from './wire.js';
+import { routingHeaders } from './headers.ts';
+import { type Remote, type Reply, asWireError, isEventStream, jsonIn, refusal } from './remote.ts';
+import { type Fields, type Outgoing, type Wire, WireError, type WireEvents } from './wire.ts';
 
 /** Where an event stream had got to. */
 interface Place {
@@ -30,11 +30,13 @@ export class StreamableWire implements Wire {
   readonly #closed = new AbortController();
   #revision = MODERN;
   #session?: string;
+  private readonly remote: Remote;
+  private readonly events: WireEvents;
 
-  constructor(
-    private readonly remote: Remote,
-    private readonly events: WireEvents,
-  ) {}
+  constructor(remote: Remote, events: WireEvents) {
+    this.remote = remote;
+    this.events = events;
+  }
 
   agreed(revision: string): void {
     this.#revision = revision;

@@ -38,12 +38,15 @@ export interface Wire {
 
 /** A failure on the way to a server. Its message continues "The server X …". */
 export class WireError extends ToolError {
+  /** `unsent`: the request certainly did not run. `status`: the HTTP status that said so. */
+  readonly details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string };
+
   constructor(
     message: string,
-    /** `unsent`: the request certainly did not run. `status`: the HTTP status that said so. */
-    readonly details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string } = {},
+    details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string } = {},
   ) {
     super(message);
+    this.details = details;
   }
 }
 

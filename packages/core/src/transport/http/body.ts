@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { isJsonContentType } from '@modelcontextprotocol/server';
-import type { Limits } from '../../kernel/limits.js';
-import { tooLarge } from '../message.js';
-import { HttpError } from './respond.js';
+import type { Limits } from '../../kernel/limits.ts';
+import { tooLarge } from '../message.ts';
+import { HttpError } from './respond.ts';
 
 /** One request header. */
 export function header(request: IncomingMessage, name: string): string | undefined {

@@ -1,12 +1,12 @@
 import type { JSONRPCRequest } from '@modelcontextprotocol/server';
-import type { Catalog } from '../../catalog/catalog.js';
-import type { Kernel } from '../../kernel/kernel.js';
-import { callDirectly, isPlain, stamped } from '../../protocol/direct.js';
-import { pageOf } from '../../protocol/lists.js';
-import { MODERN } from '../../protocol/revisions.js';
-import { wireJson } from '../big-integers.js';
-import { sendJson, sendJsonText } from './respond.js';
-import type { Posted, Stateless } from './stateless.js';
+import type { Catalog } from '../../catalog/catalog.ts';
+import type { Kernel } from '../../kernel/kernel.ts';
+import { callDirectly, isPlain, stamped } from '../../protocol/direct.ts';
+import { pageOf } from '../../protocol/lists.ts';
+import { MODERN } from '../../protocol/revisions.ts';
+import { wireJson } from '../big-integers.ts';
+import { sendJson, sendJsonText } from './respond.ts';
+import type { Posted, Stateless } from './stateless.ts';
 
 const toolLists = new WeakMap<Catalog, Buffer>();
 

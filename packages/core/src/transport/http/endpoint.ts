@@ -1,16 +1,16 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { classifyInboundRequest } from '@modelcontextprotocol/server';
-import type { Caller } from '../../plugin/call.js';
-import type { Binding } from '../../protocol/binding.js';
-import { MODERN } from '../../protocol/revisions.js';
-import { isRecord } from '../../validation/json-schema.js';
-import { parseJson } from '../message.js';
-import { header, readBody } from './body.js';
-import { answerDirectly } from './direct.js';
-import { HttpError } from './respond.js';
-import { Sessions } from './sessions.js';
-import type { HttpOptions } from './settings.js';
-import { type Posted, Stateless } from './stateless.js';
+import type { Caller } from '../../plugin/call.ts';
+import type { Binding } from '../../protocol/binding.ts';
+import { MODERN } from '../../protocol/revisions.ts';
+import { isRecord } from '../../validation/json-schema.ts';
+import { parseJson } from '../message.ts';
+import { header, readBody } from './body.ts';
+import { answerDirectly } from './direct.ts';
+import { HttpError } from './respond.ts';
+import { Sessions } from './sessions.ts';
+import type { HttpOptions } from './settings.ts';
+import { type Posted, Stateless } from './stateless.ts';
 
 const METHODS: Record<string, string[]> = {
   '/mcp': ['GET', 'POST', 'DELETE'],
@@ -26,7 +26,7 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
   const { kernel } = binding;
   const sessions = new Sessions(binding);
   const stateless = new Stateless(binding);
-  const sse = options.sse ? (await import('./sse.js')).createSse(binding) : undefined;
+  const sse = options.sse ? (await import('./sse.ts')).createSse(binding) : undefined;
   const direct = options.direct !== false;
   /** The POSTs that wait for an answer, and whether another replica is to give it. */
   const unanswered = new Map<ServerResponse, { relayed: boolean }>();

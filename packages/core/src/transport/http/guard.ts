@@ -1,9 +1,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
-import { StartupError } from '../../kernel/startup-error.js';
-import { HttpError } from './respond.js';
-import type { Authenticate, HttpOptions } from './settings.js';
+import { StartupError } from '../../kernel/startup-error.ts';
+import { HttpError } from './respond.ts';
+import type { Authenticate, HttpOptions } from './settings.ts';
 
 const FORWARDING = [
   'forwarded',

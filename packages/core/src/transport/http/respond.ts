@@ -1,14 +1,15 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { wireJson } from '../big-integers.js';
+import { wireJson } from '../big-integers.ts';
 
 /** A refusal with an HTTP status. Its message goes to the client. */
 export class HttpError extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-    readonly headers: OutgoingHttpHeaders = {},
-  ) {
+  readonly status: number;
+  readonly headers: OutgoingHttpHeaders;
+
+  constructor(status: number, message: string, headers: OutgoingHttpHeaders = {}) {
     super(message);
+    this.status = status;
+    this.headers = headers;
   }
 }
 

@@ -2,17 +2,17 @@ import { once } from 'node:events';
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { ANONYMOUS } from '../../kernel/kernel.js';
-import { StartupError } from '../../kernel/startup-error.js';
-import type { Caller } from '../../plugin/call.js';
-import { messageOf } from '../../plugin/tool-error.js';
-import type { Binding } from '../../protocol/binding.js';
-import { BadMessage, errorResponse } from '../message.js';
-import { createEndpoint } from './endpoint.js';
-import { createGuard } from './guard.js';
-import { HttpError, sendJson } from './respond.js';
-import type { HttpOptions } from './settings.js';
-import { Shutdown } from './shutdown.js';
+import { ANONYMOUS } from '../../kernel/kernel.ts';
+import { StartupError } from '../../kernel/startup-error.ts';
+import type { Caller } from '../../plugin/call.ts';
+import { messageOf } from '../../plugin/tool-error.ts';
+import type { Binding } from '../../protocol/binding.ts';
+import { BadMessage, errorResponse } from '../message.ts';
+import { createEndpoint } from './endpoint.ts';
+import { createGuard } from './guard.ts';
+import { HttpError, sendJson } from './respond.ts';
+import type { HttpOptions } from './settings.ts';
+import { Shutdown } from './shutdown.ts';
 
 /** A server that is listening. */
 export interface HttpServing {

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/server';
-import type { Kernel } from '../../kernel/kernel.js';
-import { Replies, cancelledBy, isRequest } from '../replies.js';
-import { openEventStream, sendEvent, sendJson } from './respond.js';
+import type { Kernel } from '../../kernel/kernel.ts';
+import { Replies, cancelledBy, isRequest } from '../replies.ts';
+import { openEventStream, sendEvent, sendJson } from './respond.ts';
 
 /** What a call is told when its session ends under it. */
 export const SESSION_ENDED = 'The session ended before this call finished.';
@@ -27,11 +27,13 @@ export class SessionTransport implements Transport {
   lastActive = performance.now();
   #stream?: ServerResponse;
   readonly #replies = new Replies<Post>((post, answers) => this.#finish(post, answers));
+  private readonly kernel: Kernel;
+  readonly sessionId: string;
 
-  constructor(
-    private readonly kernel: Kernel,
-    readonly sessionId: string,
-  ) {}
+  constructor(kernel: Kernel, sessionId: string) {
+    this.kernel = kernel;
+    this.sessionId = sessionId;
+  }
 
   /** Whether no request or stream is open. */
   get idle(): boolean {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { nextToEnd } from './sessions.js';
+import { nextToEnd } from './sessions.ts';
 
 /** `a0 b90` is a session of a that is in use, and one of b that has been idle for 90 s. */
 function ends(sessions: string, newcomer: string) {

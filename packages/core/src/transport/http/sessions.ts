@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SUPPORTED_PROTOCOL_VERSIONS, isInitializeRequest } from '@modelcontextprotocol/server';
-import type { Caller } from '../../plugin/call.js';
-import type { Binding } from '../../protocol/binding.js';
-import { messagesIn } from '../message.js';
-import { isRequest } from '../replies.js';
-import { header } from './body.js';
-import { HttpError } from './respond.js';
-import { SessionTransport } from './session-transport.js';
+import type { Caller } from '../../plugin/call.ts';
+import type { Binding } from '../../protocol/binding.ts';
+import { messagesIn } from '../message.ts';
+import { isRequest } from '../replies.ts';
+import { header } from './body.ts';
+import { HttpError } from './respond.ts';
+import { SessionTransport } from './session-transport.ts';
 
 interface Session {
   caller: Caller;
@@ -50,8 +50,10 @@ const idleMsOf = ({ transport }: Session) =>
 export class Sessions {
   readonly #sessions = new Map<string, Session>();
   readonly #sweeper: NodeJS.Timeout;
+  private readonly binding: Binding;
 
-  constructor(private readonly binding: Binding) {
+  constructor(binding: Binding) {
+    this.binding = binding;
     const idleMs = binding.kernel.limits.sessionIdleSeconds * 1000;
     const sweep = () => this.end((session) => idleMsOf(session) > idleMs);
     this.#sweeper = setInterval(sweep, Math.min(idleMs / 2, 30_000)).unref();

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
-import type { Caller } from '../../plugin/call.js';
-import type { HttpError } from './respond.js';
+import type { Caller } from '../../plugin/call.ts';
+import type { HttpError } from './respond.ts';
 
 const origin = z.string().refine((value) => URL.canParse(value) && new URL(value).host !== '', {
   error: 'expected an origin, such as https://app.example.com',

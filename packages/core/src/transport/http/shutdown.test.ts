@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { Client, SSEClientTransport } from '@modelcontextprotocol/client';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
-import { createServer, elicit } from '../../index.js';
+import { createServer, elicit } from '../../index.ts';
 
 async function start(limits) {
   const server = createServer({ name: 'test', version: '1', limits });

@@ -1,9 +1,9 @@
 import type { Server, ServerResponse } from 'node:http';
 import { Server as Listener } from 'node:net';
 import { setTimeout as delay, setImmediate as poll } from 'node:timers/promises';
-import type { Kernel } from '../../kernel/kernel.js';
-import type { Endpoint } from './endpoint.js';
-import type { Replicas } from './settings.js';
+import type { Kernel } from '../../kernel/kernel.ts';
+import type { Endpoint } from './endpoint.ts';
+import type { Replicas } from './settings.ts';
 
 const POLL_MS = 20;
 // How long no connection, and then no request, must have come before the next step is safe.
@@ -16,13 +16,17 @@ const PATIENCE_MS = 5000;
 /** Stops an HTTP server without losing a request that it has taken. */
 export class Shutdown {
   ready = true;
+  private readonly kernel: Kernel;
+  private readonly server: Server;
+  private readonly endpoint: Endpoint;
+  private readonly replicas?: Replicas;
 
-  constructor(
-    private readonly kernel: Kernel,
-    private readonly server: Server,
-    private readonly endpoint: Endpoint,
-    private readonly replicas?: Replicas,
-  ) {}
+  constructor(kernel: Kernel, server: Server, endpoint: Endpoint, replicas?: Replicas) {
+    this.kernel = kernel;
+    this.server = server;
+    this.endpoint = endpoint;
+    this.replicas = replicas;
+  }
 
   async run(): Promise<void> {
     const { kernel, server, endpoint, replicas } = this;

@@ -1,14 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import type { Transport } from '@modelcontextprotocol/server';
-import { SHUT_DOWN } from '../../kernel/kernel.js';
-import type { Caller } from '../../plugin/call.js';
-import type { Binding } from '../../protocol/binding.js';
-import { messagesIn } from '../message.js';
-import { Replies, cancelledBy, isRequest } from '../replies.js';
-import { keepAlive, sendEvent } from './respond.js';
-import { SESSION_ENDED } from './session-transport.js';
-import { nextToEnd, noSession, sameCaller } from './sessions.js';
+import { SHUT_DOWN } from '../../kernel/kernel.ts';
+import type { Caller } from '../../plugin/call.ts';
+import type { Binding } from '../../protocol/binding.ts';
+import { messagesIn } from '../message.ts';
+import { Replies, cancelledBy, isRequest } from '../replies.ts';
+import { keepAlive, sendEvent } from './respond.ts';
+import { SESSION_ENDED } from './session-transport.ts';
+import { nextToEnd, noSession, sameCaller } from './sessions.ts';
 
 interface Session {
   caller: Caller;

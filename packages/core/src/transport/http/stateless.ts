@@ -6,13 +6,13 @@ import {
   createMcpHandler,
   isJSONRPCRequest,
 } from '@modelcontextprotocol/server';
-import type { Caller } from '../../plugin/call.js';
-import type { Binding, Foreknown } from '../../protocol/binding.js';
-import type { Started } from '../../protocol/direct.js';
-import { admitListen } from '../../protocol/listen.js';
-import { anyMarked, unmarked } from '../big-integers.js';
-import { writeBounded } from './respond.js';
-import { nextToEnd } from './sessions.js';
+import type { Caller } from '../../plugin/call.ts';
+import type { Binding, Foreknown } from '../../protocol/binding.ts';
+import type { Started } from '../../protocol/direct.ts';
+import { admitListen } from '../../protocol/listen.ts';
+import { anyMarked, unmarked } from '../big-integers.ts';
+import { writeBounded } from './respond.ts';
+import { nextToEnd } from './sessions.ts';
 
 /** One POST to `/mcp`. */
 export interface Posted {
@@ -25,8 +25,11 @@ export interface Posted {
 /** Streamable HTTP for 2026-07-28, where each request stands alone. The SDK's handler answers it. */
 export class Stateless {
   readonly #listeners = new Set<{ caller: Caller; handler: McpHttpHandler }>();
+  private readonly binding: Binding;
 
-  constructor(private readonly binding: Binding) {}
+  constructor(binding: Binding) {
+    this.binding = binding;
+  }
 
   /** `started` is the request's run through the pipeline, if the direct route began it. */
   async post(posted: Posted, started?: Started): Promise<void> {
@@ -79,7 +82,10 @@ export class Stateless {
     const left = new AbortController();
     response.once('close', () => response.writableFinished || left.abort());
     if (response.destroyed) left.abort();
-    const headers = Object.entries(request.headers).map(([key, value]) => [key, String(value)]);
+    const headers = Object.entries(request.headers).map(([key, value]): [string, string] => [
+      key,
+      String(value),
+    ]);
     const web = new Request('http://localhost/mcp', {
       method: 'POST',
       headers,
