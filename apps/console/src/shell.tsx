@@ -1,6 +1,7 @@
 import { KeyRound, LogOut } from 'lucide-react';
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
 import { listPrompts, listResources, listTools } from './catalog/entries.ts';
+import { Workbenches } from './catalog/workbench.ts';
 import { QuestionDialog } from './form/question-dialog.tsx';
 import type { Connection } from './gateway/connection.ts';
 import { signOut } from './gateway/sign-in.ts';
@@ -15,12 +16,21 @@ import { Boundary } from './ui/boundary.tsx';
 import logo from './ui/logo.svg';
 import { ThemeButton } from './ui/theme-button.tsx';
 
-function pagesOf(connection: Connection) {
+function pagesOf(connection: Connection, benches: Workbenches) {
   return Object.entries({
     ...(connection.session.admin && { Overview: <OverviewPage connection={connection} /> }),
-    Tools: <CatalogPage connection={connection} page="tools" list={listTools} />,
-    Resources: <CatalogPage connection={connection} page="resources" list={listResources} />,
-    Prompts: <CatalogPage connection={connection} page="prompts" list={listPrompts} />,
+    Tools: <CatalogPage connection={connection} benches={benches} page="tools" list={listTools} />,
+    Resources: (
+      <CatalogPage
+        connection={connection}
+        benches={benches}
+        page="resources"
+        list={listResources}
+      />
+    ),
+    Prompts: (
+      <CatalogPage connection={connection} benches={benches} page="prompts" list={listPrompts} />
+    ),
     Activity: <ActivityPage connection={connection} />,
     Connect: <ConnectPage connection={connection} />,
   }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));
@@ -33,7 +43,8 @@ export function Shell({ connection }: { connection: Connection }) {
   const online = useStore(connection.online);
   const [question] = useStore(connection.questions);
   const main = useRef<HTMLElement>(null);
-  const pages = pagesOf(connection);
+  const [benches] = useState(() => new Workbenches());
+  const pages = pagesOf(connection, benches);
   const current = pages.find(({ id }) => id === page) ?? pages[0];
 
   return (
@@ -76,7 +87,9 @@ export function Shell({ connection }: { connection: Connection }) {
       <main key={current?.id} ref={main} tabIndex={-1}>
         <Boundary>{current?.view}</Boundary>
       </main>
-      {question && <QuestionDialog key={question.id} question={question} />}
+      {question && (
+        <QuestionDialog key={question.id} question={question} from={benches.running()} />
+      )}
     </>
   );
 }

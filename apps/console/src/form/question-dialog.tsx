@@ -6,7 +6,7 @@ import { Form } from './form.tsx';
 import { defaultTexts } from './values.ts';
 
 /** A running call's question. Escape dismisses it. */
-export function QuestionDialog({ question }: { question: Question }) {
+export function QuestionDialog({ question, from }: { question: Question; from: string[] }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const fields = useMemo(() => fieldsOf(question.requestedSchema), [question]);
   const [texts, setTexts] = useState(() => defaultTexts(fields));
@@ -20,7 +20,7 @@ export function QuestionDialog({ question }: { question: Question }) {
 
   return (
     <dialog ref={dialog} aria-labelledby="asker" onClose={() => answer({ action: 'cancel' })}>
-      <h2 id="asker">{question.from.join(' or ')} asks</h2>
+      <h2 id="asker">{from.join(' or ')} asks</h2>
       <p className="question">{question.message}</p>
       <Form
         fields={fields}

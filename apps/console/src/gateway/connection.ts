@@ -4,7 +4,6 @@ import {
   type ElicitResult,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
-import { Workbenches } from '../catalog/workbench.ts';
 import { Store } from '../store.ts';
 import { type Api, ENDPOINT, type Session } from './api.ts';
 import { whileVisible } from './while-visible.ts';
@@ -12,15 +11,12 @@ import { whileVisible } from './while-visible.ts';
 /** Something that a running call asks the user. */
 export interface Question extends ElicitRequestFormParams {
   id: number;
-  /** The calls that were running when it came. */
-  from: string[];
   answer(result: ElicitResult): void;
 }
 
 /** The page's link to the gateway: an ordinary MCP client, and what it has in progress. */
 export class Connection {
   readonly client: Client;
-  readonly workbenches = new Workbenches();
   readonly questions = new Store<Question[]>([]);
   readonly online = new Store(true);
   /** Grows whenever the lists may have changed. */
@@ -74,8 +70,7 @@ export class Connection {
         resolve(result);
       };
       signal.addEventListener('abort', () => answer({ action: 'cancel' }));
-      const from = this.workbenches.running();
-      this.questions.set([...this.questions.get(), { ...params, id, from, answer }]);
+      this.questions.set([...this.questions.get(), { ...params, id, answer }]);
     });
   }
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'react';
 import { ArgumentsPanel } from '../catalog/arguments-panel.tsx';
 import type { Entry } from '../catalog/entries.ts';
 import { EntryList } from '../catalog/entry-list.tsx';
+import type { Workbenches } from '../catalog/workbench.ts';
 import type { Connection } from '../gateway/connection.ts';
 import { useLoaded } from '../gateway/use-loaded.ts';
 import { ResultPanel } from '../result/result-panel.tsx';
@@ -18,8 +19,12 @@ const EFFECTS = {
   destroy: <Badge tone="bad">May delete or overwrite</Badge>,
 };
 
-function Detail({ connection, entry }: { connection: Connection; entry: Entry }) {
-  const [bench] = useState(() => connection.workbenches.of(entry));
+function Detail({
+  connection,
+  benches,
+  entry,
+}: Pick<Props, 'connection' | 'benches'> & { entry: Entry }) {
+  const [bench] = useState(() => benches.of(entry));
   const run = useStore(bench.run);
   return (
     <>
@@ -41,12 +46,13 @@ function Detail({ connection, entry }: { connection: Connection; entry: Entry })
 
 interface Props {
   connection: Connection;
+  benches: Workbenches;
   page: string;
   list: (connection: Connection) => Promise<Entry[]>;
 }
 
 /** Tools, resources or prompts: the list, and the one that is open. */
-export function CatalogPage({ connection, page, list }: Props) {
+export function CatalogPage({ connection, benches, page, list }: Props) {
   const { item } = useStore(route);
   const { value: entries, error } = useLoaded(connection, list);
   const entry = item ? entries?.find(({ name }) => name === item) : entries?.[0];
@@ -74,7 +80,7 @@ export function CatalogPage({ connection, page, list }: Props) {
         )}
         {entry && (
           <Boundary>
-            <Detail connection={connection} entry={entry} />
+            <Detail connection={connection} benches={benches} entry={entry} />
           </Boundary>
         )}
         {entries && !entry && (
