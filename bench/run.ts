@@ -38,7 +38,7 @@ execSync('npm install --ignore-scripts --no-audit --no-fund --loglevel=error', {
 });
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const name of chosen) {
-  const suite: { default(): Promise<Row[] | string> } = await import(`./suites/${name}.js`);
+  const suite: { default(): Promise<Row[] | string> } = await import(`./suites/${name}.ts`);
   const found = await suite.default();
   const head = '| Measure | Plugdeck | Beside | Ratio | Target |\n| - | - | - | - | - |';
   const table = typeof found === 'string' ? found : [head, ...found.map(line)].join('\n');

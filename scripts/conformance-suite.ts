@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inRepository } from './launch.ts';
-import { modernNode } from './modern-node.ts';
 
 /** The plugin that offers what the suite looks for. */
 export const FIXTURE = inRepository('tests/fixtures/conformance-plugin.js');
@@ -19,7 +18,7 @@ export async function runConformance(title: string, url: string): Promise<void> 
     for (const [revision, required] of Object.entries(REQUIRED)) {
       const args = [SUITE, 'server', '--url', url, '--requirements', revision];
       const output = await new Promise<string>((resolve, reject) =>
-        execFile(modernNode(), args, { cwd, maxBuffer: 1e8 }, (error, stdout, stderr) =>
+        execFile(process.execPath, args, { cwd, maxBuffer: 1e8 }, (error, stdout, stderr) =>
           error ? reject(new Error(`${title}, ${revision}:\n${stdout}${stderr}`)) : resolve(stdout),
         ),
       );
