@@ -12,7 +12,7 @@ import { clusterShape } from './cluster/settings.ts';
 import { contextShape } from './context/settings.ts';
 import { logSchema } from './observe/settings.ts';
 import { checkTurnedOff } from './turned-off.ts';
-import { upstreamShape, withoutIdleServers } from './upstream/settings.ts';
+import { upstreamShape, withoutIdleServers } from '@plugdeck/upstream';
 
 /** The gateway's config file. Each plugin checks its own settings. */
 export const configSchema = z.strictObject({

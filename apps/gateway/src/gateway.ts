@@ -16,7 +16,7 @@ import type { ContextSettings } from './context/settings.ts';
 import { importPlugin } from './import-plugin.ts';
 import { wantsTraces } from './observe/start.ts';
 import { selectPlugins } from './selection.ts';
-import { Upstreams } from './upstream/index.ts';
+import { Upstreams } from '@plugdeck/upstream';
 
 /** The flags that choose what the gateway holds. */
 export interface GatewayFlags {

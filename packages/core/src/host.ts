@@ -5,6 +5,7 @@ export type { Exchange } from './call/exchange.ts';
 export { type Request, invoke } from './call/pipeline.ts';
 export type { ToolEntry } from './catalog/entry.ts';
 export { assertJson } from './catalog/json-value.ts';
+export { decodings, glob, readings } from './catalog/patterns.ts';
 export { mirrorsHeaders } from './catalog/tool.ts';
 export { matcher } from './catalog/uri-template.ts';
 export { ownerOf } from './kernel/handles.ts';

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { glob } from './patterns.ts';
+import { glob } from '@plugdeck/core/host';
 import { compileRules } from './rules.ts';
 
 const rules = (settings) => compileRules({ allow: ['*'], deny: [], readOnly: false, ...settings });

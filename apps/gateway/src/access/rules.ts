@@ -1,5 +1,5 @@
 import type { EntryInfo } from '@plugdeck/core';
-import { decodings, glob, readings } from './patterns.ts';
+import { decodings, glob, readings } from '@plugdeck/core/host';
 import type { ProfileSettings } from './settings.ts';
 
 type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;

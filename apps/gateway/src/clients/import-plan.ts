@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isToolError } from '@plugdeck/core';
 import { Secrets, checkConfig, expandVariables, isLoopback } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { isDisabled, upstreamShape } from '../upstream/settings.ts';
+import { isDisabled, upstreamShape } from '@plugdeck/upstream';
 import { CLIENTS, type ClientId, type Entry } from './clients.ts';
 import { isGateway, wordsOf } from './recognise.ts';
 import { translate } from './translate.ts';

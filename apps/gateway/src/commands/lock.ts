@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { type GatewayFlags, openGateway } from '../gateway.ts';
-import { type Lock, byName, differences, lockPath, lockText, readLock } from '../upstream/lock.ts';
+import { type Lock, byName, differences, lockPath, lockText, readLock } from '@plugdeck/upstream/lock';
 import { print } from './terminal.ts';
 
 // Long enough for npx to download a server.

@@ -2,9 +2,8 @@ import { spawn } from 'node:child_process';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { loadConfig } from '../config.ts';
-import { signIn } from '../upstream/oauth/flow.ts';
-import { loginPath } from '../upstream/oauth/store.ts';
-import { urlOf } from '../upstream/settings.ts';
+import { loginPath, signIn } from '@plugdeck/upstream/sign-in';
+import { urlOf } from '@plugdeck/upstream';
 import { print, tell } from './terminal.ts';
 
 // None of these is a shell, so the address stays one argument.

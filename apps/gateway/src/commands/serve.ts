@@ -7,7 +7,7 @@ import {
 } from '@plugdeck/core/host';
 import { serveGuarded } from '../access/serve.ts';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
-import { FIRST_LIST_MS } from '../upstream/index.ts';
+import { FIRST_LIST_MS } from '@plugdeck/upstream';
 
 /** The flags of `plugdeck serve`. */
 export interface ServeFlags extends GatewayFlags, ServingFlags {

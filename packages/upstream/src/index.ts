@@ -2,6 +2,8 @@ import type { ConfigFile, Kernel } from '@plugdeck/core/host';
 import type { Fleet } from './fleet.ts';
 import { type ServerSettings, isDisabled } from './settings.ts';
 
+export { isDisabled, upstreamShape, urlOf, withoutIdleServers } from './settings.ts';
+
 /** How one server of `mcpServers` is doing. */
 export interface UpstreamStatus {
   name: string;

@@ -1,4 +1,4 @@
-import { decodings, glob, readings } from '../access/patterns.ts';
+import { decodings, glob, readings } from '@plugdeck/core/host';
 import { namesFor } from './names.ts';
 import type { ServerSettings } from './settings.ts';
 

@@ -120,3 +120,5 @@ export async function signIn(server: ServerSettings, visit: (url: URL) => void):
     listener.close().closeAllConnections();
   }
 }
+
+export { loginPath } from './store.ts';

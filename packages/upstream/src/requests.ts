@@ -3,7 +3,7 @@ import {
   CLIENT_INFO_META_KEY,
   PROTOCOL_VERSION_META_KEY,
 } from '@modelcontextprotocol/server';
-import manifest from '../../package.json' with { type: 'json' };
+import manifest from '../../core/package.json' with { type: 'json' };
 import type { Link } from './link.ts';
 import { type Fields, WireError } from './wire/wire.ts';
 

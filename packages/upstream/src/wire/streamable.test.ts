@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { localServer } from '../../../../../tests/support/local-server.ts';
+import { localServer } from '../../../../tests/support/local-server.ts';
 import { Dialer } from '../dialer.ts';
 import { Login } from '../oauth/login.ts';
 import { request } from '../requests.ts';
