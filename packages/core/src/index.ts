@@ -52,3 +52,6 @@ export {
 } from './plugin/questions.ts';
 export type { JsonSchema, Schema } from './plugin/schema.ts';
 export { ToolError, isToolError, messageOf } from './plugin/tool-error.ts';
+export { type WatchOptions, watchPath } from './plugin/watch-path.ts';
+export { type EvictionOptions, nextToEvict } from './sharing/eviction.ts';
+export { FairQueue, type JobOwner, type QueueOptions } from './sharing/fair-queue.ts';

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../plugin/call.ts';
 import { ToolError } from '../plugin/tool-error.ts';
+import { nextToEvict } from '../sharing/eviction.ts';
 import type { Limits } from './limits.ts';
 
 type Kept = LRUCache<string, { value: unknown }>;
@@ -69,12 +70,15 @@ export class HandleStore {
 
   /** Drops values until all callers together are within a limit, but not the newest of `own`. */
   #shrink(own: Kept, measure: 'size' | 'calculatedSize', limit: number) {
-    const all = [...this.#byCaller.values()];
-    while (all.reduce((sum, kept) => sum + kept[measure], 0) > limit) {
-      all
-        .filter((kept) => kept !== own || kept.size > 1)
-        .reduce((most, kept) => (kept[measure] > most[measure] ? kept : most))
-        .pop();
+    const all = [...this.#byCaller];
+    while (all.reduce((sum, [, kept]) => sum + kept[measure], 0) > limit) {
+      const next = nextToEvict(all, {
+        callerOf: ([id]) => id,
+        weightOf: ([, kept]) => kept[measure],
+        mayEvict: ([, kept]) => kept.size > (kept === own ? 1 : 0),
+      });
+      if (!next) return;
+      next[1].pop();
     }
   }
 }

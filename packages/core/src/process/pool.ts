@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { ToolError } from '../plugin/tool-error.ts';
+import { FairQueue, type JobOwner } from '../sharing/fair-queue.ts';
 import { OWN_GROUP, guard, killTree } from './watchdog.ts';
 import type { WorkerMessage } from './worker.ts';
 
@@ -8,8 +9,10 @@ import type { WorkerMessage } from './worker.ts';
 export interface PoolOptions {
   /** A module that calls `serveJobs`. */
   file: URL;
-  /** Processes at most. Default 2. */
+  /** Processes at most, besides the spare ones. Default 2. */
   size?: number;
+  /** Extra processes, for when slow jobs hold the others. No caller gets the last. Default 0. */
+  spare?: number;
   /** Jobs that may wait for a process. Default 256. */
   queue?: number;
   /** Each process's JavaScript heap. Default 256. */
@@ -28,6 +31,13 @@ export class WorkerStopped extends ToolError {
     super(message);
     this.reason = reason;
   }
+}
+
+const busy = () =>
+  new WorkerStopped('busy', 'Too much work is waiting. Try again in a few seconds.');
+
+interface RunOptions extends JobOwner {
+  timeoutMs?: number;
 }
 
 interface Job<Input, Output> {
@@ -53,66 +63,54 @@ const INHERITED = /^(?:TZ|LANG|LC_\w+|TMPDIR|TEMP|TMP|SystemRoot|ELECTRON_RUN_AS
  * not do: a large allocation aborts the whole process, and native code cannot be interrupted.
  */
 export class WorkerPool<Input, Output> {
-  readonly #options: Required<PoolOptions>;
+  readonly #options: Required<Omit<PoolOptions, 'size' | 'spare' | 'queue'>>;
   readonly #workers = new Set<Worker<Input, Output>>();
-  readonly #waiting = new Set<Job<Input, Output>>();
+  readonly #queue: FairQueue;
 
   constructor({
     file,
     size = 2,
-    queue = 256,
+    spare,
+    queue,
     memoryMb = 256,
     idleMs = 60_000,
     serialization = 'advanced',
   }: PoolOptions) {
-    this.#options = { file, size, queue, memoryMb, idleMs, serialization };
+    this.#options = { file, memoryMb, idleMs, serialization };
+    this.#queue = new FairQueue({ concurrency: size, spare, waiting: queue, busy });
   }
 
-  /** Runs one job. An abort, or `timeoutMs` of running time, kills the process that has it. */
-  run(input: Input, { signal, timeoutMs }: { signal?: AbortSignal; timeoutMs?: number } = {}) {
-    return new Promise<Output>((resolve, reject) => {
-      signal?.throwIfAborted();
-      if (this.#waiting.size >= this.#options.queue) {
-        throw new WorkerStopped('busy', 'Too much work is waiting. Try again in a few seconds.');
-      }
-      const abort = () => this.#stop(job, signal?.reason);
-      const finish =
-        <Value>(settle: (value: Value) => void) =>
-        (value: Value) => {
-          clearTimeout(job.timer);
-          signal?.removeEventListener('abort', abort);
-          settle(value);
-        };
-      const job: Job<Input, Output> = {
-        input,
-        timeoutMs,
-        resolve: finish(resolve),
-        reject: finish(reject),
-      };
-      signal?.addEventListener('abort', abort);
-      this.#waiting.add(job);
-      this.#dispatch();
-    });
+  /**
+   * Runs one job; callers take turns. An abort, or `timeoutMs` of running time, kills the process
+   * that has it.
+   */
+  run(input: Input, options: RunOptions = {}): Promise<Output> {
+    return this.#queue.run(() => this.#execute(input, options), options);
   }
 
   /** Kills every process, and fails the jobs that are left. */
   close(): void {
     const error = new ToolError('The server is shutting down.');
-    for (const job of this.#waiting) job.reject(error);
-    this.#waiting.clear();
+    this.#queue.clear(error);
     for (const worker of this.#workers) this.#retire(worker, error);
   }
 
-  #dispatch() {
-    for (const job of this.#waiting) {
-      const worker = [...this.#workers].find((candidate) => !candidate.job) ?? this.#spawn();
-      if (!worker) return;
-      this.#waiting.delete(job);
-      clearTimeout(worker.idleTimer);
-      worker.job = job;
-      worker.child.channel?.ref();
-      worker.child.ref();
+  async #execute(input: Input, { signal, timeoutMs }: RunOptions) {
+    const { promise, resolve, reject } = Promise.withResolvers<Output>();
+    const job: Job<Input, Output> = { input, timeoutMs, resolve, reject };
+    const abort = () => this.#stop(job, signal?.reason);
+    const worker = this.#workers.values().find((candidate) => !candidate.job) ?? this.#spawn();
+    clearTimeout(worker.idleTimer);
+    worker.job = job;
+    worker.child.channel?.ref();
+    worker.child.ref();
+    signal?.addEventListener('abort', abort);
+    try {
       if (worker.ready) this.#start(worker);
+      return await promise;
+    } finally {
+      clearTimeout(job.timer);
+      signal?.removeEventListener('abort', abort);
     }
   }
 
@@ -133,8 +131,7 @@ export class WorkerPool<Input, Output> {
   }
 
   #spawn() {
-    const { file, size, memoryMb, serialization } = this.#options;
-    if (this.#workers.size >= size) return undefined;
+    const { file, memoryMb, serialization } = this.#options;
     const child = fork(file, {
       detached: OWN_GROUP,
       execArgv: [`--max-old-space-size=${memoryMb}`],
@@ -178,12 +175,10 @@ export class WorkerPool<Input, Output> {
     if (Number.isFinite(this.#options.idleMs)) {
       worker.idleTimer = setTimeout(() => this.#retire(worker), this.#options.idleMs).unref();
     }
-    this.#dispatch();
   }
 
   #stop(job: Job<Input, Output>, error: unknown) {
     job.reject(error);
-    this.#waiting.delete(job);
     const worker = [...this.#workers].find((candidate) => candidate.job === job);
     // One that is still starting has not seen the job. Killing it would cost a fork per cancellation.
     if (worker?.ready) this.#retire(worker);
@@ -196,6 +191,5 @@ export class WorkerPool<Input, Output> {
     killTree(worker.child);
     worker.job?.reject(error);
     worker.job = undefined;
-    this.#dispatch();
   }
 }
