@@ -17,9 +17,9 @@ it('passes on every digit of a result, and refuses an argument that would be rou
   const [call, streamed] = [{}, { progressToken: 1 }].map((_meta) =>
     toolCall(1, 'up_wide', {}, { _meta }),
   );
-  const rounded = JSON.stringify(toolCall(2, 'up_echo', { id: 0 })).replace(
-    '"id":0',
-    '"id":9007199254740993',
+  const rounded = JSON.stringify(toolCall(2, 'calculate', { expression: '1', digits: 0 })).replace(
+    '"digits":0',
+    '"digits":9007199254740993',
   );
   const responses = [
     await postStateless(url, call),

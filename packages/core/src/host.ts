@@ -42,6 +42,7 @@ export { HttpError, openEventStream, sendEvent, sendJson } from './transport/htt
 export type { HttpServing } from './transport/http/server.ts';
 export type { Arrival, HttpOptions, Replicas, Route } from './transport/http/settings.ts';
 export { noSession } from './transport/http/sessions.ts';
-export { parseRelayed, wireJson } from './transport/big-integers.ts';
+export { wireJson } from './transport/big-integers.ts';
+export { parseRelayed } from './transport/message.ts';
 export { LineSplitter } from './transport/lines.ts';
 export { isRecord, toJsonSchema } from './validation/json-schema.ts';

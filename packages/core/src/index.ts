@@ -4,6 +4,7 @@ export {
   type StartOptions,
   createServer,
 } from './create-server.ts';
+export { type ExactNumber, isExactNumber, parseExactJson } from './json/exact.ts';
 export type { Call, Caller, Effect, EntryInfo } from './plugin/call.ts';
 export {
   type Content,

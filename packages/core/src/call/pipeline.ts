@@ -1,6 +1,7 @@
 import { ProtocolError } from '@modelcontextprotocol/server';
 import type { Entry } from '../catalog/entry.ts';
 import { textResult } from '../catalog/tool-result.ts';
+import { withDigits, withDoubles } from '../json/exact.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { EntryInfo } from '../plugin/call.ts';
 import type { CallRecord, Invocation, Result } from '../plugin/deck.ts';
@@ -48,7 +49,9 @@ export async function invoke(
   if (other) return invoke(kernel, { kind, target: other.name, args: other.args }, exchange);
 
   const call = new RunningCall(exchange);
-  const invocation: Invocation = { entry, target, args: variables ?? args, call };
+  // Middleware compares numbers, so it gets doubles. The entry decides what to do about lost digits.
+  const doubles = withDoubles(args);
+  const invocation: Invocation = { entry, target, args: variables ?? doubles, call };
   let reached = false;
   try {
     if (running.size >= limits.concurrentCalls) {
@@ -58,7 +61,8 @@ export async function invoke(
     const result = await call.run(entry.timeoutMs ?? limits.callSeconds * 1000, () =>
       throughMiddleware(kernel, invocation, () => {
         reached = true;
-        return entry.run(invocation.args, call, target);
+        const given = doubles === args ? invocation.args : withDigits(invocation.args, args);
+        return entry.run(given, call, target);
       }),
     );
     bound(result, limits.resultBytes);

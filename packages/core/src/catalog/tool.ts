@@ -1,11 +1,19 @@
 import type { Tool } from '@modelcontextprotocol/server';
+import { withDigits, withDoubles } from '../json/exact.ts';
 import { StartupError } from '../kernel/startup-error.ts';
 import type { Effect } from '../plugin/call.ts';
 import type { ToolDefinition } from '../plugin/entries.ts';
 import type { Schema } from '../plugin/schema.ts';
+import { fitsDouble } from '../validation/fits-double.ts';
 import { Validator } from '../validation/validator.ts';
 import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
-import { type Owner, type ToolEntry, publicName, readArguments } from './entry.ts';
+import {
+  InvalidArguments,
+  type Owner,
+  type ToolEntry,
+  publicName,
+  readArguments,
+} from './entry.ts';
 import { shapeToolResult } from './tool-result.ts';
 
 const FIELDS: Fields<ToolDefinition> = {
@@ -14,6 +22,7 @@ const FIELDS: Fields<ToolDefinition> = {
   annotations: 'object',
   parameters: 'object',
   output: 'object',
+  exactNumbers: 'boolean',
   auxiliary: 'boolean',
   replacesList: 'boolean',
   redirect: 'function',
@@ -28,6 +37,13 @@ const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
 
 /** Whether a schema asks HTTP clients to repeat arguments in headers. */
 export const mirrorsHeaders = (schema: object) => JSON.stringify(schema).includes('"x-mcp-header"');
+
+function refuseRounded(literal: string) {
+  if (fitsDouble(literal)) return;
+  throw new InvalidArguments(
+    `${literal.slice(0, 60)} has more digits than this tool's numbers keep. Send it as a string.`,
+  );
+}
 
 /** Does, once, all the work that does not depend on a request. */
 export function compileTool(
@@ -73,8 +89,10 @@ export function compileTool(
       _meta,
     },
     async run(args, call) {
-      const parsed = parameters ? await readArguments(parameters, name, args) : {};
-      return shapeToolResult(await tool.execute(parsed, call), output);
+      const doubles = withDoubles(args, tool.exactNumbers ? undefined : refuseRounded);
+      const parsed = parameters ? await readArguments(parameters, name, doubles) : {};
+      const given = tool.exactNumbers ? withDigits(parsed, args) : parsed;
+      return shapeToolResult(await tool.execute(given, call), output);
     },
   };
 }

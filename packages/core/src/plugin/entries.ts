@@ -45,6 +45,11 @@ export interface ToolDefinition<
   /** The schema of `structuredContent`. An answer that breaks it is never sent. */
   output?: Output;
   /**
+   * For a tool that passes its arguments on: a number that a double would change reaches `execute`
+   * as an `ExactNumber`. Without this, one that would lose digits fails the call.
+   */
+  exactNumbers?: boolean;
+  /**
    * For a tool that only leads to what other tools give. Access rules do not name it: whoever has
    * another tool has this one. Unless its effect is `read`, that other tool must change things.
    */

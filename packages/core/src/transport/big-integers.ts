@@ -40,16 +40,6 @@ export const unmarked = (json: string) => (mark ? json.replace(mark.quoted, '$1'
 export const wireJson = (value: unknown, indent?: number) =>
   unmarked(JSON.stringify(value, null, indent));
 
-/** Parses another server's message, so that `wireJson` writes every digit of its structured result. */
-export function parseRelayed(json: string): unknown {
-  const message: unknown = JSON.parse(json);
-  const result = isRecord(message) ? message.result : undefined;
-  if (!isRecord(result) || typeof result.structuredContent !== 'object') return message;
-  const exact = marked(json);
-  if (exact) result.structuredContent = JSON.parse(exact).result.structuredContent;
-  return message;
-}
-
 const isUnsafe = (value: unknown) => Number.isInteger(value) && !Number.isSafeInteger(value);
 
 /** Where a message names a request. */
@@ -73,13 +63,4 @@ export function markIds(value: unknown, json: string): void {
     const source = exact[at]?.[0];
     if (isRecord(source)) holder[key] = source[key];
   }
-}
-
-/** An integer among the arguments in a request's valid JSON that parsing rounds. */
-export function roundedArgument(json: string): string | undefined {
-  const exact = marked(json);
-  if (!exact || !mark) return undefined;
-  const messages: ({ params?: { arguments?: unknown } } | null)[] = [JSON.parse(exact)].flat();
-  const args = JSON.stringify(messages.map((message) => message?.params?.arguments));
-  return new RegExp(`${mark.prefix}(-?\\d{16,40})`).exec(args)?.[1];
 }

@@ -6,10 +6,12 @@ import {
   parseJSONRPCMessage,
   specTypeSchemas,
 } from '@modelcontextprotocol/server';
+import { isExactNumber, parseExactJson, withDoubles } from '../json/exact.ts';
+import { shapeOf } from '../json/shape.ts';
 import type { Limits } from '../kernel/limits.ts';
 import { messageOf } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
-import { hasLongNumber, markIds, roundedArgument } from './big-integers.ts';
+import { hasLongNumber, markIds } from './big-integers.ts';
 
 const LONGEST_BATCH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -62,7 +64,7 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
   let text: string;
   let value: unknown;
   try {
-    value = JSON.parse((text = utf8.decode(bytes)));
+    value = parseRelayed((text = utf8.decode(bytes)));
   } catch (error) {
     // The parser's message quotes the input, which may hold a secret.
     const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(
@@ -75,12 +77,32 @@ export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
     const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
     throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
   }
-  if (!hasLongNumber(text)) return value;
-  markIds(value, text);
-  const rounded = roundedArgument(text);
-  if (rounded === undefined) return value;
-  const message = `${rounded} has more digits than a JSON number keeps here. Send it as a string.`;
-  throw new BadMessage(ProtocolErrorCode.InvalidParams, message, idOf(value));
+  if (hasLongNumber(text)) markIds(value, text);
+  return value;
+}
+
+// What these hold is the sender's data. What the others hold, the SDK's schemas need as doubles.
+const OPAQUE = /^(?:arguments|structuredContent|_meta|data|input)$/;
+const TYPED =
+  /Schema$|^(?:id|requestId|progressToken|code|progress|total|priority|size|ttl|ttlMs|pollInterval(?:Ms)?|maxTokens|temperature|modelPreferences|metadata|capabilities|inputResponses)$/;
+
+function typeNumbers(holder: unknown): void {
+  if (typeof holder !== 'object' || holder === null || isExactNumber(holder)) return;
+  for (const [key, value] of Object.entries(holder)) {
+    const isFormAnswer = key === 'content' && 'action' in holder;
+    if (TYPED.test(key) || isFormAnswer) Reflect.set(holder, key, withDoubles(value));
+    else if (!OPAQUE.test(key)) typeNumbers(value);
+    else if (key === '_meta' && isRecord(value) && isExactNumber(value.progressToken))
+      value.progressToken = withDoubles(value.progressToken);
+  }
+}
+
+/** Parses a message. Its data keeps every digit, and the protocol's own numbers become doubles. */
+export function parseRelayed(text: string): unknown {
+  const shape = shapeOf(text);
+  const message = parseExactJson(text, shape);
+  if (shape.inexact) typeNumbers(message);
+  return message;
 }
 
 /** The JSON-RPC messages in a parsed body: one, or the batch that 2025-03-26 allows. */
