@@ -31,7 +31,9 @@ interface Runnable extends EntryInfo {
 
 /** A compiled tool. */
 export interface ToolEntry
-  extends Runnable, Pick<ToolDefinition, 'auxiliary' | 'replacesList' | 'redirect'> {
+  extends
+    Runnable,
+    Pick<ToolDefinition, 'keywords' | 'markdown' | 'auxiliary' | 'replacesList' | 'redirect'> {
   readonly kind: 'tool';
   readonly listed: Tool;
   /** Whether HTTP clients repeat some of its arguments in `Mcp-Param-*` headers. */

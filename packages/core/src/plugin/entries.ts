@@ -44,6 +44,10 @@ export interface ToolDefinition<
   parameters?: Parameters;
   /** The schema of `structuredContent`. An answer that breaks it is never sent. */
   output?: Output;
+  /** Words that people may search for, and that the description lacks. Clients never get them. */
+  keywords?: string;
+  /** Its text is always Markdown, with outside values escaped, so the console may format it. */
+  markdown?: boolean;
   /**
    * For a tool that passes its arguments on: a number that a double would change reaches `execute`
    * as an `ExactNumber`. Without this, one that would lose digits fails the call.
