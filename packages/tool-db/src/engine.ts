@@ -1,8 +1,14 @@
 import type { Cell } from './results/cells.ts';
-import type { Caps } from './results/collector.ts';
 
 /** A value bound to a placeholder. */
 export type Param = string | number | boolean | null;
+
+/** How much of a result is kept. */
+export interface Caps {
+  rows: number;
+  bytes: number;
+  cellChars: number;
+}
 
 /** One statement to run in a transaction of its own. */
 export interface Job {

@@ -13,7 +13,7 @@ import { mysqlLexicon } from '../sql/lexicons.ts';
 import { type Dialect, changesRows, checkStatement, refuseInto } from '../sql/statement.ts';
 import { type Token, is } from '../sql/tokens.ts';
 import { functionsWithEffects } from './functions.ts';
-import { Link } from './link.ts';
+import { Connection } from './connection.ts';
 import { openSession } from './session.ts';
 
 export { catalog } from './catalog.ts';
@@ -55,7 +55,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
   // Quoting depends on the mode, so it is read once and then set for every statement.
   let known: { sqlMode: string; dialect: Dialect } | undefined;
   const connector = new Connector(address);
-  const connect = () => connector.connect((tls) => Link.open(address, tls));
+  const connect = () => connector.connect((tls) => Connection.open(address, tls));
   const server = new PooledEngine(settings, () =>
     openSession(connect, settings.timeoutSeconds, () => known?.sqlMode),
   );

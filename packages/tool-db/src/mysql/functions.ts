@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Engine } from '../engine.ts';
 import { selectFrom } from '../schema/catalog.ts';
 import type { FindUnsafe } from '../server/function-guard.ts';
-import { ServerError } from './link.ts';
+import { ServerError } from './connection.ts';
 
 // The built-in functions that read files or take locks. Sequences are stopped by the transaction.
 const BUILT_IN = ['LOAD_FILE', 'GET_LOCK'];

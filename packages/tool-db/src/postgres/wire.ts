@@ -1,6 +1,5 @@
 import type { Duplex } from 'node:stream';
 import { ConnectionLost } from '../errors.ts';
-
 import { type Collector, MAX_COLUMNS } from '../results/collector.ts';
 import { type ServerError, parseError, parseFields } from './messages.ts';
 import { MessageReader, type Receiver } from './reader.ts';
@@ -13,7 +12,7 @@ export interface Reply {
   tag?: string;
 }
 
-interface Exchange {
+interface PendingRequest {
   batches: number;
   replies: Reply[];
   into?: Collector;
@@ -26,7 +25,7 @@ interface Exchange {
 export class Wire implements Receiver {
   alive = true;
   cellBytes = 0;
-  #exchange?: Exchange;
+  #pending?: PendingRequest;
   #reply: Reply = {};
   readonly socket: Duplex;
 
@@ -49,7 +48,7 @@ export class Wire implements Receiver {
   send(batches: readonly Buffer[], into?: Collector): Promise<Reply[]> {
     return new Promise((resolve, reject) => {
       if (!this.alive) throw new ConnectionLost('closed by the server');
-      this.#exchange = { batches: batches.length, replies: [], into, resolve, reject };
+      this.#pending = { batches: batches.length, replies: [], into, resolve, reject };
       this.cellBytes = bytesFor(into?.caps.cellChars ?? 0);
       this.socket.write(Buffer.concat(batches));
     });
@@ -58,35 +57,35 @@ export class Wire implements Receiver {
   close(cause: string): void {
     this.alive = false;
     this.socket.destroy();
-    this.#exchange?.reject(new ConnectionLost(this.#reply.error?.M ?? cause));
-    this.#exchange = undefined;
+    this.#pending?.reject(new ConnectionLost(this.#reply.error?.M ?? cause));
+    this.#pending = undefined;
   }
 
   row(data: Buffer, start: number, end: number, skipped: number): void {
-    const exchange = this.#exchange;
-    if (exchange?.into?.admit(end - start, skipped)) exchange.rows?.push(data, start, end);
+    const pending = this.#pending;
+    if (pending?.into?.admit(end - start, skipped)) pending.rows?.push(data, start, end);
   }
 
   message(type: string, body: Buffer): void {
-    const exchange = this.#exchange;
-    // An error between calls is the server's goodbye.
-    if (!exchange) return type === 'E' ? this.close('closed by the server') : undefined;
+    const pending = this.#pending;
+    // An error between calls is the server's notice that it is closing the connection.
+    if (!pending) return type === 'E' ? this.close('closed by the server') : undefined;
     if (type === 'E') this.#reply.error = parseError(body);
     else if (type === 'C') this.#reply.tag = body.toString('utf8', 0, body.length - 1);
-    else if (type === 'T' && exchange.into) {
+    else if (type === 'T' && pending.into) {
       const fields = parseFields(body);
       const columns = fields.map(({ name, oid }) => ({ name, type: String(oid) }));
-      exchange.rows = new WireRows(
+      pending.rows = new WireRows(
         fields.slice(0, MAX_COLUMNS).map(({ oid }) => oid),
-        exchange.into.caps.cellChars,
+        pending.into.caps.cellChars,
       );
-      exchange.into.begin(columns, exchange.rows);
+      pending.into.begin(columns, pending.rows);
     } else if (type === 'Z') {
-      exchange.replies.push(this.#reply);
+      pending.replies.push(this.#reply);
       this.#reply = {};
-      if (exchange.replies.length < exchange.batches) return;
-      this.#exchange = undefined;
-      exchange.resolve(exchange.replies);
+      if (pending.replies.length < pending.batches) return;
+      this.#pending = undefined;
+      pending.resolve(pending.replies);
     }
   }
 }

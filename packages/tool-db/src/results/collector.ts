@@ -1,12 +1,5 @@
-import type { Column, Rows, Snapshot } from '../engine.ts';
+import type { Caps, Column, Rows, Snapshot } from '../engine.ts';
 import { type Cell, isCut } from './cells.ts';
-
-/** How much of a result is kept. */
-export interface Caps {
-  rows: number;
-  bytes: number;
-  cellChars: number;
-}
 
 /** No answer shows more columns, so an engine need not keep their values. */
 export const MAX_COLUMNS = 250;

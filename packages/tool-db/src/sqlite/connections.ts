@@ -39,15 +39,10 @@ export function readerOf(path: string | undefined): DatabaseSync {
 /** Runs `work` in a transaction on a connection of its own, and commits unless it throws. */
 export function writeTo<Value>(path: string, work: (db: DatabaseSync) => Value): Value {
   versionOf(path);
-  const db = new DatabaseSync(path, OPTIONS);
-  try {
-    db.exec('BEGIN IMMEDIATE');
-    const value = work(db);
-    db.exec('COMMIT');
-    return value;
-  } finally {
-    // Closing is put off until its statements are garbage-collected, and would keep the lock.
-    if (db.isTransaction) db.exec('ROLLBACK');
-    db.close();
-  }
+  // Closing rolls back what was not committed.
+  using db = new DatabaseSync(path, OPTIONS);
+  db.exec('BEGIN IMMEDIATE');
+  const value = work(db);
+  db.exec('COMMIT');
+  return value;
 }

@@ -1,4 +1,4 @@
-import { type DatabaseSync, constants } from 'node:sqlite';
+import { type DatabaseSync, type SQLOutputValue, type StatementSync, constants } from 'node:sqlite';
 import { ToolError } from '@plugdeck/core/worker';
 import type { Job, Param, Snapshot } from '../engine.ts';
 import { NotReadOnly } from '../errors.ts';
@@ -17,28 +17,23 @@ export interface SqliteJob extends Job {
   strictSql?: string;
 }
 
-type Value = null | bigint | number | string | Uint8Array;
-
 // A JavaScript number would be bound as a float, and 5.0 is not 5 to LIMIT or to a text column.
 const toValue = (param: Param = null) =>
   typeof param === 'boolean' || (typeof param === 'number' && Number.isSafeInteger(param))
     ? BigInt(param)
     : param;
 
-function toArguments({ placeholders, params }: SqliteJob) {
-  // The driver would bind only the text before it.
-  if (params.some((param) => typeof param === 'string' && param.includes('\0'))) {
-    throw new ToolError('A parameter contains a NUL character, which cannot be bound.');
-  }
+function iterate(statement: StatementSync, { placeholders, params }: SqliteJob) {
   const styles = new Set(
     placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')),
   );
   if (styles.size > 1) throw new ToolError('Write all placeholders in one way, such as ?.');
-  if (styles.size === 0 || styles.has('?')) return params.map(toValue);
-  return [Object.fromEntries(placeholders.map(([text, at]) => [text, toValue(params[at])]))];
+  if (styles.size === 0 || styles.has('?')) return statement.iterate(...params.map(toValue));
+  const named = placeholders.map(([text, at]) => [text, toValue(params[at])] as const);
+  return statement.iterate(Object.fromEntries(named));
 }
 
-function toCell(value: Value, chars: number): Cell {
+function toCell(value: SQLOutputValue, chars: number): Cell {
   if (typeof value === 'bigint') return integerCell(value);
   if (typeof value === 'number') return floatCell(value);
   if (typeof value === 'string') return textCell(value, chars);
@@ -58,14 +53,15 @@ function collect(db: DatabaseSync, job: SqliteJob): Snapshot {
   const collector = new Collector(job.caps);
   // An expression has no declared type, so it is named after the values that it gave.
   const columns = statement.columns().map((column) => ({ ...column, seen: new Set<string>() }));
-  const rows = statement.iterate(...(toArguments(job) as Value[])) as unknown as Iterable<Value[]>;
-  for (const row of rows) {
-    const cells = row.slice(0, MAX_COLUMNS).map((value, at) => {
-      if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
-      if (typeof value === 'string' && value.includes('\uFFFD'))
-        collector.snapshot.warnings = MAY_BE_BYTES;
-      return toCell(value, job.caps.cellChars);
-    });
+  for (const row of iterate(statement, job)) {
+    const cells = Object.values(row)
+      .slice(0, MAX_COLUMNS)
+      .map((value, at) => {
+        if (value !== null) columns[at]?.seen.add(STORAGE[typeof value] ?? 'blob');
+        if (typeof value === 'string' && value.includes('\uFFFD'))
+          collector.snapshot.warnings = MAY_BE_BYTES;
+        return toCell(value, job.caps.cellChars);
+      });
     if (!collector.add(cells) && job.mode !== 'write') break;
   }
   collector.begin(
@@ -82,7 +78,7 @@ const NO_ACCESS: unknown[] = [14, 1544];
 
 function explain(error: Error, { sql }: SqliteJob) {
   const message = error.message.slice(0, 2000);
-  if ('sqliteExtendedCode' in error && NO_ACCESS.includes(error.sqliteExtendedCode)) {
+  if ('errcode' in error && NO_ACCESS.includes(error.errcode)) {
     return `SQLite cannot open the file, or create its own beside it (${message}). Writing needs a writable folder, and so does reading a file in WAL mode that no other program has open.`;
   }
   const column = /^no such column: (.*)/s.exec(message)?.[1];

@@ -157,7 +157,7 @@ export function valueCases(db) {
   test('numbered and named placeholders bind by number and by first use', async () => {
     expect(await db.deck.rows('select $2, $1, $2', ['a', 'b'])).toEqual([['b', 'a', 'b']]);
     expect(await db.deck.error('select $2, ?1', ['a', 'b'])).toContain('in one way');
-    expect(await db.deck.error('select ?', ['a\0b'])).toContain('NUL');
+    expect(await db.deck.rows('select ?1, hex(?1)', ['a\0b'])).toEqual([['a\0b', '610062']]);
     expect(await db.deck.rows('select :x, :y, :x', [true, null])).toEqual([[1, null, 1]]);
     expect(await db.deck.rows('select typeof(?), typeof(?)', [5, 5.5])).toEqual([
       ['integer', 'real'],

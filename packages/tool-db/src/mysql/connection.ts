@@ -3,7 +3,7 @@ import { type Socket, connect } from 'node:net';
 import { userInfo } from 'node:os';
 import { ToolError } from '@plugdeck/core';
 import mysql, {
-  type Connection,
+  type Connection as Driver,
   type FieldPacket,
   type QueryError,
   type ResultSetHeader,
@@ -19,7 +19,7 @@ import { toCell, toColumn, toParameter } from './values.ts';
 const ROW_MB = 32;
 const IN_TRANSACTION = 1;
 // Server shutdown, connection killed, and idle for too long.
-const GOODBYES: unknown[] = [1053, 1927, 4031];
+const CLOSING_ERRORS: unknown[] = [1053, 1927, 4031];
 
 /** An error that the server answered with. */
 export class ServerError extends ToolError {
@@ -32,21 +32,21 @@ export class ServerError extends ToolError {
 }
 
 /** One connection of the driver, with promises that also settle when it is lost. */
-export class Link {
+export class Connection {
   alive = true;
   /** False after a statement that committed by itself. */
   inTransaction = true;
   #fail?: (error: Error) => void;
-  readonly driver: Connection;
+  readonly driver: Driver;
   readonly socket: Socket;
 
-  private constructor(driver: Connection, socket: Socket) {
+  private constructor(driver: Driver, socket: Socket) {
     this.driver = driver;
     this.socket = socket;
     driver.on('error', (error: QueryError) => this.#failed(error, true));
   }
 
-  static async open(address: ServerAddress, ssl: Tls | undefined): Promise<Link> {
+  static async open(address: ServerAddress, ssl: Tls | undefined): Promise<Connection> {
     const { host, port, socket: path, user = userInfo().username, password, database } = address;
     const serverPublicKey = await readSetting(address.files.serverPublicKey);
     const socket = connect(path ? { path } : { host, port, noDelay: true, keepAlive: true });
@@ -72,12 +72,12 @@ export class Link {
       // The driver's reading of a geometry drops its coordinate system.
       typeCast: (field, next) => (field.type === 'GEOMETRY' ? field.buffer() : next()),
     });
-    const link = new Link(driver, socket);
+    const connection = new Connection(driver, socket);
     await once(driver, 'connect');
-    driver.on('end', () => link.destroy('closed by the server'));
+    driver.on('end', () => connection.destroy('closed by the server'));
     // An idle connection must not keep the process alive; a running statement has its timer.
     socket.unref();
-    return link;
+    return connection;
   }
 
   /** Runs SQL of our own. */
@@ -144,7 +144,7 @@ export class Link {
     if (error.code === 'ER_NET_PACKET_TOO_LARGE') {
       this.#fail?.(new ToolError(`A row is over ${ROW_MB} MB. Select parts of it with substr().`));
     }
-    if (fatal || GOODBYES.includes(error.errno)) this.destroy(error.message);
+    if (fatal || CLOSING_ERRORS.includes(error.errno)) this.destroy(error.message);
     else this.#fail?.(new ServerError(error));
   }
 }
