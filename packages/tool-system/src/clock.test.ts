@@ -1,17 +1,19 @@
 import * as fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ABBREVIATIONS } from './abbreviations.ts';
-import { instantOf, readClock } from './clock.ts';
+import { momentOf, readClock } from './clock.ts';
 import { parseTime } from './written-time.ts';
 import { findZone } from './zones.ts';
 
 const NOW = Date.parse('2025-01-15T23:30:00Z');
+vi.setSystemTime(NOW);
+const at = (ms, zone) => Temporal.Instant.fromEpochMilliseconds(ms).toZonedDateTimeISO(zone.id);
 
 function toUtc(time: string, from: string) {
   const zone = findZone(from);
-  const instant = instantOf(parseTime(time), zone, NOW);
-  readClock(zone, instant);
-  return new Date(instant).toISOString().replace(':00.000Z', '');
+  const moment = momentOf(parseTime(time), zone);
+  readClock(zone, moment);
+  return new Date(moment.epochMilliseconds).toISOString().replace(':00.000Z', '');
 }
 
 test.each([
@@ -49,7 +51,7 @@ test.each([
   ['2025-07-01T12:00Z', 'Europe/Paris', 'Leave out either'],
   ['2025-02-29 12:00', 'UTC', 'date does not exist'],
   ['2025-02-28', 'UTC', 'no time of day'],
-  ['01/02/2025 12:00', 'UTC', 'form is unknown'],
+  ['01/02/2025 12:00', 'UTC', '2025-01-02 (2 January) or 2025-02-01 (1 February)'],
   ['13pm', 'UTC', '1 to 12'],
   ['24:01', 'UTC', 'no clock shows that'],
 ])('refuses %s in %s', (time, zone, message) => {
@@ -59,7 +61,9 @@ test.each([
 test('each abbreviation holds in winter or in summer', () => {
   for (const abbreviation of Object.keys(ABBREVIATIONS)) {
     const zone = findZone(abbreviation);
-    const offsets = [NOW, NOW + 182 * 86_400_000].map((instant) => zone.offsetAt(instant));
+    const offsets = [NOW, NOW + 182 * 86_400_000].map(
+      (instant) => at(instant, zone).offsetNanoseconds / 1e6,
+    );
     expect(offsets).toContain(zone.claim?.offset ?? offsets[0]);
   }
 });
@@ -68,9 +72,9 @@ test('a clock reading names its instant, to Date and when read back', () => {
   const zones = fc.constantFrom(...Intl.supportedValuesOf('timeZone'));
   const property = fc.property(zones, fc.integer({ min: 1e8, max: 2e9 }), (name, seconds) => {
     const zone = findZone(name);
-    const { time } = readClock(zone, seconds * 1000);
+    const { time } = readClock(zone, at(seconds * 1000, zone));
     expect(Date.parse(time)).toBe(seconds * 1000);
-    expect(instantOf(parseTime(time), zone, NOW)).toBe(seconds * 1000);
+    expect(momentOf(parseTime(time), zone).epochMilliseconds).toBe(seconds * 1000);
   });
   fc.assert(property, { seed: 2027, numRuns: 300 });
 });

@@ -1,10 +1,8 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
+import { WEEKDAYS } from './written-date.ts';
 import { RANGE_ADVICE, type WrittenTime } from './written-time.ts';
 import { type Zone, checkClaim, formatOffset } from './zones.ts';
-
-const DAY = 86_400_000;
-const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 /** What the clocks of one zone show at one instant. */
 export const Reading = z.object({
@@ -14,63 +12,67 @@ export const Reading = z.object({
   weekday: z.string(),
 });
 
-const wallText = (wall: number) => new Date(wall).toISOString().replace(/(?:\.000)?Z$/, '');
-const isoText = (instant: number, offset: number) =>
-  wallText(instant + offset) + formatOffset(offset);
+/** The present in `zone`, to the second. */
+export const nowIn = (zone: Zone) =>
+  Temporal.Instant.fromEpochMilliseconds(Date.now())
+    .round({ smallestUnit: 'second', roundingMode: 'floor' })
+    .toZonedDateTimeISO(zone.id);
+
+export const weekdayOf = ({ dayOfWeek }: { dayOfWeek: number }) => WEEKDAYS[dayOfWeek - 1] ?? '';
+
+/** ISO 8601. Unlike `toString`, it keeps the seconds of a historical offset. */
+export const isoText = (at: Temporal.ZonedDateTime) =>
+  at.toPlainDateTime().toString({ fractionalSecondDigits: at.millisecond ? 3 : 0 }) + at.offset;
 
 let readable: Intl.DateTimeFormat | undefined;
 
-function readableText(instant: number, offset: number) {
-  readable ??= new Intl.DateTimeFormat('en-US', {
-    timeZone: 'UTC',
-    dateStyle: 'full',
-    timeStyle: 'medium',
-  });
-  return `${readable.format(instant + offset).replace(/\s/g, ' ')} UTC${formatOffset(offset)}`;
+function readableText(at: Temporal.ZonedDateTime) {
+  readable ??= new Intl.DateTimeFormat('en-US', { dateStyle: 'full', timeStyle: 'medium' });
+  return `${readable.format(at.toPlainDateTime()).replace(/\s/g, ' ')} UTC${at.offset}`;
 }
 
-/** The clocks of `zone` at `instant`. */
-export function readClock(zone: Zone, instant: number, format: 'iso' | 'readable' = 'iso') {
-  checkClaim(zone, instant);
-  const offset = zone.offsetAt(instant);
+/** The reading of `at`, a time in `zone`. */
+export function readClock(
+  zone: Zone,
+  at: Temporal.ZonedDateTime,
+  format: 'iso' | 'readable' = 'iso',
+) {
+  checkClaim(zone, at);
   return {
-    time: (format === 'iso' ? isoText : readableText)(instant, offset),
+    time: (format === 'iso' ? isoText : readableText)(at),
     timezone: zone.name,
-    utcOffset: formatOffset(offset),
-    weekday: WEEKDAYS[new Date(instant + offset).getUTCDay()] ?? '',
+    utcOffset: at.offset,
+    weekday: weekdayOf(at),
   };
 }
 
-/** The date in `zone` at `instant`, in days since 1970. */
-export const dayIn = (zone: Zone, instant: number) =>
-  Math.floor((instant + zone.offsetAt(instant)) / DAY);
-
-/** The one instant at which the clocks of `zone` show `time`. Without a date, it is today there. */
-export function instantOf(time: WrittenTime, zone: Zone, now: number): number {
-  const wall = (time.date ?? dayIn(zone, now) * DAY) + time.sinceMidnight;
-  const [before, after] = [zone.offsetAt(wall - DAY), zone.offsetAt(wall + DAY)];
-  const offsets = [...new Set([before, after])].filter(
-    (offset) => zone.offsetAt(wall - offset) === offset,
-  );
-  const [first] = offsets;
-  const place = `${wallText(wall)} in ${zone.name}`;
-  if (first === undefined) {
+/** The one moment at which the clocks of `zone` show `time`. Without a date, it is today there. */
+export function momentOf(time: WrittenTime, zone: Zone): Temporal.ZonedDateTime {
+  const wall = (time.date ?? nowIn(zone).toPlainDate())
+    .toPlainDateTime()
+    .add({ milliseconds: time.sinceMidnight });
+  const earlier = wall.toZonedDateTime(zone.id, { disambiguation: 'earlier' });
+  const later = wall.toZonedDateTime(zone.id, { disambiguation: 'later' });
+  const place = `${wall.toString()} in ${zone.name}`;
+  if (!later.toPlainDateTime().equals(wall)) {
     throw new ToolError(
-      `${place} does not exist: clocks skip it, going from UTC${formatOffset(before)} to ` +
-        `UTC${formatOffset(after)}. Pass a time outside the gap, such as ` +
-        `${wallText(wall - before + after)}.`,
+      `${place} does not exist: clocks skip it, going from UTC${earlier.offset} to ` +
+        `UTC${later.offset}. Pass a time outside the gap, such as ` +
+        `${later.toPlainDateTime().toString()}.`,
     );
   }
-  const choices = offsets.map((offset) => isoText(wall - offset, offset)).join(' or ');
-  if (time.offset !== undefined && !offsets.includes(time.offset)) {
+  const moments = earlier.equals(later) ? [earlier] : [earlier, later];
+  const choices = moments.map(isoText).join(' or ');
+  const offset = time.offset ?? zone.claim?.offset;
+  const stated = moments.find((moment) => moment.offsetNanoseconds / 1e6 === offset);
+  if (!stated && time.offset !== undefined) {
     throw new ToolError(
       `The time carries the offset ${formatOffset(time.offset)}, but ${place} is ${choices}. ` +
         (time.mayBeRange ? RANGE_ADVICE : 'Leave out either the offset or "from".'),
     );
   }
-  const stated = offsets.find((offset) => offset === (time.offset ?? zone.claim?.offset));
-  if (stated === undefined && offsets.length > 1) {
+  if (!stated && moments.length > 1) {
     throw new ToolError(`${place} happens twice, as clocks go back. Pass ${choices}.`);
   }
-  return wall - (stated ?? first);
+  return stated ?? earlier;
 }

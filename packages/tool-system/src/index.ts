@@ -3,12 +3,13 @@ import * as z from 'zod';
 import { appConfig } from './resources/app-config.ts';
 import { systemInfo } from './resources/system-info.ts';
 import { usage } from './resources/usage.ts';
+import { calculateDate } from './tools/calculate-date.ts';
 import { convertTime } from './tools/convert-time.ts';
 import { echo } from './tools/echo.ts';
 import { getTime } from './tools/get-time.ts';
 import { findZone, serverZone } from './zones.ts';
 
-/** The time in any zone, and facts about the server. */
+/** The time in any zone, date arithmetic, and facts about the server. */
 export default definePlugin({
   name: 'system',
   config: z.strictObject({
@@ -25,6 +26,7 @@ export default definePlugin({
 
     deck.addTool(getTime(zoneOf));
     deck.addTool(convertTime(zoneOf));
+    deck.addTool(calculateDate(zoneOf));
     deck.addTool(echo);
     deck.addResource(systemInfo(homeZone));
     deck.addResource(appConfig(deck));

@@ -1,10 +1,10 @@
 import { ToolError } from '@plugdeck/core';
+import { takeDate } from './written-date.ts';
 import { parseOffset } from './zones.ts';
 
 /** A time as someone wrote it, in milliseconds. */
 export interface WrittenTime {
-  /** The date's midnight, as if in UTC. */
-  date?: number;
+  date?: Temporal.PlainDate;
   sinceMidnight: number;
   offset?: number;
   /** The offset could be the end of a range, as in `10:00-11:00`. */
@@ -12,8 +12,7 @@ export interface WrittenTime {
 }
 
 const PATTERN = new RegExp(
-  String.raw`^(?:(?<year>\d{4})[-/](?<month>\d\d?)[-/](?<day>\d\d?)(?:T|,? (?:at )?))?` +
-    String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<part>\d{1,9}))?)?)?` +
+  String.raw`^(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<part>\d{1,9}))?)?)?` +
     String.raw` ?(?:(?<half>[ap])\.?m\.?)? ?(?<zone>(?:Z|UTC|GMT|[+−-]).*)?$`,
   'i',
 );
@@ -26,19 +25,23 @@ const RANGE = new RegExp(String.raw`(?:^| )${CLOCK}(?:(?<! )[-−]| [-−] | ?�
 export const RANGE_ADVICE =
   'Convert each end of a range by itself, and write an offset like 10:00 UTC-11:00.';
 
-/** Reads `2027-03-14T15:30:00+01:00`, `2027-03-14 3:30 pm`, `15:30` and the forms between. */
-export function parseTime(input: string): WrittenTime {
-  const text = input
-    .trim()
-    .replace(/\s+/g, ' ')
-    .replace(/\bnoon\b/i, '12:00');
+/** Full-width forms and odd spaces made plain. */
+export const tidy = (input: string) => input.normalize('NFKC').trim().replace(/\s+/g, ' ');
+
+/**
+ * Reads `2027-03-14T15:30:00+01:00`, `March 14, 2027 3:30 pm`, `15:30` and the forms between.
+ * `zoneArgument` is where the tool takes a zone's name.
+ */
+export function parseTime(input: string, zoneArgument = 'from'): WrittenTime {
+  const text = tidy(input).replace(/\bnoon\b/i, '12:00');
   const refuse = (cause: string) =>
     new ToolError(
       `Cannot read the time "${input}": ${cause}. ` +
-        'Write it like 2027-03-14 15:30, 15:30 or 3:30 pm, and put a zone name in "from".',
+        `Write it like 2027-03-14 15:30, 15:30 or 3:30 pm, and put a zone name in "${zoneArgument}".`,
     );
-  const fields = PATTERN.exec(text)?.groups;
-  if (/^\d{4}-\d\d-\d\d$/.test(text)) throw refuse('it has no time of day');
+  const { date, rest } = takeDate(text);
+  if (date && !rest) throw refuse('it has no time of day');
+  const fields = PATTERN.exec(rest)?.groups;
   const mayBeRange = RANGE.test(text);
   const unread = (cause: string) =>
     mayBeRange ? new ToolError(`"${input}" looks like a range. ${RANGE_ADVICE}`) : refuse(cause);
@@ -58,10 +61,5 @@ export function parseTime(input: string): WrittenTime {
 
   const offset = fields.zone === undefined ? undefined : parseOffset(fields.zone);
   if (fields.zone && offset === undefined) throw unread(`"${fields.zone}" is not an offset`);
-  if (!fields.year) return { sinceMidnight, offset, mayBeRange };
-
-  const date = new Date(0);
-  date.setUTCFullYear(field('year'), field('month') - 1, field('day'));
-  if (date.getUTCMonth() !== field('month') - 1) throw refuse('that date does not exist');
-  return { date: date.getTime(), sinceMidnight, offset, mayBeRange };
+  return { date, sinceMidnight, offset, mayBeRange };
 }

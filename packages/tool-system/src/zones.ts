@@ -1,10 +1,11 @@
 import { ToolError, didYouMean } from '@plugdeck/core';
 import { ABBREVIATIONS, AMBIGUOUS } from './abbreviations.ts';
 
-/** A time zone. Instants are milliseconds since 1970, and offsets are milliseconds east of UTC. */
+/** A time zone. Offsets are milliseconds east of UTC. */
 export interface Zone {
   name: string;
-  offsetAt(instant: number): number;
+  /** What Temporal calls it. */
+  id: string;
   /** Set when the caller wrote an abbreviation, such as EST, that holds for part of the year. */
   claim?: { abbreviation: string; offset: number };
 }
@@ -34,37 +35,21 @@ export function parseOffset(text: string): number | undefined {
 }
 
 /** A zone whose clocks never change. */
-export const fixedZone = (offset: number): Zone => ({
-  name: offset === 0 ? 'UTC' : `UTC${formatOffset(offset)}`,
-  offsetAt: () => offset,
-});
-
-// A formatter is slow to build. Only IANA names get in, which bounds this at about 600.
-const known = new Map<string, Zone>();
+export function fixedZone(offset: number): Zone {
+  const id = formatOffset(offset);
+  if (offset % 60_000 !== 0) {
+    throw new ToolError(`The offset ${id} has seconds. Name the zone that it is from instead.`);
+  }
+  return { name: offset === 0 ? 'UTC' : `UTC${id}`, id };
+}
 
 function ianaZone(name: string): Zone | undefined {
-  const key = name.toLowerCase();
-  if (known.has(key)) return known.get(key);
-  let format: Intl.DateTimeFormat;
   try {
-    format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+    const id = new Temporal.ZonedDateTime(0n, name).timeZoneId;
+    return { name: id, id };
   } catch {
     return undefined;
   }
-  // ICU answers with old spellings, such as Asia/Calcutta, so it only lends its letter case.
-  const canonical = format.resolvedOptions().timeZone;
-  const capitalised = name.replace(/(?<![a-z])[a-z]/gi, (letter) => letter.toUpperCase());
-  const zone: Zone = {
-    name: canonical.toLowerCase() === key ? canonical : capitalised,
-    offsetAt(instant) {
-      const text = format.format(instant);
-      const offset = parseOffset(text.slice(text.indexOf('GMT')));
-      if (offset === undefined) throw new Error(`Intl gave no offset in "${text}".`);
-      return offset;
-    },
-  };
-  known.set(key, zone);
-  return zone;
 }
 
 function cityZone(city: string): Zone | undefined {
@@ -110,19 +95,18 @@ export function findZone(input: string): Zone {
 
 /** The zone of this process's clock. */
 export function serverZone(): Zone {
-  // With a POSIX rule in TZ, Intl has no name for the zone, but Date still knows its offsets.
+  // With a POSIX rule in TZ, Intl has no name for the zone, but Date still knows its offset.
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  const zone = timeZone ? ianaZone(timeZone) : undefined;
-  return zone ?? { name: 'local', offsetAt: (at) => new Date(at).getTimezoneOffset() * -60_000 };
+  return ianaZone(timeZone ?? '') ?? fixedZone(new Date().getTimezoneOffset() * -60_000);
 }
 
 /** Refuses "EST" in July: some mean New York's clocks by it, and some mean UTC-5. */
-export function checkClaim(zone: Zone, instant: number): void {
-  const offset = zone.offsetAt(instant);
+export function checkClaim(zone: Zone, at: Temporal.ZonedDateTime): void {
+  const offset = at.offsetNanoseconds / 1e6;
   if (!zone.claim || zone.claim.offset === offset) return;
   const fixed = fixedZone(zone.claim.offset).name;
   throw new ToolError(
     `${zone.claim.abbreviation} is ${fixed}, but at that time ${zone.name} is on ` +
-      `${fixedZone(offset).name}. Pass ${zone.name} for the clocks there, or ${fixed}.`,
+      `UTC${at.offset}. Pass ${zone.name} for the clocks there, or ${fixed}.`,
   );
 }

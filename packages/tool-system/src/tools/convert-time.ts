@@ -1,6 +1,6 @@
 import { type ToolDefinition, ToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { Reading, dayIn, instantOf, readClock } from '../clock.ts';
+import { Reading, momentOf, readClock } from '../clock.ts';
 import { RANGE_ADVICE, parseTime } from '../written-time.ts';
 import { type Zone, fixedZone, formatOffset } from '../zones.ts';
 
@@ -40,11 +40,12 @@ export const convertTime = (
     const source =
       args.from?.trim() || time.offset === undefined ? zoneOf(args.from) : fixedZone(time.offset);
     const target = zoneOf(args.to);
-    const instant = instantOf(time, source, Date.now());
+    const here = momentOf(time, source);
+    const there = here.withTimeZone(target.id);
 
-    const [from, to] = [readClock(source, instant), readClock(target, instant)];
-    const gap = target.offsetAt(instant) - source.offsetAt(instant);
-    const days = dayIn(target, instant) - dayIn(source, instant);
+    const [from, to] = [readClock(source, here), readClock(target, there)];
+    const gap = (there.offsetNanoseconds - here.offsetNanoseconds) / 1e6;
+    const { days } = here.toPlainDate().until(there.toPlainDate());
     const difference = formatOffset(gap);
     const date = days === 0 ? 'same date' : `date ${days > 0 ? '+' : ''}${days}`;
     const text = `${line(from)} is ${line(to)}. Difference ${difference}, ${date}.`;

@@ -1,6 +1,6 @@
 import { type ToolDefinition, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { Reading, readClock } from '../clock.ts';
+import { Reading, nowIn, readClock } from '../clock.ts';
 import type { Zone } from '../zones.ts';
 
 const parameters = z.object({
@@ -25,8 +25,10 @@ export const getTime = (
   parameters,
   output,
   execute({ timezone, format }) {
-    const unix = Math.floor(Date.now() / 1000);
-    const clock = readClock(zoneOf(timezone), unix * 1000, format);
+    const zone = zoneOf(timezone);
+    const now = nowIn(zone);
+    const unix = now.epochMilliseconds / 1000;
+    const clock = readClock(zone, now, format);
     const weekday = format === 'iso' ? `${clock.weekday}, ` : '';
     const text = `${clock.time} (${weekday}${clock.timezone}, Unix time ${unix})`;
     return structured(text, { ...clock, unix });
