@@ -4,6 +4,7 @@ export default preset({
   library: {
     index: 'src/index.ts',
     outbound: 'src/outbound/index.ts',
+    decode: 'src/text/decode.ts',
     process: 'src/process/index.ts',
     worker: 'src/process/worker.ts',
     host: 'src/host.ts',

@@ -56,3 +56,4 @@ export { ToolError, isToolError, messageOf } from './plugin/tool-error.ts';
 export { type WatchOptions, watchPath } from './plugin/watch-path.ts';
 export { type EvictionOptions, nextToEvict } from './sharing/eviction.ts';
 export { FairQueue, type JobOwner, type QueueOptions } from './sharing/fair-queue.ts';
+export { type TextPage, characterStart, textPage } from './text/paging.ts';

@@ -1,4 +1,4 @@
-import { type Call, type Handles, ToolError } from '@plugdeck/core';
+import { type Call, type Handles, ToolError, textPage } from '@plugdeck/core';
 
 /** An answer is sent as text and as data, and both must fit one result. */
 const PAGE = 12_000;
@@ -29,10 +29,8 @@ export class Pages {
 }
 
 function pageOf(whole: string, handle: string, start: number): { answer: string; more?: string } {
-  // Never between the halves of a surrogate pair.
-  const end = start + PAGE + ((whole.codePointAt(start + PAGE - 1) ?? 0) > 0xffff ? 1 : 0);
-  const answer = whole.slice(start, end);
-  if (end >= whole.length) return { answer };
+  const { content: answer, end } = textPage(whole, start, PAGE);
+  if (end === whole.length) return { answer };
   const left = whole.length - end;
   return {
     answer,

@@ -1,6 +1,5 @@
-import { ToolError } from '@plugdeck/core';
+import { ToolError, textPage } from '@plugdeck/core';
 import * as z from 'zod';
-import { breakBefore } from './cutting.ts';
 
 // An answer holds the part twice, as text and as data.
 const PART_CHARACTERS = 16_000;
@@ -27,14 +26,12 @@ export function partOf(text: string, offset: number, notes: string[]) {
   if (offset > 0 && offset >= totalCharacters) {
     throw new ToolError(`offset ${offset} is past the end: there are ${text.length} characters.`);
   }
-  const end = breakBefore(text, offset, offset + PART_CHARACTERS);
-  const content = text.slice(offset, end);
-  const nextOffset = end < totalCharacters ? end : undefined;
+  const { content, start, end, next: nextOffset } = textPage(text, offset, PART_CHARACTERS);
   const next = nextOffset ? `Call again with offset=${nextOffset} for more.` : 'This is the end.';
   const whole = content.length === totalCharacters;
-  const position = whole ? [] : [`[Characters ${offset} to ${end} of ${totalCharacters}. ${next}]`];
+  const position = whole ? [] : [`[Characters ${start} to ${end} of ${totalCharacters}. ${next}]`];
   return {
-    data: { content, offset, totalCharacters, nextOffset, notes },
+    data: { content, offset: start, totalCharacters, nextOffset, notes },
     readable: [...notes.map((note) => `Note: ${note}`), content, ...position].join('\n\n'),
   };
 }

@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { matchesIn, pageOf } from './pages.ts';
 import { indexTools } from './tool-index.ts';
 
-it('pages any text without loss, within the limit, and never through a character', () => {
-  fc.assert(
+it('pages any text without loss, within the limit, and never through a character', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(500), (piece, times) => {
       const text = piece.repeat(times + 1);
       for (let offset = 0; offset < text.length;) {

@@ -1,4 +1,4 @@
-import { ToolError, text as textBlock } from '@plugdeck/core';
+import { ToolError, characterStart, text as textBlock, textPage } from '@plugdeck/core';
 
 // Room for the note that follows a page.
 const NOTE = 300;
@@ -6,23 +6,18 @@ const AROUND = 100;
 const MOST_MATCHES = 50;
 const LONGEST_SEARCH = 200;
 
-/** Moves a position that is inside a surrogate pair to the pair's start. */
-const whole = (text: string, at: number) =>
-  at > 0 && (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
-
 // İ is the one letter whose lower case is longer, which would move every offset after it.
 const fold = (text: string) => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 
 /** The text from `offset`, then a note on how to go on. Together they fit in `limit` characters. */
 export function pageOf(text: string, handle: string, offset: number, limit: number) {
-  const start = whole(text, offset);
-  const end = whole(text, Math.min(start + limit - NOTE, text.length));
+  const { content, start, end } = textPage(text, offset, limit - NOTE);
   const next =
     end < text.length
       ? `For more, call read_result with handle "${handle}" and offset ${end}, or with search.`
       : 'This is the end.';
   return [
-    textBlock(text.slice(start, end)),
+    textBlock(content),
     textBlock(`[Characters ${start} to ${end} of ${text.length}. ${next}]`),
   ];
 }
@@ -36,8 +31,8 @@ export function matchesIn(text: string, search: string, offset: number, limit: n
   const found: string[] = [];
   let room = limit - NOTE;
   for (let index = next(offset); index >= 0; index = next(index + needle.length)) {
-    const before = text.slice(whole(text, Math.max(0, index - AROUND)), index);
-    const after = text.slice(index, whole(text, index + search.length + AROUND));
+    const before = text.slice(characterStart(text, Math.max(0, index - AROUND)), index);
+    const after = text.slice(index, characterStart(text, index + search.length + AROUND));
     const place = `At offset ${index}: ${before}${after}`;
     room -= place.length + 2;
     if (room < 0 || found.length === MOST_MATCHES) {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { decodeText } from '../extract/decode.ts';
+import { readText } from '../extract/decode.ts';
 
 interface Layer {
   /** The directory that the patterns are relative to. */
@@ -11,7 +11,7 @@ interface Layer {
 
 function readPatterns(path: string) {
   const exists = existsSync(path) && statSync(path).isFile();
-  return exists ? decodeText(readFileSync(path)) : '';
+  return exists ? readText(readFileSync(path)) : '';
 }
 
 // As git does by default: letter case counts where the file system tells names apart by it.

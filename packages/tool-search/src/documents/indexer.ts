@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isToolError } from '@plugdeck/core';
-import { decodeText } from '../extract/decode.ts';
+import { readText } from '../extract/decode.ts';
 import { Extractor } from '../extract/extractor.ts';
 import { readListedFile } from '../extract/read-file.ts';
 import { Folders } from './folders.ts';
@@ -38,7 +38,7 @@ export class Indexer {
     this.#lanes = {
       plain: {
         waiting: new Map(),
-        read: ({ path, format }) => decodeText(readListedFile(path, format)),
+        read: ({ path, format }) => readText(readListedFile(path, format)),
       },
       parsed: {
         waiting: new Map(),

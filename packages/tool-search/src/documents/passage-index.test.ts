@@ -64,7 +64,7 @@ test('names the words that nothing holds', () => {
   expect(index.search('redis walrus 上海', 5).unmatched).toEqual(['walrus', '上海']);
 });
 
-test('no query is a syntax error', () => {
+test('no query is a syntax error', async () => {
   const sign = fc.constantFrom(
     ...'"\'()*^:-+{}, \0'.split(''),
     ' OR ',
@@ -75,7 +75,7 @@ test('no query is a syntax error', () => {
   );
   const query = fc.oneof(fc.string({ unit: sign }), fc.string({ unit: 'binary' }));
   const answers = (text) => Array.isArray(find(text));
-  fc.assert(fc.property(query, answers), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(query, answers), { seed: 1, numRuns: 500 });
 });
 
 test('ranks a heading above a mention, and gives other files a turn', () => {
@@ -95,7 +95,7 @@ test('a long file does not crowd out the others', () => {
   expect(find('walrus', 4)).toEqual(['long', 'long', 'short', 'long']);
 });
 
-test('holds what was last added, through any run of edits and searches', () => {
+test('holds what was last added, through any run of edits and searches', async () => {
   const step = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.nat(3), fc.boolean());
   const follows = (steps) => {
     const { index, find } = indexOf({});
@@ -110,7 +110,7 @@ test('holds what was last added, through any run of edits and searches', () => {
       );
     }
   };
-  fc.assert(fc.property(fc.array(step, { maxLength: 30, size: 'max' }), follows), {
+  await fc.assert(fc.property(fc.array(step, { maxLength: 30, size: 'max' }), follows), {
     seed: 1,
     numRuns: 30,
   });

@@ -47,7 +47,7 @@ test.each([
   expect(outline(text)).toEqual(expected);
 });
 
-test('passages are short, lose nothing, and start where they say', () => {
+test('passages are short, lose nothing, and start where they say', async () => {
   const piece = fc.constantFrom(
     '\n',
     '\n\n',
@@ -69,7 +69,7 @@ test('passages are short, lose nothing, and start where they say', () => {
     const joined = passages.map((passage) => passage.text).join('');
     expect(joined.replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
   };
-  fc.assert(fc.property(fc.string({ unit: piece, maxLength: 60, size: 'max' }), holds), {
+  await fc.assert(fc.property(fc.string({ unit: piece, maxLength: 60, size: 'max' }), holds), {
     seed: 1,
   });
 });

@@ -1,5 +1,6 @@
-import { breakBefore, oneLine } from '../cutting.ts';
+import { textPage } from '@plugdeck/core';
 import { fenceTracker } from '../fences.ts';
+import { oneLine } from '../one-line.ts';
 import type { Passage } from './jobs.ts';
 
 const PASSAGE_CHARACTERS = 1200;
@@ -60,8 +61,7 @@ export function* passagesOf(text: string, hasHeadings: boolean): Generator<Passa
     const bare = end - start < 200 && /^\s*(?:#.*\s*)?$/.test(text.slice(section.start, end));
     if (bare && end < text.length) continue;
     while (start < end) {
-      const limit = start + PASSAGE_CHARACTERS;
-      const stop = end <= limit ? end : breakBefore(text, start, limit);
+      const stop = textPage(text.slice(0, end), start, PASSAGE_CHARACTERS).end;
       const piece = text.slice(start, stop).trimEnd();
       const blank = /^\n*/.exec(piece)?.[0].length ?? 0;
       const offset = start + blank;

@@ -1,7 +1,6 @@
 import { fenced } from '@plugdeck/core';
 import { ToolError } from '@plugdeck/core/worker';
-import { decodeBuffer } from 'encoding-sniffer';
-import { decodeText, tidy } from './decode.ts';
+import { readText } from './decode.ts';
 import type { Extracted, FileJob, Format, PageJob } from './jobs.ts';
 import { withAbsoluteLinks } from './markdown-links.ts';
 import { readListedFile } from './read-file.ts';
@@ -26,18 +25,11 @@ function formatOf(type: string, bytes: Uint8Array): Format {
   throw new ToolError(`It is ${name}. Only HTML, PDF, JSON and text can be read.`);
 }
 
-/** HTML as text, in the encoding that its byte order mark, `charset` or a `<meta>` tag names. */
-function decodeHtml(bytes: Uint8Array, charset?: string) {
-  const options = { defaultEncoding: 'utf-8', transportLayerEncodingLabel: charset };
-  return tidy(decodeBuffer(Buffer.from(bytes), { ...options, maxBytes: 256_000 }));
-}
-
 async function convert(bytes: Uint8Array, format: Format, charset?: string, url?: string) {
   if (format === 'pdf') return (await import('./pdf.ts')).readPdf(bytes);
+  const text = readText(bytes, { charset, webPage: format === 'html' });
   const extracted: Extracted =
-    format === 'html'
-      ? (await import('./html.ts')).readHtml(decodeHtml(bytes, charset), url)
-      : { text: decodeText(bytes, charset), notes: [] };
+    format === 'html' ? (await import('./html.ts')).readHtml(text, url) : { text, notes: [] };
   if (extracted.text.includes('\uFFFD')) {
     extracted.notes.push('Some bytes are not valid in its encoding, and appear as \uFFFD.');
   }

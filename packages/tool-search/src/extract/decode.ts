@@ -1,4 +1,4 @@
-import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { type DecodeOptions, decodeText } from '@plugdeck/core/decode';
 import { ToolError } from '@plugdeck/core/worker';
 
 // oxlint-disable-next-line no-control-regex -- these are what it removes
@@ -8,14 +8,13 @@ const KEPT_AS: Record<string, string> = { '\r\n': '\n', '\r': '\n', '\f': ' ', '
 /** Text with LF line ends and no terminal colours or control characters but tabs. */
 export const tidy = (text: string) => text.replace(CONTROLS, (control) => KEPT_AS[control] ?? '');
 
-/** Bytes as tidy text, if they are text at all. A byte order mark beats `charset`. */
-export function decodeText(bytes: Uint8Array, charset = ''): string {
-  const encoding = normalizeEncoding(charset) ?? 'utf-8';
-  const text = tidy(legacyHookDecode(bytes, encoding));
+/** Bytes as tidy text, if they are text at all. */
+export function readText(bytes: Uint8Array, options?: DecodeOptions): string {
+  const { text, encoding } = decodeText(bytes, options);
   const sample = text.slice(0, 4096);
   const lost = sample.length - sample.replaceAll('\uFFFD', '').length;
   if (lost > sample.length / 4) {
     throw new ToolError(`It is not text in ${encoding}. Save it as UTF-8.`);
   }
-  return text;
+  return tidy(text);
 }

@@ -161,12 +161,14 @@ describe('a page of plain divs', () => {
     ).toBe(`${story}\n\nEnd\n\n|a|b|\n|-|-|\n|1||`);
   });
 
-  test('loses no sentence, however it is laid out', () => {
+  test('loses no sentence, however it is laid out', async () => {
     const tags = ['div', 'p', 'table', 'tr', 'td', 'h1', 'h2', 'ul', 'li'];
     const piece = fc.constantFrom(...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]), menu, story);
     const count = (text) => text.split(story).length;
     const keeps = (pieces) => count(markdown(pieces.join(''))) === count(pieces.join(''));
-    fc.assert(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), keeps), { seed: 1 });
+    await fc.assert(fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), keeps), {
+      seed: 1,
+    });
   });
 });
 
@@ -189,7 +191,7 @@ test('refuses a table that spans out of all proportion', () => {
   expect(() => markdown(html)).toThrow('table of over');
 });
 
-test('no word is lost, however the tags are mixed up', () => {
+test('no word is lost, however the tags are mixed up', async () => {
   const names = 'p div ul ol li table tr td th caption pre code a b h2 blockquote br'.split(' ');
   const piece = fc.constantFrom(
     ...names.flatMap((name) => [`<${name}>`, `</${name}>`]),
@@ -200,5 +202,5 @@ test('no word is lost, however the tags are mixed up', () => {
     return pieces.every((_, index) => text.includes(`w${index}w`));
   };
   const pages = fc.array(piece, { maxLength: 25, size: 'max' });
-  fc.assert(fc.property(pages, keepsWords), { seed: 1, numRuns: 1000 });
+  await fc.assert(fc.property(pages, keepsWords), { seed: 1, numRuns: 1000 });
 });

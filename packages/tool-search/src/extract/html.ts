@@ -1,7 +1,7 @@
 import { ToolError } from '@plugdeck/core/worker';
 import { type Document, type Element, isTag } from 'domhandler';
 import { existsOne, findAll, findOne, textContent } from 'domutils';
-import { oneLine } from '../cutting.ts';
+import { oneLine } from '../one-line.ts';
 import { tidy } from './decode.ts';
 import { treeOf } from './html-tree.ts';
 import type { Extracted } from './jobs.ts';

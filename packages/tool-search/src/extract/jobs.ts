@@ -24,7 +24,7 @@ export interface PageJob {
   url: string;
 }
 
-/** Whether a robots.txt allows a URL. Hostile wildcard rules can take seconds to match. */
+/** Whether a robots.txt allows a URL. Thousands of wildcard rules would stall the server. */
 export interface RobotsJob {
   kind: 'robots';
   rules: string;

@@ -23,9 +23,9 @@ test.each([
   expect(resolved(text)).toBe(text);
 });
 
-test('only ever adds the base', () => {
+test('only ever adds the base', async () => {
   const unit = fc.constantFrom('[', ']', '](', ']: ', ')', '`', '```', '\n', ' ', '- ', 'b');
   const same = (text) => resolved(text).replaceAll('https://example.com/docs/', '') === text;
   const prose = fc.string({ unit, maxLength: 30 }).filter((text) => !/[(:] ?\S*`/.test(text));
-  fc.assert(fc.property(prose, same), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(prose, same), { seed: 1, numRuns: 500 });
 });

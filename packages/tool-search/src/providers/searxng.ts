@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import { oneLine } from '../cutting.ts';
+import { oneLine } from '../one-line.ts';
 import type { Provider } from './provider.ts';
 import { baseLanguage, withSiteOperators } from './query-text.ts';
 

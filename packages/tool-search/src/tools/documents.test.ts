@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -144,7 +145,7 @@ test('names what it could not read, until that is mended', async () => {
   const { at, write, search, read } = await library(
     {
       'notes/huge.txt': Buffer.alloc(10_000_001, 'a'),
-      'notes/old.txt': Buffer.from('b1b1bea9', 'hex'),
+      'notes/old.txt': createHash('shake256', { outputLength: 999 }).digest(),
     },
     { folders: ['notes', 'typo'] },
   );
@@ -163,15 +164,13 @@ test('names what it could not read, until that is mended', async () => {
     .toMatchObject({ complete: true, results: [{ path: 'typo/a.md' }] });
 });
 
-test('searches a file in an older encoding, and says that words are missing', async () => {
-  const { search } = await library({
+test('searches files in older encodings', async () => {
+  const { paths } = await library({
     'notes/a.txt': Buffer.from('A café by the sea', 'latin1'),
-    'notes/gbk.c': Buffer.from('int main(void); // \xb1\xb1\xbe\xa9\n', 'latin1'),
+    'notes/gbk.txt': Buffer.from('d0d5c3fb2cb3c7cad00ad5c5c8fd2cb1b1bea90a', 'hex'),
   });
-  const { data, text } = await search('café sea');
-  expect(data).toMatchObject({ complete: false, results: [{ path: 'notes/a.txt' }] });
-  expect(text).toContain('notes/a.txt: Some of its words are not in UTF-8');
-  expect(text).toContain('notes/gbk.c: Some of its words');
+  expect(await paths('café')).toEqual(['notes/a.txt']);
+  expect(await paths('北京')).toEqual(['notes/gbk.txt']);
 });
 
 test.runIf(process.platform === 'linux')('letter case counts in .gitignore', async () => {

@@ -51,6 +51,12 @@ test.each([
     Buffer.concat([Buffer.from('<meta charset=gb2312>'), BEIJING_IN_GBK]),
     '北京',
   ],
+  [
+    'windows-1251 that names no charset',
+    'text/html',
+    Buffer.from('3c703ecff0e8e2e5f22c20ece8f0', 'hex'),
+    'Привет, мир',
+  ],
   ['control characters', 'text/html', '<p>a\0b\x1b&#7;c', 'abc'],
   ['text about a charset', 'text/plain', '<meta charset=gbk> é\r\n', '<meta charset=gbk> é\n'],
   ['JSON', 'application/ld+json', '[9007199254740993]', '```json\n[9007199254740993]\n```'],

@@ -1,4 +1,4 @@
-import { oneLine } from '../cutting.ts';
+import { oneLine } from '../one-line.ts';
 import type { Hit, Query } from '../providers/provider.ts';
 
 const SNIPPET_CHARACTERS = 500;

@@ -2,7 +2,7 @@ import { type Deck, ToolError } from '@plugdeck/core';
 import { HttpClient, OutboundError, type Reply } from '@plugdeck/core/outbound';
 import * as z from 'zod';
 import type { ProviderSettings } from '../config.ts';
-import { oneLine } from '../cutting.ts';
+import { oneLine } from '../one-line.ts';
 import { PROVIDERS } from '../providers/index.ts';
 import type { Filter, Provider, Query } from '../providers/provider.ts';
 import { mergeHits } from './hits.ts';
