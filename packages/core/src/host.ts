@@ -35,6 +35,8 @@ export { createProgram } from './launch/program.ts';
 export { type Serving, serve } from './launch/serve.ts';
 export { reserveStdout } from './launch/stdout.ts';
 export { escapeVariables, expandVariables } from './launch/variables.ts';
+export { Cookies } from './outbound/cookies.ts';
+export { agentOptions, boundedBody, takeBasicCredentials } from './outbound/http-basics.ts';
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
 export { bearerOf, isLoopback } from './transport/http/guard.ts';

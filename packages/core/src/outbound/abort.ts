@@ -18,19 +18,12 @@ export interface Deadline {
 
 /** A signal that follows `parent`, and aborts with `reason()` after `ms`. Always call `end`. */
 export function deadline(ms: number, reason: () => Error, parent?: AbortSignal): Deadline {
-  // On Node 20, `AbortSignal.any` lets a timeout signal be collected before it fires.
   const controller = new AbortController();
-  const follow = () => controller.abort(parent?.reason);
   const timer = setTimeout(() => controller.abort(reason()), ms);
   const endsAt = performance.now() + ms;
-  if (parent?.aborted) follow();
-  parent?.addEventListener('abort', follow, { once: true });
   return {
-    signal: controller.signal,
+    signal: parent ? AbortSignal.any([parent, controller.signal]) : controller.signal,
     remainingMs: () => endsAt - performance.now(),
-    end() {
-      clearTimeout(timer);
-      parent?.removeEventListener('abort', follow);
-    },
+    end: () => clearTimeout(timer),
   };
 }

@@ -51,7 +51,7 @@ export class LoadingCache<Value> {
     const kept = this.peek(key);
     if (kept !== undefined) return kept;
     signal?.throwIfAborted();
-    const shared = this.#loads.get(key) ?? this.#start(key, load);
+    const shared = this.#loads.getOrInsertComputed(key, () => this.#start(key, load));
     shared.callers++;
     try {
       return await untilAborted(shared.result, signal);
@@ -69,8 +69,6 @@ export class LoadingCache<Value> {
       this.set(key, value);
       return value;
     });
-    const shared = { result, controller, callers: 0 };
-    this.#loads.set(key, shared);
-    return shared;
+    return { result, controller, callers: 0 };
   }
 }

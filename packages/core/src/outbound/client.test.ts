@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { freePort } from '../../../../tests/support/environment.ts';
@@ -53,6 +53,39 @@ describe('answers', () => {
     expect(await failure(client().request(server.url, { maxBytes: 1e6 }))).toMatchObject({
       reason: 'size',
     });
+  });
+
+  test.each([
+    ['gzip', gzipSync],
+    ['X-Gzip', gzipSync],
+    ['br', brotliCompressSync],
+    ['deflate', deflateSync],
+    ['zstd', zstdCompressSync],
+    ['gzip, br', (text) => brotliCompressSync(gzipSync(text))],
+  ])('gives a %s body whole or not at all', async (encoding, compress) => {
+    const text = Array.from({ length: 3000 }, (_, n) => `line ${n * n}`).join('\n');
+    const packed = compress(text);
+    const server = await serve(({ url }, response) =>
+      response
+        .writeHead(200, { 'content-encoding': encoding })
+        .end(packed.subarray(0, Number(url.searchParams.get('bytes')))),
+    );
+    const http = client({ retries: 0 });
+    const get = (bytes) => http.request(server.url, { query: { bytes } });
+    expect((await get(packed.length)).text()).toBe(text);
+    for (const bytes of [1, packed.length >> 1, packed.length - 1]) {
+      await expect(get(bytes)).rejects.toThrow('compressed answer is cut off or damaged');
+    }
+  });
+
+  test('refuses a part that it did not ask for', async () => {
+    const server = await serve(({ url }, response) =>
+      response.writeHead(206, { 'content-range': `bytes 0-3${url.pathname}` }).end('half'),
+    );
+    await expect(client().request(`${server.url}/8`)).rejects.toThrow('only a part');
+    expect((await client().request(`${server.url}/4`)).text()).toBe('half');
+    const headers = { Range: 'bytes=0-3' };
+    expect((await client().request(`${server.url}/8`, { headers })).text()).toBe('half');
   });
 
   test('stops a body that never ends at the deadline', async () => {
@@ -151,6 +184,27 @@ describe('keys', () => {
 });
 
 describe('redirects', () => {
+  test('keep their cookies for one request, each with its own host', async () => {
+    const other = await serve((_, response) => response.end());
+    const server = await serve(({ headers }, response) =>
+      headers.cookie
+        ? response.writeHead(302, { location: other.url.replace('127.0.0.1', 'localhost') }).end()
+        : response
+            .writeHead(302, {
+              location: '/',
+              'content-encoding': 'gzip',
+              'set-cookie': ['a=1', 'b=2; Path=/else', 'c=3; Domain=localhost', 'd=4'],
+            })
+            .end(),
+    );
+    const http = client();
+    await http.request(server.url);
+    await http.request(server.url);
+    const cookies = ({ requests }) => requests.map(({ headers }) => headers.cookie);
+    expect(cookies(server)).toEqual([undefined, 'a=1; d=4', undefined, 'a=1; d=4']);
+    expect(cookies(other)).toEqual([undefined, undefined]);
+  });
+
   test('can be refused, checked one by one, and do not loop', async () => {
     const server = await serve(redirectTo('/next'));
     await expect(client().request(server.url, { redirect: false })).rejects.toThrow('not followed');

@@ -1,10 +1,10 @@
 import type * as z from 'zod';
-import { Exchange } from './exchange.ts';
 import { OutboundError } from './failure.ts';
 import type { openNetwork } from './network.ts';
 import type { ClientOptions, RequestOptions } from './options.ts';
 import { HostQueue } from './queue.ts';
 import type { Reply } from './reply.ts';
+import { OutboundRequest } from './request.ts';
 
 /** One server-sent event. */
 export interface ServerEvent {
@@ -28,7 +28,7 @@ export class HttpClient {
 
   /** The whole answer. */
   async request(url: string | URL, options: RequestOptions = {}): Promise<Reply> {
-    return this.#exchange(url, options, '*/*').whole();
+    return this.#prepare(url, options, '*/*').whole();
   }
 
   /** The answer as JSON that `schema` accepts. */
@@ -37,20 +37,20 @@ export class HttpClient {
     schema: Schema,
     options: RequestOptions = {},
   ): Promise<z.output<Schema>> {
-    return (await this.#exchange(url, options, 'application/json').whole()).json(schema);
+    return (await this.#prepare(url, options, 'application/json').whole()).json(schema);
   }
 
   /** Server-sent events as they arrive. The deadline and size limit cover the whole stream. */
   async *events(url: string | URL, options: RequestOptions = {}): AsyncGenerator<ServerEvent> {
     const { createParser } = await import('eventsource-parser');
-    const exchange = this.#exchange(url, options, 'text/event-stream');
+    const request = this.#prepare(url, options, 'text/event-stream');
     try {
-      const opened = await exchange.attempt((answer) => answer);
+      const opened = await request.attempt((answer) => answer);
       const isStream = /^text\/event-stream/i.test(opened.headers.get('content-type') ?? '');
       const events: ServerEvent[] = [];
       const parser = createParser({ onEvent: (event) => events.push(event) });
       const decoder = new TextDecoder();
-      for await (const chunk of exchange.chunks(opened)) {
+      for await (const chunk of request.chunks(opened)) {
         if (!isStream) break;
         parser.feed(decoder.decode(chunk, { stream: true }));
         yield* events.splice(0);
@@ -58,11 +58,11 @@ export class HttpClient {
       if (!isStream) {
         throw new OutboundError(
           'format',
-          `${exchange.service} did not answer with an event stream.`,
+          `${request.service} did not answer with an event stream.`,
         );
       }
     } finally {
-      exchange.end();
+      request.end();
     }
   }
 
@@ -72,7 +72,7 @@ export class HttpClient {
     await network?.close();
   }
 
-  #exchange(url: string | URL, options: RequestOptions, accept: string) {
+  #prepare(url: string | URL, options: RequestOptions, accept: string) {
     const {
       signal,
       timeoutMs = this.#options.timeoutMs,
@@ -81,7 +81,7 @@ export class HttpClient {
     } = options;
     const headers = { accept, ...options.headers };
     const merged = { ...this.#options, ...options, signal, timeoutMs, maxBytes, retries, headers };
-    return new Exchange(url, merged, this.#queue, () => {
+    return new OutboundRequest(url, merged, this.#queue, () => {
       this.#network ??= import('./network.ts').then((module) => module.openNetwork(this.#options));
       return this.#network;
     });

@@ -34,7 +34,7 @@ const CAUSES: [RegExp, string][] = [
   [/ECONNRESET|EPIPE|UND_ERR_SOCKET|LENGTH_MISMATCH/, 'the connection broke off'],
   [/CERT|SIGNATURE/, 'its certificate is not trusted. NODE_EXTRA_CA_CERTS adds a private CA'],
   [/SSL|TLS/, 'TLS failed. Check whether the address should start with http://'],
-  [/^Z_|^ERR__ERROR|ZSTD/, 'its compressed answer is damaged'],
+  [/^Z_|^ERR__ERROR|ZSTD/, 'its compressed answer is cut off or damaged'],
   [/UND_ERR_ABORTED|UND_ERR_PRX/, 'the proxy refused the connection'],
   [/bad port/, 'that port belongs to another protocol'],
 ];
@@ -42,10 +42,10 @@ const CAUSES: [RegExp, string][] = [
 /** Explains what `fetch` threw. Only codes are read, because its messages can quote the URL. */
 export function networkFailure(service: string, error: unknown): OutboundError {
   let code = '';
-  for (let link = error; link instanceof Error; link = link.cause) {
-    if (link instanceof OutboundError) return link;
-    if ('code' in link && typeof link.code === 'string') code = link.code;
-    else if (link.message === 'bad port') code = link.message;
+  for (let inner = error; inner instanceof Error; inner = inner.cause) {
+    if (inner instanceof OutboundError) return inner;
+    if ('code' in inner && typeof inner.code === 'string') code = inner.code;
+    else if (inner.message === 'bad port') code = inner.message;
   }
   const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? (code || 'no valid answer');
   return new OutboundError('network', `The request to ${service} failed: ${cause}.`);

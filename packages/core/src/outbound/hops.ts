@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import { OutboundError } from './failure.ts';
+import { takeBasicCredentials } from './http-basics.ts';
 import type { RequestOptions } from './options.ts';
 
 /** One request as it goes on the wire. */
@@ -26,13 +27,8 @@ export function firstHop(address: string | URL, options: RequestOptions, userAge
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
   const body = options.json === undefined ? undefined : JSON.stringify(options.json);
-  const headers: Hop['headers'] = { 'user-agent': userAgent };
+  const headers: Hop['headers'] = { 'user-agent': userAgent, ...takeBasicCredentials(url) };
   if (body) headers['content-type'] = 'application/json';
-  if (url.username || url.password) {
-    const login = Buffer.from(unescape(`${url.username}:${url.password}`));
-    headers.authorization = `Basic ${login.toString('base64')}`;
-    url.username = url.password = '';
-  }
   for (const [name, value] of Object.entries(options.headers ?? {})) {
     if (value === undefined) continue;
     if (/[^\t -~]/.test(value.trim())) {

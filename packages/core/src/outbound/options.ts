@@ -30,6 +30,8 @@ export interface ClientOptions extends Bounds {
 /** One request. */
 export interface RequestOptions extends Bounds {
   signal?: AbortSignal;
+  /** Pass `call.caller`, so that callers take turns at a busy host. */
+  caller?: { id: string };
   /** Default GET, or POST when there is `json`. */
   method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   /** Added to the URL's query. `undefined` values are left out. */

@@ -16,7 +16,7 @@ test.each([
   [1, 1000, [0, 1100, 2200, 0]],
 ])('%i at once, %i ms apart, each host by itself', async (concurrency, intervalMs, starts) => {
   const queue = new HostQueue(concurrency, intervalMs);
-  const runs = ['a', 'a', 'a', 'b'].map((host) => queue.run(host, signal, takes(100)));
+  const runs = ['a', 'a', 'a', 'b'].map((host) => queue.run(host, { signal }, takes(100)));
   await vi.runAllTimersAsync();
   expect(await Promise.all(runs)).toEqual(starts);
 });
@@ -24,13 +24,13 @@ test.each([
 test('is bounded, and a cancelled request gives up its place unsent', async () => {
   const queue = new HostQueue(1, 0);
   const send = vi.fn();
-  void queue.run('a', signal, takes(100));
+  void queue.run('a', { signal }, takes(100));
   const controllers = Array.from({ length: 256 }, () => new AbortController());
-  const waiting = controllers.map((controller) => queue.run('a', controller.signal, send));
-  await expect(queue.run('a', signal, send)).rejects.toMatchObject({ reason: 'busy' });
+  const waiting = controllers.map((controller) => queue.run('a', controller, send));
+  await expect(queue.run('a', { signal }, send)).rejects.toMatchObject({ reason: 'busy' });
   for (const controller of controllers) controller.abort();
   await Promise.allSettled(waiting);
-  const next = queue.run('a', signal, takes(1));
+  const next = queue.run('a', { signal }, takes(1));
   await vi.runAllTimersAsync();
   expect(await next).toBe(100);
   expect(send).not.toHaveBeenCalled();

@@ -1,16 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Deadline, deadline, untilAborted } from './abort.ts';
+import { BufferedReply } from './buffered-reply.ts';
+import { Cookies } from './cookies.ts';
 import { OutboundError, networkFailure, statusFailure } from './failure.ts';
 import { type Hop, firstHop, nextHop } from './hops.ts';
+import { boundedBody } from './http-basics.ts';
 import type { openNetwork } from './network.ts';
 import type { ClientOptions, RequestOptions } from './options.ts';
 import type { HostQueue } from './queue.ts';
-import { Reply, type ReplyHead } from './reply.ts';
+import type { Reply, ReplyHead } from './reply.ts';
 
 const MAX_REDIRECTS = 10;
 const MAX_ERROR_BYTES = 64_000;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const PASSING_FAULTS = new Set([408, 502, 503, 504]);
+const TRANSIENT_STATUSES = new Set([408, 502, 503, 504]);
 
 /** An accepted answer whose body is still to come. */
 export interface Opened extends ReplyHead {
@@ -18,7 +21,7 @@ export interface Opened extends ReplyHead {
 }
 
 /** One request from start to end: its deadline, attempts and redirects. */
-export class Exchange {
+export class OutboundRequest {
   readonly service: string;
   readonly #first: Hop;
   readonly #deadline: Deadline;
@@ -53,13 +56,12 @@ export class Exchange {
   /** Runs to the end of the body. */
   whole(): Promise<Reply> {
     return this.attempt(async (opened) => {
-      const chunks: Uint8Array[] = [];
-      for await (const chunk of this.chunks(opened)) chunks.push(chunk);
-      return new Reply(this.service, opened, Buffer.concat(chunks));
+      const chunks = await Array.fromAsync(this.chunks(opened));
+      return new BufferedReply(this.service, opened, Buffer.concat(chunks));
     }).finally(() => this.end());
   }
 
-  /** Sends the request and hands the answer to `read`; again after a fault that may pass. */
+  /** Sends the request and hands the answer to `read`; again after a transient fault. */
   async attempt<Value>(read: (opened: Opened) => Value | Promise<Value>): Promise<Value> {
     const { signal, remainingMs } = this.#deadline;
     const { retries = 2, idempotent = /^(?:GET|HEAD)$/.test(this.#first.method) } = this.options;
@@ -77,15 +79,9 @@ export class Exchange {
   /** The body as it arrives, up to the size limit. Leaving early closes the connection. */
   async *chunks({ body }: Opened): AsyncGenerator<Uint8Array> {
     const { maxBytes = 5_000_000 } = this.options;
-    let size = 0;
+    const message = `The answer from ${this.service} is over the limit of ${maxBytes / 1e6} MB.`;
     try {
-      for await (const chunk of body ?? []) {
-        if ((size += chunk.length) > maxBytes) {
-          const limit = `the limit of ${maxBytes / 1e6} MB`;
-          throw new OutboundError('size', `The answer from ${this.service} is over ${limit}.`);
-        }
-        yield chunk;
-      }
+      yield* boundedBody(body, maxBytes, () => new OutboundError('size', message));
     } catch (error) {
       this.#fail(error);
     }
@@ -93,16 +89,27 @@ export class Exchange {
 
   async #open(): Promise<Opened> {
     const { signal } = this.#deadline;
-    const { redirect, accept = (status) => status >= 200 && status < 300 } = this.options;
+    const { caller, redirect, accept = (status) => status >= 200 && status < 300 } = this.options;
     const network = await this.network();
+    const cookies = new Cookies();
     for (let hop = this.#first, followed = 0; ; followed++) {
-      const { url, ...init } = hop;
+      const { url } = hop;
+      const init = {
+        method: hop.method,
+        body: hop.body,
+        headers: cookies.addTo(hop.headers, url),
+        signal,
+      };
       const { status, headers, body } = await this.queue
-        .run(url.host, signal, () => network.send(url, { ...init, signal }))
+        .run(url.host, { caller, signal }, () => network.send(url, init))
         .catch((error: unknown) => this.#fail(error));
       const location = REDIRECTS.has(status) ? headers.get('location') : null;
       if (location === null) {
         const opened = { status, headers, url, body };
+        if (status === 206 && !hop.headers.range && !isWholeRange(headers.get('content-range'))) {
+          await body?.cancel().catch(() => undefined);
+          throw new OutboundError('format', `${this.service} sent only a part of its answer.`);
+        }
         if (accept(status)) return opened;
         throw statusFailure(this.service, await this.#errorReply(opened));
       }
@@ -114,6 +121,7 @@ export class Exchange {
         throw new OutboundError('redirect', `${this.service} redirects ${next}.`);
       }
       if (redirect) await untilAborted(Promise.resolve(redirect(next.url, signal)), signal);
+      await cookies.store(url, headers.getSetCookie());
       hop = next;
     }
   }
@@ -132,13 +140,18 @@ export class Exchange {
     // Services quote the key that they refuse.
     let text = bytes.toString();
     for (const secret of this.#secrets) text = text.replaceAll(secret, '[redacted]');
-    return new Reply(this.service, opened, Buffer.from(text).subarray(0, MAX_ERROR_BYTES));
+    return new BufferedReply(this.service, opened, Buffer.from(text).subarray(0, MAX_ERROR_BYTES));
   }
 
   #fail(error: unknown): never {
     this.#deadline.signal.throwIfAborted();
     throw networkFailure(this.service, error);
   }
+}
+
+function isWholeRange(contentRange: string | null) {
+  const [, last, size] = /^bytes 0-(\d+)\/(\d+)$/.exec(contentRange ?? '') ?? [];
+  return Number(last) + 1 === Number(size);
 }
 
 function retryDelay(error: unknown, made: number): number | undefined {
@@ -148,5 +161,5 @@ function retryDelay(error: unknown, made: number): number | undefined {
   const { status, retryAfterMs } = error.reply;
   // A throttle that names no time is usually a quota, and failed requests count against it.
   if (status === 429) return retryAfterMs;
-  return PASSING_FAULTS.has(status) ? (retryAfterMs ?? backoffMs) : undefined;
+  return TRANSIENT_STATUSES.has(status) ? (retryAfterMs ?? backoffMs) : undefined;
 }
