@@ -19,11 +19,11 @@ import {
 } from '@plugdeck/core';
 import { type Kernel, assertJson, isRecord, mirrorsHeaders } from '@plugdeck/core/host';
 import { filterOf } from './filter.ts';
-import { Links } from './links.ts';
-import { type Errand, relay } from './relay.ts';
+import { LinkedResources } from './linked-resources.ts';
+import { type RelayedRequest, relay } from './relay.ts';
 import type { Upstream } from './upstream.ts';
-import { parameterHeaders } from './wire/headers.ts';
-import type { Fields } from './wire/wire.ts';
+import { parameterHeaders } from './transport/headers.ts';
+import type { Fields } from './transport/transport.ts';
 
 const NO_VALUES: CompleteResult = { completion: { values: [] } };
 
@@ -38,7 +38,7 @@ const isPlainText = (block: unknown) =>
 /** Turns what one server lists into entries that lead back to it. */
 export class Entries {
   readonly filter;
-  readonly #links: Links;
+  readonly #links: LinkedResources;
   readonly #timeoutMs?: number;
   readonly upstream: Upstream;
   private readonly kernel: Kernel;
@@ -48,7 +48,7 @@ export class Entries {
     this.kernel = kernel;
     const { name, settings } = upstream;
     this.filter = filterOf(name, settings);
-    this.#links = new Links(name, kernel);
+    this.#links = new LinkedResources(name, kernel);
     this.#timeoutMs = settings.timeoutSeconds && settings.timeoutSeconds * 1000;
   }
 
@@ -150,8 +150,8 @@ export class Entries {
     };
   }
 
-  #send(errand: Errand, call: Call) {
-    return relay(this.upstream, errand, call, this.kernel.secrets);
+  #send(request: RelayedRequest, call: Call) {
+    return relay(this.upstream, request, call, this.kernel.secrets);
   }
 
   #checked(result: object, valid: boolean): Result {

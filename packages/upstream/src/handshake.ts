@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LATEST_PROTOCOL_VERSION, ProtocolError } from '@modelcontextprotocol/server';
 import { MODERN } from '@plugdeck/core/host';
-import type { Link } from './link.ts';
+import type { Connection } from './connection.ts';
 import { CLIENT, request } from './requests.ts';
-import { WireError } from './wire/wire.ts';
+import { UpstreamError } from './transport/transport.ts';
 
 // One session serves every client, so it cannot offer one client's roots.
 const SHARED_CAPABILITIES = { elicitation: { form: {}, url: {} }, sampling: { tools: {} } };
@@ -15,30 +15,30 @@ const OVERTAKEN_MS = 250;
  * Some servers say nothing to a method that they do not know, which looks like a slow start. Every
  * server answers `tools/list` somehow, so this settles when one has plainly skipped what came before.
  */
-async function skipped(link: Link, signal: AbortSignal) {
+async function skipped(connection: Connection, signal: AbortSignal) {
   await delay(NUDGE_MS, undefined, { signal });
-  await request(link, 'tools/list').catch(() => {});
+  await request(connection, 'tools/list').catch(() => {});
   await delay(OVERTAKEN_MS, undefined, { signal });
 }
 
-/** Asks whether the server speaks 2026-07-28. On `modern` the link is ready; on `lost`, useless. */
-export async function discover(link: Link, overStdio: boolean) {
+/** Asks whether the server speaks 2026-07-28. On `modern` the connection is ready; on `lost`, useless. */
+export async function discover(connection: Connection, overStdio: boolean) {
   const done = new AbortController();
-  const id = link.nextId;
-  const answer = request(link, 'server/discover');
+  const id = connection.nextId;
+  const answer = request(connection, 'server/discover');
   if (overStdio)
-    skipped(link, done.signal).then(
-      () => link.forget(id)?.resolve({}),
+    skipped(connection, done.signal).then(
+      () => connection.forget(id)?.resolve({}),
       () => {},
     );
   try {
     const result = await answer;
     const { supportedVersions } = result;
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN)) return 'older';
-    link.agree(MODERN, result);
+    connection.agree(MODERN, result);
     return 'modern';
   } catch (error) {
-    if (!(error instanceof WireError)) return 'older';
+    if (!(error instanceof UpstreamError)) return 'older';
     if (error.details.unsent) throw error;
     return 'lost';
   } finally {
@@ -47,23 +47,24 @@ export async function discover(link: Link, overStdio: boolean) {
 }
 
 /** Opens a session in a revision before 2026-07-28. */
-export async function initialize(link: Link): Promise<void> {
-  const result = await request(link, 'initialize', {
+export async function initialize(connection: Connection): Promise<void> {
+  const result = await request(connection, 'initialize', {
     protocolVersion: LATEST_PROTOCOL_VERSION,
     capabilities: SHARED_CAPABILITIES,
     clientInfo: CLIENT,
   }).catch((error: unknown) => {
     throw error instanceof ProtocolError
-      ? new WireError(`refused to initialize: ${error.message}`)
+      ? new UpstreamError(`refused to initialize: ${error.message}`)
       : error;
   });
   const { protocolVersion } = result;
   if (typeof protocolVersion !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(protocolVersion)) {
-    throw new WireError('answered initialize without a protocol version');
+    throw new UpstreamError('answered initialize without a protocol version');
   }
   // Whatever it claims, a server that took `initialize` keeps a session's rules.
-  link.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, result);
-  await link.notify('notifications/initialized');
+  connection.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, result);
+  await connection.notify('notifications/initialized');
   // Each client's own level is applied on the way out.
-  if (link.offers('logging')) request(link, 'logging/setLevel', { level: 'debug' }).catch(() => {});
+  if (connection.offers('logging'))
+    request(connection, 'logging/setLevel', { level: 'debug' }).catch(() => {});
 }

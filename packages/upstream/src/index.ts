@@ -1,5 +1,5 @@
 import type { ConfigFile, Kernel } from '@plugdeck/core/host';
-import type { Fleet } from './fleet.ts';
+import type { Supervisor } from './supervisor.ts';
 import { type ServerSettings, isDisabled } from './settings.ts';
 
 export { isDisabled, upstreamShape, urlOf, withoutIdleServers } from './settings.ts';
@@ -22,7 +22,7 @@ export const FIRST_LIST_MS = 5000;
 /** The servers of `mcpServers`. Their code loads with the first of them. */
 export class Upstreams {
   /** Absent until a server is configured. */
-  fleet?: Fleet;
+  supervisor?: Supervisor;
   #names: string[] = [];
   private readonly kernel: Kernel;
   private readonly file: ConfigFile;
@@ -36,15 +36,15 @@ export class Upstreams {
   async apply(servers: Record<string, ServerSettings>): Promise<void> {
     const enabled = new Map(Object.entries(servers).filter(([, one]) => !isDisabled(one)));
     if (enabled.size > 0)
-      this.fleet ??= new (await import('./fleet.ts')).Fleet(this.kernel, this.file);
-    await this.fleet?.apply(enabled);
+      this.supervisor ??= new (await import('./supervisor.ts')).Supervisor(this.kernel, this.file);
+    await this.supervisor?.apply(enabled);
     this.#names = Object.keys(servers);
   }
 
   /** Waits until every server has started or failed to, or `enough` holds, or `ms` have passed. */
   started(ms: number, enough = () => false): Promise<void> {
-    const starts = [...(this.fleet?.members.values() ?? [])].map(
-      ({ shelf }) => shelf.entries.upstream.started,
+    const starts = [...(this.supervisor?.servers.values() ?? [])].map(
+      ({ registrations }) => registrations.entries.upstream.started,
     );
     if (starts.length === 0) return Promise.resolve();
     return new Promise((resolve) => {
@@ -57,9 +57,9 @@ export class Upstreams {
   /** Every configured server as it is now. It asks none of them anything. */
   status(): UpstreamStatus[] {
     return this.#names.map((name) => {
-      const shelf = this.fleet?.members.get(name)?.shelf;
-      if (!shelf) return { name, state: 'disabled', tools: 0 };
-      const { state, link, settings, lastError: error } = shelf.entries.upstream;
+      const registrations = this.supervisor?.servers.get(name)?.registrations;
+      if (!registrations) return { name, state: 'disabled', tools: 0 };
+      const { state, connection, settings, lastError: error } = registrations.entries.upstream;
       const lastError = error && this.kernel.secrets.redact(`It ${error.message}.`);
       const transport = settings.command ? 'stdio' : 'http';
       return {
@@ -67,8 +67,8 @@ export class Upstreams {
         state,
         lastError,
         transport,
-        revision: link?.revision,
-        tools: shelf.tools.length,
+        revision: connection?.revision,
+        tools: registrations.tools.length,
       };
     });
   }

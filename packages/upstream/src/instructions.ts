@@ -1,13 +1,13 @@
 import type { Kernel } from '@plugdeck/core/host';
-import { keyOf } from './links.ts';
+import { keyOf } from './linked-resources.ts';
 import { namesFor } from './names.ts';
-import type { Shelf } from './shelf.ts';
+import type { Registrations } from './registrations.ts';
 
 const LONGEST = 4000;
 
 type Catalog = Kernel['catalog'];
 
-function sectionOf({ instructions, entries }: Shelf, all: Catalog, view: Catalog) {
+function sectionOf({ instructions, entries }: Registrations, all: Catalog, view: Catalog) {
   if (!instructions) return [];
   const { name, settings } = entries.upstream;
   const own = (catalog: Catalog) =>
@@ -26,7 +26,10 @@ function sectionOf({ instructions, entries }: Shelf, all: Catalog, view: Catalog
 }
 
 /** The servers' instructions as one text for each caller, until any of them changes. */
-export function instructionsOf(kernel: Kernel, shelves: Shelf[]): Kernel['instructionsFor'] {
+export function instructionsOf(
+  kernel: Kernel,
+  servers: Registrations[],
+): Kernel['instructionsFor'] {
   // The SDK asks each time that it builds a server, which is for every request in 2026-07-28.
   const texts = new WeakMap<Catalog, string>();
   return (caller) => {
@@ -34,7 +37,9 @@ export function instructionsOf(kernel: Kernel, shelves: Shelf[]): Kernel['instru
     const view = catalog.visibleTo(caller);
     const text =
       texts.get(view) ??
-      shelves.flatMap((shelf) => sectionOf(shelf, catalog, view)).join('\n\n---\n\n');
+      servers
+        .flatMap((registrations) => sectionOf(registrations, catalog, view))
+        .join('\n\n---\n\n');
     texts.set(view, text);
     return text || undefined;
   };

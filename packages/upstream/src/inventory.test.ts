@@ -1,20 +1,20 @@
 import { expect, it } from 'vitest';
 import { type ListName, fetchList } from './inventory.ts';
-import { Link } from './link.ts';
+import { Connection } from './connection.ts';
 
 const ignore = () => {};
 
 /** What the gateway makes of a server's list. */
 function fetched(list: ListName, items: object[], revision = '2025-11-25') {
-  const link = new Link(
+  const connection = new Connection(
     (events) => ({
       send: ({ id }) => queueMicrotask(() => events.message({ id, result: { [list]: items } })),
       close: async () => {},
     }),
     { incoming: ignore, missed: ignore, broken: ignore },
   );
-  link.agree(revision, {});
-  return fetchList(link, list);
+  connection.agree(revision, {});
+  return fetchList(connection, list);
 }
 
 it('takes an output schema without a type for an object, only before 2026-07-28', async () => {

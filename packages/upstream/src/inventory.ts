@@ -8,9 +8,9 @@ import {
   isSpecType,
 } from '@modelcontextprotocol/server';
 import { assertJson, isRecord, matcher } from '@plugdeck/core/host';
-import type { Link } from './link.ts';
+import type { Connection } from './connection.ts';
 import { request } from './requests.ts';
-import { WireError } from './wire/wire.ts';
+import { UpstreamError } from './transport/transport.ts';
 
 /** What a server lists, under its own names. */
 export interface Inventory {
@@ -44,7 +44,7 @@ const asObjectSchema = (schema: unknown) =>
   isRecord(schema) && !('type' in schema) ? { type: 'object', ...schema } : schema;
 
 // Many servers write `null` for a field that they leave out, `{}` for no parameters, or no name.
-function mend(list: ListName, item: unknown, { modern }: Link) {
+function mend(list: ListName, item: unknown, { modern }: Connection) {
   if (!isRecord(item)) return item;
   const kept = Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
   if (list !== 'tools') return { ...kept, name: kept.name ?? kept.uri ?? kept.uriTemplate };
@@ -68,17 +68,17 @@ function isValid(list: ListName, item: unknown) {
  * Every page of a list. An item that is not valid MCP is left out with a warning, since a client
  * would refuse the gateway's whole list for it.
  */
-export async function fetchList(link: Link, list: ListName) {
+export async function fetchList(connection: Connection, list: ListName) {
   const method = list === 'resourceTemplates' ? 'resources/templates/list' : `${list}/list`;
   const listed: unknown[] = [];
   const warnings: string[] = [];
   const cursors = new Set<unknown>();
   for (let cursor: unknown; !cursors.has(cursor);) {
     cursors.add(cursor);
-    const page = await request(link, method, { cursor }).catch((error: unknown) => {
+    const page = await request(connection, method, { cursor }).catch((error: unknown) => {
       if (!(error instanceof ProtocolError)) throw error;
       if (error.code === ProtocolErrorCode.MethodNotFound) return undefined;
-      throw new WireError(`refused ${method}: ${error.message}`);
+      throw new UpstreamError(`refused ${method}: ${error.message}`);
     });
     for (const item of [page?.[list] ?? []].flat()) listed.push(item);
     cursor = page?.nextCursor || undefined;
@@ -87,7 +87,7 @@ export async function fetchList(link: Link, list: ListName) {
       break;
     }
   }
-  const items = listed.slice(0, MOST_ENTRIES).map((item) => mend(list, item, link));
+  const items = listed.slice(0, MOST_ENTRIES).map((item) => mend(list, item, connection));
   const invalid = new Set(items.filter((item) => !isValid(list, item)));
   if (invalid.size > 0) {
     const names = [...invalid]

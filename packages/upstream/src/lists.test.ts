@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { Link } from './link.ts';
+import { Connection } from './connection.ts';
 import { Lists } from './lists.ts';
 
 const ignore = () => {};
@@ -8,7 +8,7 @@ const ignore = () => {};
 function listsOf(...tools: string[]) {
   vi.useFakeTimers();
   const server = { tools, asked: 0, ms: 10 };
-  const link = new Link(
+  const connection = new Connection(
     (events) => ({
       send({ id }) {
         server.asked++;
@@ -19,38 +19,38 @@ function listsOf(...tools: string[]) {
     }),
     { incoming: ignore, missed: ignore, broken: ignore },
   );
-  link.agree('2025-11-25', { capabilities: { tools: {} } });
+  connection.agree('2025-11-25', { capabilities: { tools: {} } });
   const lists = new Lists({ debug: ignore, info: ignore, warn: ignore, error: ignore }, ignore);
-  return { server, link, lists, names: () => lists.inventory.tools.map(({ name }) => name) };
+  return { server, connection, lists, names: () => lists.inventory.tools.map(({ name }) => name) };
 }
 
 afterEach(() => void vi.useRealTimers());
 
 it('waits for a list that an announcement has already sent for', async () => {
-  const { link, lists, names } = listsOf('a');
-  void lists.refresh(link, 'tools');
-  const first = lists.refresh(link).then(names);
+  const { connection, lists, names } = listsOf('a');
+  void lists.refresh(connection, 'tools');
+  const first = lists.refresh(connection).then(names);
   await vi.advanceTimersByTimeAsync(1000);
   expect(await first).toEqual(['a']);
 });
 
-it('finds a change that is never announced, and stops asking when the link closes', async () => {
-  const { server, link, lists, names } = listsOf('a');
-  void lists.refresh(link);
+it('finds a change that is never announced, and stops asking when the connection closes', async () => {
+  const { server, connection, lists, names } = listsOf('a');
+  void lists.refresh(connection);
   server.tools = ['b'];
   await vi.advanceTimersByTimeAsync(59_000);
   expect(names()).toEqual(['a']);
   await vi.advanceTimersByTimeAsync(2000);
   expect(names()).toEqual(['b']);
-  void link.close();
+  void connection.close();
   await vi.advanceTimersByTimeAsync(600_000);
   expect(server.asked).toBe(2);
 });
 
 it('asks less often for a list that is slow to come', async () => {
-  const { server, link, lists } = listsOf('a');
+  const { server, connection, lists } = listsOf('a');
   server.ms = 5000;
-  void lists.refresh(link);
+  void lists.refresh(connection);
   await vi.advanceTimersByTimeAsync(500_000);
   expect(server.asked).toBe(1);
   await vi.advanceTimersByTimeAsync(10_000);

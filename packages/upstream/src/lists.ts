@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Logger, messageOf } from '@plugdeck/core';
 import { type Inventory, LISTS, type ListName, fetchList } from './inventory.ts';
-import type { Link } from './link.ts';
+import type { Connection } from './connection.ts';
 
 // A server that announces a change each time that it is listed must not keep us busy.
 const PAUSE_MS = 100;
@@ -12,7 +12,7 @@ const REST_FACTOR = 100;
 
 /** One fetch of a list, and the pause after it. */
 interface Run {
-  link: Link;
+  connection: Connection;
   /** Whether a change was announced since it began. */
   stale: boolean;
   failure: Promise<unknown>;
@@ -42,28 +42,30 @@ export class Lists {
   }
 
   /** Fetches the lists of one capability, or of all. Resolves with the error if the tools failed. */
-  async refresh(link: Link, only?: string): Promise<unknown> {
+  async refresh(connection: Connection, only?: string): Promise<unknown> {
     const first = !this.complete;
     const [toolsFailure] = await Promise.all(
       Object.entries(LISTS)
         .filter(([capability]) => only === undefined || capability === only)
-        .flatMap(([capability, lists]) => lists.map((list) => this.#run(link, capability, list))),
+        .flatMap(([capability, lists]) =>
+          lists.map((list) => this.#run(connection, capability, list)),
+        ),
     );
     if (first) this.changed();
     return toolsFailure;
   }
 
-  #run(link: Link, capability: string, list: ListName): Promise<unknown> {
+  #run(connection: Connection, capability: string, list: ListName): Promise<unknown> {
     const running = this.#runs.get(list);
-    if (running?.link === link) {
+    if (running?.connection === connection) {
       running.stale = true;
       return running.failure;
     }
     const began = performance.now();
-    const again = () => void (link.closing || this.#run(link, capability, list));
+    const again = () => void (connection.closing || this.#run(connection, capability, list));
     const after = (ms: number, next: () => void) =>
       this.#timers.set(list, setTimeout(next, ms).unref());
-    const failure = this.#fetch(link, capability, list).finally(() => {
+    const failure = this.#fetch(connection, capability, list).finally(() => {
       if (this.#runs.get(list) !== run) return;
       const rest = Math.max(AGAIN_MS, (performance.now() - began) * REST_FACTOR);
       after(PAUSE_MS, () => {
@@ -71,27 +73,28 @@ export class Lists {
         after(run.stale ? 0 : rest, again);
       });
     });
-    const run = { link, stale: false, failure };
+    const run = { connection, stale: false, failure };
     clearTimeout(this.#timers.get(list));
     this.#runs.set(list, run);
     return failure;
   }
 
-  async #fetch(link: Link, capability: string, list: ListName): Promise<unknown> {
+  async #fetch(connection: Connection, capability: string, list: ListName): Promise<unknown> {
     // Some hand-written servers have tools and declare nothing.
     const offered =
-      link.offers(capability) || (list === 'tools' && Object.keys(link.capabilities).length === 0);
+      connection.offers(capability) ||
+      (list === 'tools' && Object.keys(connection.capabilities).length === 0);
     try {
       const { items, warnings } = offered
-        ? await fetchList(link, list)
+        ? await fetchList(connection, list)
         : { items: [], warnings: [] };
-      if (link.closing) return undefined;
+      if (connection.closing) return undefined;
       this.#warn(list, warnings);
       if (isDeepStrictEqual(items, this.inventory[list])) return undefined;
       this.inventory = { ...this.inventory, [list]: items };
       return this.changed();
     } catch (error) {
-      if (!link.closing)
+      if (!connection.closing)
         this.#warn(list, [`Its ${list} may be out of date: it ${messageOf(error)}.`]);
       return error;
     }

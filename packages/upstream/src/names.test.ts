@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Claims } from './claims.ts';
+import { NameTable } from './name-table.ts';
 import { namesFor, uriPrefix } from './names.ts';
 
 const anyName = fc.oneof(
@@ -15,10 +15,8 @@ it('gives any tools of any servers legal names that differ', () => {
   });
   fc.assert(
     fc.property(servers, fc.constantFrom(undefined, '', 'p'), (tools, prefix) => {
-      const claims = new Claims();
-      const names = tools.map(([server, own]) =>
-        claims.name('tool', namesFor(server, prefix, own)),
-      );
+      const table = new NameTable();
+      const names = tools.map(([server, own]) => table.name('tool', namesFor(server, prefix, own)));
       for (const name of names) expect(name).toMatch(/^[\w-]{1,60}$/);
       expect(new Set(names).size).toBe(tools.length);
     }),
@@ -52,7 +50,7 @@ it.each([
   [['uri', 'db://users'], ['template', 'db://{table}'], false],
   [['template', 'db://a/{id}'], ['template', 'db://b/{id}'], true],
 ])('after %j, lets another server have %j: %s', ([kind, first], [nextKind, second], free) => {
-  const claims = new Claims();
-  claims[kind]('one', first);
-  expect(claims[nextKind]('two', second)).toBe(free);
+  const table = new NameTable();
+  table[kind]('one', first);
+  expect(table[nextKind]('two', second)).toBe(free);
 });

@@ -6,14 +6,14 @@ import {
 } from '@modelcontextprotocol/server';
 import { type Call, ToolError } from '@plugdeck/core';
 import { type Secrets, isRecord } from '@plugdeck/core/host';
-import { Flight } from './flight.ts';
-import type { Link } from './link.ts';
+import { PendingCall } from './pending-call.ts';
+import type { Connection } from './connection.ts';
 import { envelope } from './requests.ts';
 import type { Upstream } from './upstream.ts';
-import { type Fields, WireError } from './wire/wire.ts';
+import { type Fields, UpstreamError } from './transport/transport.ts';
 
 /** One request for a server, in its own names. */
-export interface Errand {
+export interface RelayedRequest {
   method: string;
   params: Fields;
   headers?: Record<string, string>;
@@ -31,35 +31,49 @@ function capabilitiesOf(call: Call) {
   };
 }
 
-function launch(upstream: Upstream, link: Link, { method, params, headers }: Errand, call: Call) {
-  const flight = new Flight(link, call, upstream.switchboard);
-  const _meta: Fields = { ...call.meta, ...(link.modern && envelope(link, capabilitiesOf(call))) };
-  if (call.hears('progress')) _meta.progressToken = flight.id;
-  if (link.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
+function start(
+  upstream: Upstream,
+  connection: Connection,
+  { method, params, headers }: RelayedRequest,
+  call: Call,
+) {
+  const pending = new PendingCall(connection, call, upstream.router);
+  const _meta: Fields = {
+    ...call.meta,
+    ...(connection.modern && envelope(connection, capabilitiesOf(call))),
+  };
+  if (call.hears('progress')) _meta.progressToken = pending.id;
+  if (connection.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
   const all = Object.keys(_meta).length > 0 ? { ...params, _meta } : { ...params };
-  if (link.modern && call.resumed) {
+  if (connection.modern && call.resumed) {
     const { state, answers: inputResponses } = call.resumed;
     Object.assign(all, {
       inputResponses,
       requestState: isRecord(state) ? state.theirs : undefined,
     });
   }
-  const answer = flight.join(call);
-  // A call that was cancelled while its server started has left the flight already.
-  if (flight.call) link.start(method, all, flight, headers);
+  const answer = pending.join(call);
+  // A call that was cancelled while its server started has left the call already.
+  if (pending.call) connection.start(method, all, pending, headers);
   return answer;
 }
 
-async function fly(upstream: Upstream, errand: Errand, call: Call) {
+async function deliver(upstream: Upstream, request: RelayedRequest, call: Call) {
   const state = call.resumed?.state;
   if (isRecord(state) && typeof state.parked === 'number')
-    return upstream.switchboard.resume(state.parked, call);
+    return upstream.router.resume(state.parked, call);
   try {
-    return await launch(upstream, upstream.link ?? (await upstream.connected()), errand, call);
+    return await start(
+      upstream,
+      upstream.connection ?? (await upstream.connected()),
+      request,
+      call,
+    );
   } catch (error) {
     // Only a request that the server turned away at the door is sent again.
-    if (!(error instanceof WireError && error.details.expired && error.details.unsent)) throw error;
-    return launch(upstream, await upstream.connected(), errand, call);
+    if (!(error instanceof UpstreamError && error.details.expired && error.details.unsent))
+      throw error;
+    return start(upstream, await upstream.connected(), request, call);
   }
 }
 
@@ -69,7 +83,7 @@ function explain({ name }: Upstream, error: unknown, secrets: Secrets) {
       error.data === undefined ? undefined : JSON.parse(secrets.redact(JSON.stringify(error.data)));
     return new ProtocolError(error.code, secrets.redact(error.message), data);
   }
-  if (!(error instanceof WireError)) return error;
+  if (!(error instanceof UpstreamError)) return error;
   const { unsent, status = 500, fix } = error.details;
   const next =
     unsent || status < 500
@@ -81,13 +95,13 @@ function explain({ name }: Upstream, error: unknown, secrets: Secrets) {
 /** Sends a caller's request to a server, and returns its result without that hop's own fields. */
 export async function relay(
   upstream: Upstream,
-  errand: Errand,
+  request: RelayedRequest,
   call: Call,
   secrets: Secrets,
 ): Promise<Fields> {
   let answer: Fields;
   try {
-    answer = await fly(upstream, errand, call);
+    answer = await deliver(upstream, request, call);
   } catch (error) {
     throw explain(upstream, error, secrets);
   }

@@ -4,8 +4,8 @@ import {
   PROTOCOL_VERSION_META_KEY,
 } from '@modelcontextprotocol/server';
 import manifest from '../../core/package.json' with { type: 'json' };
-import type { Link } from './link.ts';
-import { type Fields, WireError } from './wire/wire.ts';
+import type { Connection } from './connection.ts';
+import { type Fields, UpstreamError } from './transport/transport.ts';
 
 /** What the gateway calls itself to a server. */
 export const CLIENT = { name: 'plugdeck', version: manifest.version };
@@ -14,22 +14,28 @@ export const CLIENT = { name: 'plugdeck', version: manifest.version };
 export const ANSWER_MS = 60_000;
 
 /** The `_meta` that 2026-07-28 wants on every request. */
-export const envelope = (link: Link, capabilities: Fields = {}): Fields => ({
-  [PROTOCOL_VERSION_META_KEY]: link.revision,
+export const envelope = (connection: Connection, capabilities: Fields = {}): Fields => ({
+  [PROTOCOL_VERSION_META_KEY]: connection.revision,
   [CLIENT_INFO_META_KEY]: CLIENT,
   [CLIENT_CAPABILITIES_META_KEY]: capabilities,
 });
 
 /** A request of the gateway's own, such as a list. It belongs to no caller. */
-export function request(link: Link, method: string, params: Fields = {}): Promise<Fields> {
+export function request(
+  connection: Connection,
+  method: string,
+  params: Fields = {},
+): Promise<Fields> {
   let timer: NodeJS.Timeout;
   return new Promise<Fields>((resolve, reject) => {
     const all =
-      link.modern && method !== 'initialize' ? { ...params, _meta: envelope(link) } : params;
-    const id = link.start(method, all, { resolve, reject });
+      connection.modern && method !== 'initialize'
+        ? { ...params, _meta: envelope(connection) }
+        : params;
+    const id = connection.start(method, all, { resolve, reject });
     timer = setTimeout(() => {
-      link.cancel(id);
-      reject(new WireError(`did not answer ${method} within ${ANSWER_MS / 1000} s`));
+      connection.cancel(id);
+      reject(new UpstreamError(`did not answer ${method} within ${ANSWER_MS / 1000} s`));
     }, ANSWER_MS);
   }).finally(() => clearTimeout(timer));
 }

@@ -1,4 +1,4 @@
-import type { Link } from './link.ts';
+import type { Connection } from './connection.ts';
 import { envelope, request } from './requests.ts';
 
 const RELISTEN_MS = 1000;
@@ -6,23 +6,23 @@ const RELISTEN_MS = 1000;
 /** Has a server tell us of changes: to its lists, and to the resources that clients watch. */
 export class Subscriptions {
   readonly #watchers = new Map<string, Set<() => void>>();
-  #link?: Link;
+  #connection?: Connection;
   /** The `subscriptions/listen` requests under way. The last is the one to keep. */
   #listens: number[] = [];
   #due = false;
   #interrupted = false;
   #onListening?: () => void;
-  private readonly missed: (link: Link) => void;
+  private readonly missed: (connection: Connection) => void;
 
   /** `missed` runs when lists may have changed while nobody listened. */
-  constructor(missed: (link: Link) => void) {
+  constructor(missed: (connection: Connection) => void) {
     this.missed = missed;
   }
 
-  /** Subscribes on a new link. Lists fetched once this has settled miss no change. */
-  async attach(link: Link): Promise<void> {
-    this.#link = link;
-    for (const uri of link.modern ? [] : this.#watchers.keys()) this.#tell('subscribe', uri);
+  /** Subscribes on a new connection. Lists fetched once this has settled miss no change. */
+  async attach(connection: Connection): Promise<void> {
+    this.#connection = connection;
+    for (const uri of connection.modern ? [] : this.#watchers.keys()) this.#tell('subscribe', uri);
     this.#interrupted = false;
     this.#listen();
     if (this.#listens.length === 0) return;
@@ -33,8 +33,8 @@ export class Subscriptions {
   }
 
   detach(): void {
-    for (const id of this.#listens.splice(0)) this.#link?.cancel(id);
-    this.#link = undefined;
+    for (const id of this.#listens.splice(0)) this.#connection?.cancel(id);
+    this.#connection = undefined;
   }
 
   watch(uri: string, changed: () => void): () => void {
@@ -59,49 +59,50 @@ export class Subscriptions {
 
   /** The server has taken a listen, so those before it can go without a gap. */
   acknowledged(id: unknown): void {
-    const link = this.#link;
+    const connection = this.#connection;
     const index = this.#listens.indexOf(Number(id));
-    if (!link || index < 0) return;
-    for (const older of this.#listens.splice(0, index)) link.cancel(older);
+    if (!connection || index < 0) return;
+    for (const older of this.#listens.splice(0, index)) connection.cancel(older);
     this.#onListening?.();
-    if (this.#interrupted) this.missed(link);
+    if (this.#interrupted) this.missed(connection);
     this.#interrupted = false;
   }
 
   #tell(change: 'subscribe' | 'unsubscribe', uri: string) {
-    const link = this.#link;
-    if (!link?.offers('resources', 'subscribe')) return;
-    if (!link.modern) return void request(link, `resources/${change}`, { uri }).catch(() => {});
+    const connection = this.#connection;
+    if (!connection?.offers('resources', 'subscribe')) return;
+    if (!connection.modern)
+      return void request(connection, `resources/${change}`, { uri }).catch(() => {});
     if (!this.#due) queueMicrotask(() => this.#listen());
     this.#due = true;
   }
 
   #listen() {
     this.#due = false;
-    const link = this.#link;
-    if (!link?.modern) return;
-    const uris = link.offers('resources', 'subscribe') ? [...this.#watchers.keys()] : [];
+    const connection = this.#connection;
+    if (!connection?.modern) return;
+    const uris = connection.offers('resources', 'subscribe') ? [...this.#watchers.keys()] : [];
     const notifications = {
-      toolsListChanged: link.offers('tools', 'listChanged'),
-      promptsListChanged: link.offers('prompts', 'listChanged'),
-      resourcesListChanged: link.offers('resources', 'listChanged'),
+      toolsListChanged: connection.offers('tools', 'listChanged'),
+      promptsListChanged: connection.offers('prompts', 'listChanged'),
+      resourcesListChanged: connection.offers('resources', 'listChanged'),
       resourceSubscriptions: uris,
     };
     if (uris.length === 0 && !Object.values(notifications).includes(true)) {
-      for (const id of this.#listens.splice(0)) link.cancel(id);
+      for (const id of this.#listens.splice(0)) connection.cancel(id);
       return;
     }
-    const id = link.nextId;
+    const id = connection.nextId;
     const ended = (outcome: unknown) => {
       // An error with a code is the server's refusal, which asking again would not change.
-      if (this.#link !== link || this.#listens.at(-1) !== id) return;
+      if (this.#connection !== connection || this.#listens.at(-1) !== id) return;
       if (outcome instanceof Error && 'code' in outcome) return;
       this.#listens.pop();
       this.#interrupted = true;
-      setTimeout(() => this.#link === link && this.#listen(), RELISTEN_MS).unref();
+      setTimeout(() => this.#connection === connection && this.#listen(), RELISTEN_MS).unref();
     };
     this.#listens.push(id);
-    const params = { notifications, _meta: envelope(link) };
-    link.start('subscriptions/listen', params, { resolve: ended, reject: ended });
+    const params = { notifications, _meta: envelope(connection) };
+    connection.start('subscriptions/listen', params, { resolve: ended, reject: ended });
   }
 }

@@ -1,7 +1,14 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { type GatewayFlags, openGateway } from '../gateway.ts';
-import { type Lock, byName, differences, lockPath, lockText, readLock } from '@plugdeck/upstream/lock';
+import {
+  type Lock,
+  byName,
+  differences,
+  lockPath,
+  lockText,
+  readLock,
+} from '@plugdeck/upstream/lock';
 import { print } from './terminal.ts';
 
 // Long enough for npx to download a server.
@@ -28,9 +35,12 @@ export async function lockCommand(
           `The tools of "${name}" are not known, so the lock stays as it is. ${lastError}`,
         );
       }
-      const shelf = upstreams.fleet?.members.get(name)?.shelf;
-      const approved = shelf
-        ? { instructions: shelf.entries.upstream.instructions, tools: byName(shelf.tools) }
+      const registrations = upstreams.supervisor?.servers.get(name)?.registrations;
+      const approved = registrations
+        ? {
+            instructions: registrations.entries.upstream.instructions,
+            tools: byName(registrations.tools),
+          }
         : old?.get(name);
       if (approved) now.set(name, approved);
     }

@@ -44,7 +44,8 @@ async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Di
   await upstreams.started(UPSTREAM_MS);
   const checks = [...kernel.plugins].map(async (plugin) => {
     const subject = plugin.name;
-    const area = upstreams.fleet?.members.get(subject)?.plugin === plugin ? 'upstreams' : 'plugins';
+    const area =
+      upstreams.supervisor?.servers.get(subject)?.plugin === plugin ? 'upstreams' : 'plugins';
     const usualFix = `Check its settings, or turn it off in the config.`;
     const findings = await plugin.check();
     const offers = kernel.catalog.entries.some((entry) => entry.plugin === subject);

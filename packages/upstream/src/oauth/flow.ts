@@ -11,7 +11,7 @@ import {
 import { StartupError } from '@plugdeck/core/host';
 import { fetch } from 'undici';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
-import { connections } from '../wire/remote.ts';
+import { connections } from '../transport/http-endpoint.ts';
 import { type Stored, writeLogin } from './store.ts';
 
 const SIGN_IN_MS = 300_000;

@@ -1,6 +1,6 @@
 import { type Deck, messageOf } from '@plugdeck/core';
 import { type ServerSettings, urlOf } from '../settings.ts';
-import { WireError } from '../wire/wire.ts';
+import { UpstreamError } from '../transport/transport.ts';
 import { readLogin } from './store.ts';
 
 /** The user's sign-in to one server, as a running gateway uses it. */
@@ -30,14 +30,14 @@ export class Login {
   }
 
   /** The error for a request that the server would not let in. */
-  refused(ownKey: boolean): WireError {
+  refused(ownKey: boolean): UpstreamError {
     const word = /^[\w.-]+$/.test(this.name) ? this.name : JSON.stringify(this.name);
     return ownKey
-      ? new WireError('refused its configured credentials', {
+      ? new UpstreamError('refused its configured credentials', {
           unsent: true,
           fix: 'Check its "headers".',
         })
-      : new WireError('needs a sign-in', { unsent: true, fix: `Run: plugdeck login ${word}` });
+      : new UpstreamError('needs a sign-in', { unsent: true, fix: `Run: plugdeck login ${word}` });
   }
 
   #read() {

@@ -1,6 +1,11 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { MODERN, isRecord } from '@plugdeck/core/host';
-import { type Fields, type Wire, WireError, type WireEvents } from './wire/wire.ts';
+import {
+  type Fields,
+  type Transport,
+  UpstreamError,
+  type TransportEvents,
+} from './transport/transport.ts';
 
 /** Whoever waits for the answer to a request. */
 export interface Waiter {
@@ -17,36 +22,36 @@ export interface Incoming {
   during?: number;
 }
 
-/** What a link tells its owner. */
-export interface LinkEvents {
-  incoming(message: Incoming, link: Link): void;
-  missed(link: Link): void;
-  broken(error: Error, link: Link): void;
+/** What a connection tells its owner. */
+export interface ConnectionEvents {
+  incoming(message: Incoming, connection: Connection): void;
+  missed(connection: Connection): void;
+  broken(error: Error, connection: Connection): void;
 }
 
-/** Opens a wire. `onEnd` fails every request under way. */
-export type Dial = (events: WireEvents, onEnd: (error: Error) => void) => Wire;
+/** Opens a transport. `onEnd` fails every request under way. */
+export type OpenTransport = (events: TransportEvents, onEnd: (error: Error) => void) => Transport;
 
 /**
  * JSON-RPC with one process or session. The SDK's client would check every message against its
  * schemas, at several times the cost of the call, and drop the fields that it does not know.
  */
-export class Link {
+export class Connection {
   /** Set by the handshake. */
   revision = MODERN;
   capabilities: Fields = {};
   instructions?: string;
   readonly waiters = new Map<number, Waiter>();
-  readonly #wire: Wire;
+  readonly #transport: Transport;
   #lastId = 0;
   #ended?: Error;
   #onIdle?: () => void;
   #closed?: Promise<void>;
-  private readonly events: LinkEvents;
+  private readonly events: ConnectionEvents;
 
-  constructor(dial: Dial, events: LinkEvents) {
+  constructor(open: OpenTransport, events: ConnectionEvents) {
     this.events = events;
-    this.#wire = dial(
+    this.#transport = open(
       {
         message: (message, during) => this.#receive(message, during),
         failed: (id, error) => this.forget(id)?.reject(error),
@@ -78,7 +83,7 @@ export class Link {
     this.revision = revision;
     this.capabilities = isRecord(capabilities) ? capabilities : {};
     if (typeof instructions === 'string') this.instructions = instructions.trim() || undefined;
-    this.#wire.agreed?.(revision);
+    this.#transport.agreed?.(revision);
   }
 
   /** Whether the server declared a capability, or a flag inside one. */
@@ -93,18 +98,18 @@ export class Link {
     if (this.#ended) waiter.reject(this.#ended);
     else {
       this.waiters.set(id, waiter);
-      void this.#wire.send({ jsonrpc: '2.0', id, method, params }, headers);
+      void this.#transport.send({ jsonrpc: '2.0', id, method, params }, headers);
     }
     return id;
   }
 
   async notify(method: string, params?: Fields): Promise<void> {
-    if (!this.#ended) await this.#wire.send({ jsonrpc: '2.0', method, params });
+    if (!this.#ended) await this.#transport.send({ jsonrpc: '2.0', method, params });
   }
 
   /** Answers a request of the server's. */
   respond(id: string | number, result: unknown): void {
-    if (!this.#ended) void this.#wire.send({ jsonrpc: '2.0', id, result });
+    if (!this.#ended) void this.#transport.send({ jsonrpc: '2.0', id, result });
   }
 
   refuse(
@@ -112,29 +117,29 @@ export class Link {
     message: string,
     code: number = ProtocolErrorCode.InternalError,
   ): void {
-    if (!this.#ended) void this.#wire.send({ jsonrpc: '2.0', id, error: { code, message } });
+    if (!this.#ended) void this.#transport.send({ jsonrpc: '2.0', id, error: { code, message } });
   }
 
   /** Stops waiting for a request, and tells the server. Returns whether it was still under way. */
   cancel(id: number): boolean {
     if (!this.waiters.has(id)) return false;
     // Over HTTP in 2026-07-28, closing the stream is the whole message.
-    if (!(this.modern && this.#wire.drop))
+    if (!(this.modern && this.#transport.drop))
       void this.notify('notifications/cancelled', { requestId: id });
-    this.#wire.drop?.(id);
+    this.#transport.drop?.(id);
     this.forget(id);
     return true;
   }
 
-  /** Gives the requests under way `graceMs` to end, then closes the wire. */
+  /** Gives the requests under way `graceMs` to end, then closes the transport. */
   close(graceMs = 0): Promise<void> {
     if (graceMs === 0) this.#onIdle?.();
     return (this.#closed ??= new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, this.waiters.size > 0 ? graceMs : 0);
       this.#onIdle = () => resolve(clearTimeout(timer));
     }).then(() => {
-      this.#end(new WireError('was stopped'));
-      return this.#wire.close();
+      this.#end(new UpstreamError('was stopped'));
+      return this.#transport.close();
     }));
   }
 
@@ -168,6 +173,6 @@ export class Link {
         : ProtocolErrorCode.InternalError;
       waiter?.reject(new ProtocolError(code, String(error.message), error.data));
     } else if (isRecord(result)) waiter?.resolve(result);
-    else waiter?.reject(new WireError('answered with neither a result nor an error'));
+    else waiter?.reject(new UpstreamError('answered with neither a result nor an error'));
   }
 }

@@ -2,7 +2,7 @@ const KEPT = 8192;
 const LINES = 20;
 
 /** The last lines that a process wrote. They may hold secrets. */
-export class Tail {
+export class OutputTail {
   #text = '';
   #cut = false;
 

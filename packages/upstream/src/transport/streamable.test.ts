@@ -1,13 +1,13 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { localServer } from '../../../../tests/support/local-server.ts';
-import { Dialer } from '../dialer.ts';
+import { Connector } from '../connector.ts';
 import { Login } from '../oauth/login.ts';
 import { request } from '../requests.ts';
 
 const RESULT = { content: [] };
 
-/** A link to a 2025 server with sessions. `answer` gives a call's status and body from its id. */
-async function linkTo(
+/** A connection to a 2025 server with sessions. `answer` gives a call's status and body from its id. */
+async function connectTo(
   answer,
   { get = (response) => response.writeHead(405).end(), user = '' } = {},
 ) {
@@ -25,9 +25,13 @@ async function linkTo(
   const settings = { url: server.url.replace('//', `//${user}`), legacy: true };
   const login = new Login('up', settings, { secret() {} });
   const events = { incoming: vi.fn(), missed: vi.fn(), broken: vi.fn() };
-  const link = await new Dialer(settings, { login, longest: 10_000, env: {} }, events).open();
-  onTestFinished(() => link.close().then(server.close));
-  return { ...server, ...events, call: () => request(link, 'tools/call') };
+  const connection = await new Connector(
+    settings,
+    { login, maxBytes: 10_000, env: {} },
+    events,
+  ).open();
+  onTestFinished(() => connection.close().then(server.close));
+  return { ...server, ...events, call: () => request(connection, 'tools/call') };
 }
 
 it.each([
@@ -35,7 +39,7 @@ it.each([
   [404, -32_000, 'No such customer'],
   [400, -32_602, 'The browser session is closed'],
 ])("takes HTTP %i with a tool's own error %i for an answer", async (status, code, message) => {
-  const { call, broken } = await linkTo((id) => [status, { id, error: { code, message } }]);
+  const { call, broken } = await connectTo((id) => [status, { id, error: { code, message } }]);
   await expect(call()).rejects.toMatchObject({ code, message });
   expect(broken).not.toHaveBeenCalled();
 });
@@ -45,7 +49,7 @@ it.each([
   () => [400, { id: null, error: { code: -32_000, message: 'No valid session ID provided' } }],
   (id) => [404, { id, error: { code: -32_001, message: 'Session not found' } }],
 ])('knows a lost session, in form %#', async (answer) => {
-  const { call } = await linkTo(answer);
+  const { call } = await connectTo(answer);
   await expect(call()).rejects.toMatchObject({ details: { expired: true, unsent: true } });
 });
 
@@ -54,7 +58,7 @@ it.each([
   ['<html>Too many</html>', 'answered with HTTP 429'],
   ['x'.repeat(301), 'answered with HTTP 429'],
 ])("gives a refusal's reason if it is short text: %#", async (body, message) => {
-  const { call } = await linkTo(() => [429, body]);
+  const { call } = await connectTo(() => [429, body]);
   await expect(call()).rejects.toMatchObject({ message });
 });
 
@@ -62,7 +66,9 @@ it.each([
   ['refuses', (response) => response.writeHead(401).end()],
   ['hangs up on', (response) => response.destroy()],
 ])('uses a server that %s the optional GET', async (_, get) => {
-  const { call, broken, requests } = await linkTo((id) => [200, { id, result: RESULT }], { get });
+  const { call, broken, requests } = await connectTo((id) => [200, { id, result: RESULT }], {
+    get,
+  });
   await expect.poll(() => requests.map(({ method }) => method)).toContain('GET');
   expect([await call(), await call()]).toEqual([RESULT, RESULT]);
   expect(broken).not.toHaveBeenCalled();
@@ -70,7 +76,7 @@ it.each([
 
 it('reads an answer with a BOM, and a password with a bare %', async () => {
   const answer = (id) => [200, `\uFEFF${JSON.stringify({ id, result: RESULT })}`];
-  const { call, requests } = await linkTo(answer, { user: 'ada:100%@' });
+  const { call, requests } = await connectTo(answer, { user: 'ada:100%@' });
   expect(await call()).toEqual(RESULT);
   expect(requests[0].headers.authorization).toBe(`Basic ${btoa('ada:100%')}`);
 });

@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto';
 import { type ElicitRequest, ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
 import { type Call, ToolError } from '@plugdeck/core';
 import type { Kernel } from '@plugdeck/core/host';
-import { Flight, type Traffic } from './flight.ts';
-import type { Incoming, Link } from './link.ts';
-import type { Fields } from './wire/wire.ts';
+import { PendingCall, type CallTracker } from './pending-call.ts';
+import type { Incoming, Connection } from './connection.ts';
+import type { Fields } from './transport/transport.ts';
 
 const MOST_PARKED = 1000;
 const MOST_CANCELLED = 1000;
@@ -21,8 +21,8 @@ const isElicitation = (request: Pick<Incoming, 'method' | 'params'>): request is
   request.method === 'elicitation/create' && typeof request.params.message === 'string';
 
 /** Takes what a server says during calls to the caller that it is meant for, and to no other. */
-export class Switchboard implements Traffic {
-  readonly #parked = new Map<number, { flight: Flight; timer: NodeJS.Timeout }>();
+export class CallRouter implements CallTracker {
+  readonly #parked = new Map<number, { pending: PendingCall; timer: NodeJS.Timeout }>();
   /** When each caller last cancelled a call, oldest first. */
   readonly #cancelled = new Map<string, number>();
   private readonly name: string;
@@ -33,26 +33,26 @@ export class Switchboard implements Traffic {
     this.kernel = kernel;
   }
 
-  park(flight: Flight): number {
+  park(pending: PendingCall): number {
     if (this.#parked.size >= MOST_PARKED) this.#makeRoom();
-    // A key must not name another flight after this server's settings are reloaded.
+    // A key must not name another call after this server's settings are reloaded.
     const key = randomInt(2 ** 48 - 1);
     const expire = () => this.#drop(key, 'The question was not answered in time.');
     this.#parked.set(key, {
-      flight,
+      pending,
       timer: setTimeout(expire, this.kernel.limits.questionSeconds * 1000).unref(),
     });
     return key;
   }
 
-  /** Continues a parked flight. It is never started again: it may have done half of its work. */
+  /** Continues a parked call. It is never started again: it may have done half of its work. */
   resume(key: number, call: Call): Promise<Fields> {
-    const flight = this.#take(key);
-    if (flight) return flight.join(call);
+    const pending = this.#take(key);
+    if (pending) return pending.join(call);
     throw new ToolError('The call that asked this has expired. It was not run again.');
   }
 
-  cancelled({ caller }: Flight): void {
+  cancelled({ caller }: PendingCall): void {
     this.#cancelled.delete(caller);
     this.#cancelled.set(caller, performance.now());
     if (this.#cancelled.size > MOST_CANCELLED)
@@ -60,20 +60,20 @@ export class Switchboard implements Traffic {
   }
 
   /** Handles a question, progress or a log message. */
-  hear(message: Incoming, link: Link): void {
+  hear(message: Incoming, connection: Connection): void {
     const { id, method, params } = message;
-    if (id !== undefined) return this.#question(id, message, link);
+    if (id !== undefined) return this.#question(id, message, connection);
     if (method === 'notifications/cancelled') {
       const { requestId } = params;
       if (typeof requestId !== 'string' && typeof requestId !== 'number') return;
-      for (const flight of flightsOn(link)) flight.withdraw(requestId);
+      for (const pending of callsOn(connection)) pending.withdraw(requestId);
     } else if (isSpecType.ProgressNotification(message)) {
       const { progressToken, progress, total, message: words } = message.params;
-      const flight = link.waiters.get(Number(progressToken));
-      if (flight instanceof Flight) flight.call?.progress(progress, total, words);
+      const pending = connection.waiters.get(Number(progressToken));
+      if (pending instanceof PendingCall) pending.call?.progress(progress, total, words);
     } else if (isSpecType.LoggingMessageNotification(message)) {
       const { level, data, logger } = message.params;
-      const call = this.#sourceOf(message, link)?.call ?? this.#soleClient();
+      const call = this.#sourceOf(message, connection)?.call ?? this.#soleClient();
       if (call) call.log(level, data, logger);
       else
         this.kernel
@@ -82,31 +82,31 @@ export class Switchboard implements Traffic {
     }
   }
 
-  /** Cancels the parked flights, which nobody can come back to. */
+  /** Cancels the parked calls, which nobody can come back to. */
   close(): void {
     for (const key of this.#parked.keys()) this.#drop(key, 'The server was stopped.');
   }
 
   #take(key: number) {
-    const { flight, timer } = this.#parked.get(key) ?? {};
+    const { pending, timer } = this.#parked.get(key) ?? {};
     clearTimeout(timer);
     this.#parked.delete(key);
-    return flight;
+    return pending;
   }
 
   #drop(key: number, why: string) {
-    const flight = this.#take(key);
-    if (!flight?.call) flight?.cancel(why);
+    const pending = this.#take(key);
+    if (!pending?.call) pending?.cancel(why);
   }
 
-  /** Drops the oldest flight of the caller who has parked the most. */
+  /** Drops the oldest call of the caller who has parked the most. */
   #makeRoom() {
     const held = new Map<string, number>();
-    for (const { flight } of this.#parked.values())
-      held.set(flight.caller, (held.get(flight.caller) ?? 0) + 1);
+    for (const { pending } of this.#parked.values())
+      held.set(pending.caller, (held.get(pending.caller) ?? 0) + 1);
     const most = Math.max(...held.values());
-    for (const [key, { flight }] of this.#parked) {
-      if (held.get(flight.caller) === most) return this.#drop(key, 'Too many questions are open.');
+    for (const [key, { pending }] of this.#parked) {
+      if (held.get(pending.caller) === most) return this.#drop(key, 'Too many questions are open.');
     }
   }
 
@@ -117,39 +117,42 @@ export class Switchboard implements Traffic {
       : undefined;
   }
 
-  #question(id: string | number, message: Incoming, link: Link) {
+  #question(id: string | number, message: Incoming, connection: Connection) {
     const request = { method: message.method, params: message.params };
-    if (request.method === 'ping') return link.respond(id, {});
-    if (link.modern || !(isElicitation(request) || isSpecType.CreateMessageRequest(request))) {
-      return link.refuse(
+    if (request.method === 'ping') return connection.respond(id, {});
+    if (
+      connection.modern ||
+      !(isElicitation(request) || isSpecType.CreateMessageRequest(request))
+    ) {
+      return connection.refuse(
         id,
         `Plugdeck cannot pass on this ${request.method}.`,
         ProtocolErrorCode.MethodNotFound,
       );
     }
-    const flight = this.#sourceOf(message, link);
-    if (flight) flight.ask(id, request);
-    else link.refuse(id, UNCLEAR);
+    const pending = this.#sourceOf(message, connection);
+    if (pending) pending.ask(id, request);
+    else connection.refuse(id, UNCLEAR);
   }
 
-  /** The one flight that a message can come from. Only Streamable HTTP says which that is. */
-  #sourceOf({ during }: Incoming, link: Link): Flight | undefined {
+  /** The one call that a message can come from. Only Streamable HTTP says which that is. */
+  #sourceOf({ during }: Incoming, connection: Connection): PendingCall | undefined {
     if (during !== undefined) {
-      const flight = link.waiters.get(during);
-      return flight instanceof Flight ? flight : undefined;
+      const pending = connection.waiters.get(during);
+      return pending instanceof PendingCall ? pending : undefined;
     }
-    const flights = flightsOn(link);
+    const calls = callsOn(connection);
     // One that waits for an answer is quiet. That is a guess, so it may only choose within a caller.
-    const [source, ...rivals] =
-      flights.length > 1 ? flights.filter(({ asking }) => !asking) : flights;
-    if (!source || rivals.length > 0 || flights.some(({ caller }) => caller !== source.caller))
+    const [source, ...rivals] = calls.length > 1 ? calls.filter(({ asking }) => !asking) : calls;
+    if (!source || rivals.length > 0 || calls.some(({ caller }) => caller !== source.caller))
       return undefined;
     const since = performance.now() - CANCELLED_MS;
-    const haunted = [...this.#cancelled].some(
+    const mayBeOfCancelledCall = [...this.#cancelled].some(
       ([caller, at]) => at > since && caller !== source.caller,
     );
-    return haunted ? undefined : source;
+    return mayBeOfCancelledCall ? undefined : source;
   }
 }
 
-const flightsOn = (link: Link) => [...link.waiters.values()].filter((one) => one instanceof Flight);
+const callsOn = (connection: Connection) =>
+  [...connection.waiters.values()].filter((one) => one instanceof PendingCall);

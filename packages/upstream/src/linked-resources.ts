@@ -8,7 +8,7 @@ const LONGEST_URI = 4096;
 export const keyOf = (server: string) => `mcpServers.${server}`;
 
 /** Makes the resources that a server's results point to readable, and from that server. */
-export class Links {
+export class LinkedResources {
   readonly prefix: string;
   readonly #uris = new Set<string>();
   private readonly server: string;

@@ -1,19 +1,25 @@
-import { type Remote, asWireError, isEventStream, jsonIn, refusal } from './remote.ts';
-import { type Outgoing, type Wire, WireError, type WireEvents } from './wire.ts';
+import {
+  type HttpEndpoint,
+  asUpstreamError,
+  isEventStream,
+  jsonIn,
+  refusal,
+} from './http-endpoint.ts';
+import { type Outgoing, type Transport, UpstreamError, type TransportEvents } from './transport.ts';
 
 /** HTTP+SSE, the transport of 2024-11-05: one stream carries every answer, and is the session. */
-export class SseWire implements Wire {
+export class SseTransport implements Transport {
   readonly #endpoint: Promise<URL | undefined>;
-  private readonly remote: Remote;
-  private readonly events: WireEvents;
+  private readonly http: HttpEndpoint;
+  private readonly events: TransportEvents;
 
   /** `onEnd` runs when the stream is gone, and with it every request under way. */
-  constructor(remote: Remote, events: WireEvents, onEnd: (error: Error) => void) {
-    this.remote = remote;
+  constructor(http: HttpEndpoint, events: TransportEvents, onEnd: (error: Error) => void) {
+    this.http = http;
     this.events = events;
     this.#endpoint = new Promise((resolve) => {
       this.#listen(resolve).catch((error: unknown) => {
-        onEnd(asWireError(error));
+        onEnd(asUpstreamError(error));
         resolve(undefined);
       });
     });
@@ -25,40 +31,44 @@ export class SseWire implements Wire {
     try {
       const headers = { 'content-type': 'application/json' };
       const body = JSON.stringify(message);
-      const reply = await this.remote.send({ method: 'POST', headers, body }, endpoint);
+      const reply = await this.http.send({ method: 'POST', headers, body }, endpoint);
       const { statusCode: status } = reply;
-      const text = await this.remote.text(reply);
-      if (status === 404) throw new WireError('ended our session', { unsent: true, expired: true });
+      const text = await this.http.text(reply);
+      if (status === 404)
+        throw new UpstreamError('ended our session', { unsent: true, expired: true });
       if (status >= 300) throw refusal(status, text);
     } catch (error) {
-      const failure = asWireError(error);
+      const failure = asUpstreamError(error);
       if (failure.details.unsent) this.events.broken(failure);
       if (message.method && typeof message.id === 'number') this.events.failed(message.id, failure);
     }
   }
 
   close(): Promise<void> {
-    return this.remote.close();
+    return this.http.close();
   }
 
   async #listen(found: (endpoint: URL) => void): Promise<never> {
-    const { remote } = this;
-    const reply = await remote.send({ method: 'GET', headers: { accept: 'text/event-stream' } });
+    const { http } = this;
+    const reply = await http.send({ method: 'GET', headers: { accept: 'text/event-stream' } });
     const { statusCode: status } = reply;
     if (status !== 200 || !isEventStream(reply)) {
       await reply.body.dump();
       const fix = 'Check its "url", which often ends in /mcp or /sse.';
-      throw new WireError(`does not speak MCP at this address (HTTP ${status})`, { status, fix });
+      throw new UpstreamError(`does not speak MCP at this address (HTTP ${status})`, {
+        status,
+        fix,
+      });
     }
-    await remote.events(reply, ({ event = 'message', data }) => {
+    await http.events(reply, ({ event = 'message', data }) => {
       if (event === 'message') this.events.message(jsonIn(data));
       if (event !== 'endpoint') return;
-      const endpoint = new URL(data, remote.url);
+      const endpoint = new URL(data, http.url);
       // Our headers would follow it there.
-      if (endpoint.origin !== remote.url.origin)
-        throw new WireError('names another origin to post to');
+      if (endpoint.origin !== http.url.origin)
+        throw new UpstreamError('names another origin to post to');
       found(endpoint);
     });
-    throw new WireError('closed its event stream');
+    throw new UpstreamError('closed its event stream');
   }
 }

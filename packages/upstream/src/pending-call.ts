@@ -1,15 +1,15 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
 import { type Call, type QuestionKind, ToolError, messageOf } from '@plugdeck/core';
-import type { Link, Waiter } from './link.ts';
-import type { Fields } from './wire/wire.ts';
+import type { Connection, Waiter } from './connection.ts';
+import type { Fields } from './transport/transport.ts';
 
 type QuestionId = string | number;
 
-/** What a flight needs from the server's other calls. */
-export interface Traffic {
-  /** Keeps a flight whose caller has gone off to answer, and returns the key to come back with. */
-  park(flight: Flight): number;
-  cancelled(flight: Flight): void;
+/** What a call needs from the server's other calls. */
+export interface CallTracker {
+  /** Keeps a call whose caller has gone off to answer, and returns the key to come back with. */
+  park(pending: PendingCall): number;
+  cancelled(pending: PendingCall): void;
 }
 
 function kindOf(request: InputRequest): QuestionKind {
@@ -23,25 +23,25 @@ function kindOf(request: InputRequest): QuestionKind {
  * One caller's request, under way at a server. When a 2025 server asks something, the caller's run
  * ends with that question and a later run takes its place here: the server sees one unbroken call.
  */
-export class Flight implements Waiter {
+export class PendingCall implements Waiter {
   readonly id: number;
   readonly caller: string;
-  /** The run that waits for the answer. There is none while the flight is parked. */
+  /** The run that waits for the answer. There is none while the call is parked. */
   call?: Call;
   #waiter?: Waiter;
   #outcome?: Fields | Error;
   #questions?: Map<QuestionId, InputRequest>;
-  readonly link: Link;
-  private readonly traffic: Traffic;
+  readonly connection: Connection;
+  private readonly tracker: CallTracker;
 
-  constructor(link: Link, call: Call, traffic: Traffic) {
-    this.link = link;
-    this.traffic = traffic;
-    this.id = link.nextId;
+  constructor(connection: Connection, call: Call, tracker: CallTracker) {
+    this.connection = connection;
+    this.tracker = tracker;
+    this.id = connection.nextId;
     this.caller = call.caller.id;
   }
 
-  /** Whether the server waits for an answer to a question of this flight's. */
+  /** Whether the server waits for an answer to a question of this call's. */
   get asking(): boolean {
     return Boolean(this.#questions?.size);
   }
@@ -53,7 +53,7 @@ export class Flight implements Waiter {
       this.#waiter = { resolve, reject };
       for (const id of this.#questions?.keys() ?? []) {
         const answer = call.resumed?.answers[`question_${id}`];
-        if (answer !== undefined && this.withdraw(id)) this.link.respond(id, answer);
+        if (answer !== undefined && this.withdraw(id)) this.connection.respond(id, answer);
       }
       call.onStop(() => this.call === call && this.cancel('The call was cancelled.'));
       this.#advance();
@@ -81,8 +81,8 @@ export class Flight implements Waiter {
   }
 
   cancel(why: string): void {
-    for (const id of this.#questions?.keys() ?? []) this.link.refuse(id, why);
-    if (this.link.cancel(this.id)) this.traffic.cancelled(this);
+    for (const id of this.#questions?.keys() ?? []) this.connection.refuse(id, why);
+    if (this.connection.cancel(this.id)) this.tracker.cancelled(this);
     this.reject(new ToolError(why));
   }
 
@@ -101,14 +101,15 @@ export class Flight implements Waiter {
       const requests = Object.fromEntries(
         questions.map(([id, request]) => [`question_${id}`, request]),
       );
-      const state = { parked: this.traffic.park(this) };
+      const state = { parked: this.tracker.park(this) };
       waiter.reject(
         call.suspend({ requests, state, abandon: () => this.cancel('The call was cancelled.') }),
       );
     } catch (error) {
       // The server may well carry on without the answer, as it would for this client directly.
       this.call = call;
-      for (const [id] of questions) if (this.withdraw(id)) this.link.refuse(id, messageOf(error));
+      for (const [id] of questions)
+        if (this.withdraw(id)) this.connection.refuse(id, messageOf(error));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { isRecord } from '@plugdeck/core/host';
-import type { Outgoing } from './wire.ts';
+import type { Outgoing } from './transport.ts';
 
 // 2026-07-28 repeats parts of a request in HTTP headers, so that proxies can route by them.
 

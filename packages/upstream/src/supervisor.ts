@@ -10,20 +10,20 @@ import {
   StartupError,
   loadPlugin,
 } from '@plugdeck/core/host';
-import { Claims } from './claims.ts';
+import { NameTable } from './name-table.ts';
 import { Entries } from './entries.ts';
-import { findingsOf } from './findings.ts';
+import { findingsOf } from './health.ts';
 import { instructionsOf } from './instructions.ts';
-import { keyOf } from './links.ts';
+import { keyOf } from './linked-resources.ts';
 import { type Lock, approvalOf, lockPath, readLock } from './lock.ts';
 import type { ServerSettings } from './settings.ts';
-import { Shelf } from './shelf.ts';
+import { Registrations } from './registrations.ts';
 import { type Predecessor, Upstream } from './upstream.ts';
 
-interface Member {
+interface Server {
   /** As the config has them. */
   settings: ServerSettings;
-  shelf: Shelf;
+  registrations: Registrations;
   plugin: LoadedPlugin;
 }
 
@@ -31,9 +31,9 @@ interface Member {
 const CHECK_MS = 12_000;
 
 /** The running servers, each a plugin, and the one place that gives their entries names. */
-export class Fleet {
+export class Supervisor {
   /** In the config's order, which settles who keeps a name. */
-  members = new Map<string, Member>();
+  servers = new Map<string, Server>();
   readonly #lockPath: string;
   readonly #lineage: string;
   #lock?: Lock;
@@ -54,36 +54,37 @@ export class Fleet {
     this.#lock = readLock(this.#lockPath);
   }
 
-  /** Starts, restarts and stops servers until they are as `servers` says. It waits for none of them. */
-  async apply(servers: Map<string, ServerSettings>): Promise<void> {
-    const old = this.members;
+  /** Starts, restarts and stops servers until they are as `wanted` says. It waits for none of them. */
+  async apply(wanted: Map<string, ServerSettings>): Promise<void> {
+    const old = this.servers;
     const stopping = new Map<string, Predecessor>();
-    for (const [name, { settings, plugin, shelf }] of old) {
-      if (isDeepStrictEqual(settings, servers.get(name))) continue;
+    for (const [name, { settings, plugin, registrations }] of old) {
+      if (isDeepStrictEqual(settings, wanted.get(name))) continue;
       old.delete(name);
-      stopping.set(name, { upstream: shelf.entries.upstream, ended: plugin.unload() });
+      stopping.set(name, { upstream: registrations.entries.upstream, ended: plugin.unload() });
     }
-    const members = new Map<string, Member>();
-    for (const [name, settings] of servers) {
-      members.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
+    const servers = new Map<string, Server>();
+    for (const [name, settings] of wanted) {
+      servers.set(name, old.get(name) ?? (await this.#load(name, settings, stopping.get(name))));
     }
-    this.members = members;
+    this.servers = servers;
     this.publish();
   }
 
   /** Brings the catalog in line with what the servers list. Plugins keep their names. */
   publish(): void {
-    const claims = new Claims();
+    const table = new NameTable();
     for (const entry of this.kernel.catalog.entries) {
       const { kind, name, owner, uriTemplate } = entry;
       if (owner.key === keyOf(entry.plugin)) continue;
-      if (kind !== 'resource') claims.name(kind, [name]);
-      else claims[uriTemplate ? 'template' : 'uri'](owner.key, name);
+      if (kind !== 'resource') table.name(kind, [name]);
+      else table[uriTemplate ? 'template' : 'uri'](owner.key, name);
     }
-    for (const [name, { shelf }] of this.members) shelf.plan(claims, approvalOf(this.#lock, name));
-    for (const { shelf } of this.members.values()) shelf.fill();
-    const shelves = [...this.members.values()].map(({ shelf }) => shelf);
-    this.kernel.instructionsFor = instructionsOf(this.kernel, shelves);
+    for (const [name, { registrations }] of this.servers)
+      registrations.plan(table, approvalOf(this.#lock, name));
+    for (const { registrations } of this.servers.values()) registrations.fill();
+    const servers = [...this.servers.values()].map(({ registrations }) => registrations);
+    this.kernel.instructionsFor = instructionsOf(this.kernel, servers);
   }
 
   readonly #relock = () => {
@@ -96,7 +97,7 @@ export class Fleet {
     this.publish();
   };
 
-  async #load(name: string, settings: ServerSettings, before?: Predecessor): Promise<Member> {
+  async #load(name: string, settings: ServerSettings, before?: Predecessor): Promise<Server> {
     const { kernel } = this;
     let deck!: Deck;
     const plugin = await loadPlugin(kernel, {
@@ -105,12 +106,12 @@ export class Fleet {
     });
     const marked = { ...settings, env: { ...settings.env, PLUGDECK_PARENTS: this.#lineage } };
     const upstream = new Upstream(name, marked, deck, kernel, () => this.publish(), before);
-    const shelf = new Shelf(new Entries(upstream, kernel), () => this.publish());
+    const registrations = new Registrations(new Entries(upstream, kernel), () => this.publish());
     deck.onClose(() => upstream.close());
     deck.onCheck(async (signal) => {
       await Promise.race([upstream.started, delay(CHECK_MS, undefined, { signal })]);
-      return findingsOf(shelf);
+      return findingsOf(registrations);
     });
-    return { settings, shelf, plugin };
+    return { settings, registrations, plugin };
   }
 }

@@ -1,11 +1,24 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { MODERN, isRecord } from '@plugdeck/core/host';
 import { routingHeaders } from './headers.ts';
-import { type Remote, type Reply, asWireError, isEventStream, jsonIn, refusal } from './remote.ts';
-import { type Fields, type Outgoing, type Wire, WireError, type WireEvents } from './wire.ts';
+import {
+  type HttpEndpoint,
+  type Reply,
+  asUpstreamError,
+  isEventStream,
+  jsonIn,
+  refusal,
+} from './http-endpoint.ts';
+import {
+  type Fields,
+  type Outgoing,
+  type Transport,
+  UpstreamError,
+  type TransportEvents,
+} from './transport.ts';
 
 /** Where an event stream had got to. */
-interface Place {
+interface StreamPosition {
   lastEventId?: string;
   retryMs: number;
 }
@@ -14,27 +27,27 @@ const RETRY_MS = 1000;
 const GOODBYE_MS = 1000;
 
 // The codes that the SDKs' transports give, before any handler runs.
-const AT_THE_DOOR: unknown[] = [-32_000, -32_001, -32_600];
+const TRANSPORT_ERRORS: unknown[] = [-32_000, -32_001, -32_600];
 
 /** Whether a refusal is of the session. `error` names the request, so a tool may have given it. */
 function endsSession(status: number, text: string, error?: Fields) {
   const says = /session|not initialized/i.test(text);
-  if (error && !(says && AT_THE_DOOR.includes(error.code))) return false;
+  if (error && !(says && TRANSPORT_ERRORS.includes(error.code))) return false;
   // The specification says 404, but the SDK's example, which many servers copy, says 400.
   return status === 404 || (status === 400 && says);
 }
 
 /** Streamable HTTP, with a session or without. */
-export class StreamableWire implements Wire {
+export class StreamableTransport implements Transport {
   readonly #streams = new Map<number, AbortController>();
   readonly #closed = new AbortController();
   #revision = MODERN;
   #session?: string;
-  private readonly remote: Remote;
-  private readonly events: WireEvents;
+  private readonly http: HttpEndpoint;
+  private readonly events: TransportEvents;
 
-  constructor(remote: Remote, events: WireEvents) {
-    this.remote = remote;
+  constructor(http: HttpEndpoint, events: TransportEvents) {
+    this.http = http;
     this.events = events;
   }
 
@@ -55,7 +68,7 @@ export class StreamableWire implements Wire {
     };
     try {
       const body = JSON.stringify(message);
-      const reply = await this.remote.send({
+      const reply = await this.http.send({
         method: 'POST',
         headers,
         body,
@@ -64,10 +77,10 @@ export class StreamableWire implements Wire {
       if (opens) this.#session = reply.headers['mcp-session-id']?.toString();
       await this.#read(reply, id, stream.signal);
       if (message.method === 'notifications/initialized') void this.#listen();
-      if (id !== undefined && this.#streams.has(id)) throw new WireError('gave no MCP answer');
+      if (id !== undefined && this.#streams.has(id)) throw new UpstreamError('gave no MCP answer');
     } catch (error) {
       if (stream.signal.aborted) return;
-      const failure = asWireError(error);
+      const failure = asUpstreamError(error);
       if (failure.details.unsent) this.events.broken(failure);
       if (id !== undefined) this.events.failed(id, failure);
     } finally {
@@ -83,11 +96,9 @@ export class StreamableWire implements Wire {
     this.#closed.abort();
     if (this.#session) {
       const signal = AbortSignal.timeout(GOODBYE_MS);
-      await this.remote
-        .send({ method: 'DELETE', headers: this.#standing(), signal })
-        .catch(() => {});
+      await this.http.send({ method: 'DELETE', headers: this.#standing(), signal }).catch(() => {});
     }
-    await this.remote.close();
+    await this.http.close();
   }
 
   #standing() {
@@ -104,15 +115,15 @@ export class StreamableWire implements Wire {
   async #read(reply: Reply, id: number | undefined, signal: AbortSignal) {
     if (reply.statusCode >= 300) return this.#refused(reply, id);
     if (!isEventStream(reply)) {
-      for (const one of [jsonIn(await this.remote.text(reply))].flat()) this.#deliver(one, id);
+      for (const one of [jsonIn(await this.http.text(reply))].flat()) this.#deliver(one, id);
       return;
     }
     // A server may close the stream of a long call, and continue it when asked. That is no rerun.
-    const place: Place = { retryMs: RETRY_MS };
+    const place: StreamPosition = { retryMs: RETRY_MS };
     for (let stream = reply; ; stream = await this.#get(place, signal)) {
       if (stream.statusCode !== 200) return void stream.body.dump();
       await this.#follow(stream, place, id).catch((error: unknown) => {
-        if (error instanceof WireError || !place.lastEventId) throw error;
+        if (error instanceof UpstreamError || !place.lastEventId) throw error;
       });
       if (id === undefined || !this.#streams.has(id) || !place.lastEventId) return;
       await delay(place.retryMs, undefined, { signal });
@@ -121,30 +132,30 @@ export class StreamableWire implements Wire {
 
   async #refused(reply: Reply, id?: number) {
     const { statusCode: status } = reply;
-    const text = await this.remote.text(reply);
+    const text = await this.http.text(reply);
     const body = jsonIn(text);
     const error = isRecord(body) && body.id === id && isRecord(body.error) ? body.error : undefined;
     if (this.#session && endsSession(status, text, error)) {
-      throw new WireError('ended our session', { unsent: true, expired: true });
+      throw new UpstreamError('ended our session', { unsent: true, expired: true });
     }
     if (error) return this.#deliver(body, id);
     throw refusal(status, text);
   }
 
   // It fails as a broken connection, never as `unsent`: the call that it continues has run.
-  #get({ lastEventId }: Place, signal: AbortSignal) {
+  #get({ lastEventId }: StreamPosition, signal: AbortSignal) {
     const headers = {
       ...this.#standing(),
       accept: 'text/event-stream',
       'last-event-id': lastEventId,
     };
-    return this.remote.send({ method: 'GET', headers, signal }).catch((error: unknown) => {
-      throw new WireError(asWireError(error).message);
+    return this.http.send({ method: 'GET', headers, signal }).catch((error: unknown) => {
+      throw new UpstreamError(asUpstreamError(error).message);
     });
   }
 
-  #follow(reply: Reply, place: Place, during?: number) {
-    return this.remote.events(
+  #follow(reply: Reply, place: StreamPosition, during?: number) {
+    return this.http.events(
       reply,
       ({ id, event = 'message', data }) => {
         place.lastEventId = id ?? place.lastEventId;
@@ -157,14 +168,14 @@ export class StreamableWire implements Wire {
   /** Keeps open the stream on which a 2025 server says what belongs to no request. */
   async #listen() {
     const { signal } = this.#closed;
-    const place: Place = { retryMs: RETRY_MS };
+    const place: StreamPosition = { retryMs: RETRY_MS };
     let again = false;
     try {
       for (; ; again = true) {
         const reply = await this.#get(place, signal);
         if (reply.statusCode !== 200 || !isEventStream(reply)) {
           await reply.body.dump();
-          throw new WireError('ended our session', { expired: true });
+          throw new UpstreamError('ended our session', { expired: true });
         }
         if (again) this.events.missed();
         await this.#follow(reply, place).catch(() => {});
@@ -172,7 +183,7 @@ export class StreamableWire implements Wire {
       }
     } catch (error) {
       // The stream is optional, so a server that never gave one is not broken, however it refuses.
-      if (again && !signal.aborted) this.events.broken(asWireError(error));
+      if (again && !signal.aborted) this.events.broken(asUpstreamError(error));
     }
   }
 }

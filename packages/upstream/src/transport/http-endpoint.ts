@@ -5,13 +5,13 @@ import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import type { Login } from '../oauth/login.ts';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
-import type { Surroundings } from './stdio.ts';
-import { WireError, tooLarge } from './wire.ts';
+import type { TransportContext } from './stdio.ts';
+import { UpstreamError, tooLarge } from './transport.ts';
 
 /** An HTTP response whose body is still to be read. */
 export type Reply = Dispatcher.ResponseData;
 
-interface Ask {
+interface HttpRequest {
   method: 'GET' | 'POST' | 'DELETE';
   headers: Record<string, string | undefined>;
   body?: string;
@@ -24,20 +24,20 @@ const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$|CERT/;
 
 /** Any failure of an HTTP request, in words for a caller. They name no address. */
-export function asWireError(error: unknown): WireError {
-  if (error instanceof WireError) return error;
+export function asUpstreamError(error: unknown): UpstreamError {
+  if (error instanceof UpstreamError) return error;
   const code = error instanceof Error && 'code' in error ? String(error.code) : messageOf(error);
   return NEVER_CONNECTED.test(code)
-    ? new WireError(`cannot be reached (${code})`, { unsent: true })
-    : new WireError(`broke the connection (${code})`);
+    ? new UpstreamError(`cannot be reached (${code})`, { unsent: true })
+    : new UpstreamError(`broke the connection (${code})`);
 }
 
 /** The error for an HTTP status, with the server's reason unless that is a whole page. */
-export function refusal(status: number, body: string): WireError {
+export function refusal(status: number, body: string): UpstreamError {
   const reason = body.trim().replace(/\s+/g, ' ');
   const shown = /^[^<]/.test(reason) && reason.length <= LONGEST_REASON ? ` (${reason})` : '';
   const fix = status === 403 ? 'Its credentials do not allow this.' : undefined;
-  return new WireError(`answered with HTTP ${status}${shown}`, { status, fix });
+  return new UpstreamError(`answered with HTTP ${status}${shown}`, { status, fix });
 }
 
 /** Whether a response is an event stream. */
@@ -45,7 +45,7 @@ export const isEventStream = ({ headers }: Reply) =>
   /^text\/event-stream/i.test(String(headers['content-type']));
 
 /** A pool of connections, through the proxy that the environment names. */
-export function connections(env: Surroundings['env']): Dispatcher {
+export function connections(env: TransportContext['env']): Dispatcher {
   const bypass = env.no_proxy ?? env.NO_PROXY ?? '';
   return new EnvHttpProxyAgent({
     noProxy: bypass === '*' ? bypass : `${bypass},localhost,127.0.0.1,[::1]`,
@@ -57,16 +57,21 @@ export function connections(env: Surroundings['env']): Dispatcher {
 }
 
 /** The connections to one HTTP server, with its configured headers and the user's login. */
-export class Remote {
+export class HttpEndpoint {
   readonly url: URL;
   readonly #headers: Record<string, string>;
   readonly #dispatcher: Dispatcher;
   private readonly login: Login;
-  private readonly longest: number;
+  private readonly maxBytes: number;
 
-  constructor(server: ServerSettings, login: Login, longest: number, env: Surroundings['env']) {
+  constructor(
+    server: ServerSettings,
+    login: Login,
+    maxBytes: number,
+    env: TransportContext['env'],
+  ) {
     this.login = login;
-    this.longest = longest;
+    this.maxBytes = maxBytes;
     const url = (this.url = new URL(urlOf(server) ?? ''));
     const user = unescape(`${url.username}:${url.password}`);
     this.#headers = {
@@ -78,7 +83,7 @@ export class Remote {
   }
 
   /** Sends a request. It is repeated only where the server says that it did not run. */
-  async send(ask: Ask, url = this.url): Promise<Reply> {
+  async send(ask: HttpRequest, url = this.url): Promise<Reply> {
     const ownKey = 'authorization' in this.#headers;
     let token = ownKey ? undefined : this.login.token;
     for (let redirects = 0, renewed = false; ;) {
@@ -97,7 +102,7 @@ export class Remote {
       // The headers hold credentials, which are for the configured origin alone.
       if (url.origin !== this.url.origin || ++redirects > REDIRECTS) {
         const fix = `If you trust ${url.origin}, put the new address in its "url".`;
-        throw new WireError('redirects to another address', { unsent: true, fix });
+        throw new UpstreamError('redirects to another address', { unsent: true, fix });
       }
     }
   }
@@ -107,7 +112,7 @@ export class Remote {
     const chunks: Buffer[] = [];
     let bytes = 0;
     for await (const chunk of body as AsyncIterable<Buffer>) {
-      if ((bytes += chunk.length) > this.longest) throw tooLarge(this.longest);
+      if ((bytes += chunk.length) > this.maxBytes) throw tooLarge(this.maxBytes);
       chunks.push(chunk);
     }
     return new TextDecoder().decode(Buffer.concat(chunks));
@@ -126,7 +131,7 @@ export class Remote {
     for await (const chunk of body as AsyncIterable<Buffer>) {
       // A blank line ends an event. Without this, keep-alive comments would add up.
       if (chunk.includes('\n\n') || chunk.includes('\r\n\r\n')) ended();
-      if ((bytes += chunk.length) > this.longest) throw tooLarge(this.longest);
+      if ((bytes += chunk.length) > this.maxBytes) throw tooLarge(this.maxBytes);
       parser.feed(decoder.decode(chunk, { stream: true }));
     }
   }

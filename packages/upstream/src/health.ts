@@ -1,13 +1,13 @@
 import type { Finding } from '@plugdeck/core';
-import type { Shelf } from './shelf.ts';
+import type { Registrations } from './registrations.ts';
 
 /** How a server is doing, for `plugdeck doctor` and the console. */
-export function findingsOf({ entries: { upstream }, tools, notes }: Shelf): Finding[] {
-  const { state, link, lastError, lists } = upstream;
+export function findingsOf({ entries: { upstream }, tools, notes }: Registrations): Finding[] {
+  const { state, connection, lastError, lists } = upstream;
   const tail = upstream.stderr.text;
   const stderr = tail && `\nThe end of its stderr:\n${tail}`;
   if (state === 'starting') return [{ ok: false, message: `It has not answered yet.${stderr}` }];
-  if (!link) {
+  if (!connection) {
     const fix = lastError?.details.fix;
     const message = `It ${lastError?.message ?? 'was stopped'}.${stderr}`;
     return [
@@ -18,7 +18,7 @@ export function findingsOf({ entries: { upstream }, tools, notes }: Shelf): Find
   return [
     {
       ok: true,
-      message: `Ready, with ${tools.length} tools, on protocol ${link.revision}.${earlier}`,
+      message: `Ready, with ${tools.length} tools, on protocol ${connection.revision}.${earlier}`,
     },
     ...lists.warnings.map((message) => ({ ok: false, message })),
     ...notes,

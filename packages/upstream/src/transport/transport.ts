@@ -13,9 +13,9 @@ export interface Outgoing {
   error?: { code: number; message: string };
 }
 
-/** What a wire tells its owner. */
-export interface WireEvents {
-  /** `during` is the request on whose own stream the message came, on a wire that has such streams. */
+/** What a transport tells its owner. */
+export interface TransportEvents {
+  /** `during` is the request on whose own stream the message came, on a transport that has such streams. */
   message(message: unknown, during?: number): void;
   /** This request will get no answer. */
   failed(id: number, error: Error): void;
@@ -26,10 +26,10 @@ export interface WireEvents {
 }
 
 /** Carries messages to one server and back. */
-export interface Wire {
+export interface Transport {
   /** Settles, and never rejects, when the message has gone. A failure arrives as an event. */
   send(message: Outgoing, headers?: Record<string, string>): Promise<void> | void;
-  /** Closes a request's own stream. Only a wire that has such streams has this. */
+  /** Closes a request's own stream. Only a transport that has such streams has this. */
   drop?(id: number): void;
   /** Hears which revision the handshake chose. */
   agreed?(revision: string): void;
@@ -37,7 +37,7 @@ export interface Wire {
 }
 
 /** A failure on the way to a server. Its message continues "The server X …". */
-export class WireError extends ToolError {
+export class UpstreamError extends ToolError {
   /** `unsent`: the request certainly did not run. `status`: the HTTP status that said so. */
   readonly details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string };
 
@@ -52,4 +52,6 @@ export class WireError extends ToolError {
 
 /** The error for a message over the limit. */
 export const tooLarge = (bytes: number) =>
-  new WireError(`sent a message of over ${bytes} bytes (limits.resultBytes). Ask for less`);
+  new UpstreamError(
+    `sent a message of over ${bytes} bytes (limits.resultBytes). HttpRequest for less`,
+  );

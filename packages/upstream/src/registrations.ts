@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tool } from '@modelcontextprotocol/server';
 import { type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
-import type { Claims } from './claims.ts';
+import type { NameTable } from './name-table.ts';
 import type { Entries } from './entries.ts';
-import { keyOf } from './links.ts';
+import { keyOf } from './linked-resources.ts';
 import type { Approval } from './lock.ts';
 import { namesFor, uriPrefix } from './names.ts';
 
@@ -21,7 +21,7 @@ const distinct = <Listed>(items: Listed[], key: (item: Listed) => string) => {
 };
 
 /** The entries of one server that are in the catalog. Changing them takes `plan`, then `fill`. */
-export class Shelf {
+export class Registrations {
   /** What the user should know of its names and of the lock. */
   notes: { ok: boolean; message: string; fix?: string }[] = [];
   /** Its instructions, unless the lock withholds them. */
@@ -44,11 +44,11 @@ export class Shelf {
     );
   }
 
-  /** Claims a name for each item, and removes the entries that have changed or must give way. */
-  plan(claims: Claims, approved: Approval): void {
+  /** NameTable a name for each item, and removes the entries that have changed or must give way. */
+  plan(table: NameTable, approved: Approval): void {
     const before = this.notes;
     this.notes = [];
-    const wanted = new Map([...this.#named(claims, approved), ...this.#addressed(claims)]);
+    const wanted = new Map([...this.#named(table, approved), ...this.#addressed(table)]);
     for (const [key, old] of this.#items) {
       if (wanted.has(key) && isDeepStrictEqual(wanted.get(key)?.listed, old.listed))
         wanted.set(key, old);
@@ -79,7 +79,7 @@ export class Shelf {
       this.notes.push({ ok, message: `${words}: ${names.slice(0, 10).join(', ')}${more}.`, fix });
   }
 
-  #named(claims: Claims, approved: Approval) {
+  #named(table: NameTable, approved: Approval) {
     const { entries, tools } = this;
     const { name: server, settings, lists, instructions } = entries.upstream;
     const items: [string, Item][] = [];
@@ -94,7 +94,7 @@ export class Shelf {
       const names = new Map<Listed, string | undefined>();
       for (const listed of new Set([...plain, ...all])) {
         const candidates = namesFor(server, settings.prefix, listed.name);
-        const name = claims.name(kind, candidates);
+        const name = table.name(kind, candidates);
         if (name !== candidates[0])
           moved.push(`${listed.name} (${name ? `now ${name}` : 'left out'})`);
         names.set(listed, name);
@@ -137,7 +137,7 @@ export class Shelf {
     return items;
   }
 
-  #addressed(claims: Claims) {
+  #addressed(table: NameTable) {
     const { entries } = this;
     const { name: server, lists } = entries.upstream;
     const items: [string, Item][] = [['links', { listed: null, define: () => entries.linked() }]];
@@ -149,7 +149,7 @@ export class Shelf {
       define: (prefix: string) => RelayDefinition,
     ) => {
       if (!entries.filter.hasUri(uri)) return;
-      const prefix = ['', uriPrefix(server)].find((one) => claims[kind](keyOf(server), one + uri));
+      const prefix = ['', uriPrefix(server)].find((one) => table[kind](keyOf(server), one + uri));
       if (prefix !== '') moved.push(prefix ? prefix + uri : `${uri} (left out)`);
       if (prefix !== undefined)
         items.push([`${kind} ${prefix}${uri}`, { listed, define: () => define(prefix) }]);

@@ -13,7 +13,13 @@ import {
 import { OWN_GROUP, guard, killTree } from '@plugdeck/core/process';
 import { spawn } from 'cross-spawn';
 import { type ServerSettings, asTexts } from '../settings.ts';
-import { type Outgoing, type Wire, WireError, type WireEvents, tooLarge } from './wire.ts';
+import {
+  type Outgoing,
+  type Transport,
+  UpstreamError,
+  type TransportEvents,
+  tooLarge,
+} from './transport.ts';
 
 const INHERITED =
   process.platform === 'win32'
@@ -24,20 +30,20 @@ const INHERITED =
 const GRACE_MS = 1000;
 
 /** What a child needs from the gateway. */
-export interface Surroundings extends Pick<Deck, 'env' | 'resolvePath' | 'secret'> {
-  longest: number;
+export interface TransportContext extends Pick<Deck, 'env' | 'resolvePath' | 'secret'> {
+  maxBytes: number;
   /** Takes its stderr, and whatever on its stdout is not JSON-RPC. */
   note(text: string): void;
 }
 
-function start(server: ServerSettings, surroundings: Surroundings) {
+function start(server: ServerSettings, context: TransportContext) {
   const { command = '', args = [], envFile } = server;
-  const cwd = surroundings.resolvePath(server.cwd || '.');
+  const cwd = context.resolvePath(server.cwd || '.');
   if (!existsSync(cwd)) throw new Error('its "cwd" does not exist');
-  const filed = envFile ? parseEnv(readTextFile(surroundings.resolvePath(envFile))) : {};
+  const filed = envFile ? parseEnv(readTextFile(context.resolvePath(envFile))) : {};
   for (const [key, value] of Object.entries(filed))
-    if (SECRET_NAME.test(key)) surroundings.secret(value);
-  const inherited = Object.entries(surroundings.env).filter(([key]) => INHERITED.test(key));
+    if (SECRET_NAME.test(key)) context.secret(value);
+  const inherited = Object.entries(context.env).filter(([key]) => INHERITED.test(key));
   const [pathKey, path = '/usr/bin:/bin'] = inherited.find(([key]) => /^path$/i.test(key)) ?? [
     'PATH',
   ];
@@ -48,7 +54,7 @@ function start(server: ServerSettings, surroundings: Surroundings) {
     ...filed,
     ...asTexts(server.env),
   };
-  const program = /^(?:~|\.\.?)[/\\]/.test(command) ? surroundings.resolvePath(command) : command;
+  const program = /^(?:~|\.\.?)[/\\]/.test(command) ? context.resolvePath(command) : command;
   // Unlike Node's own, this `spawn` starts Windows' .cmd files, such as npx, with safe quoting.
   const child = spawn(program, args.map(String), {
     cwd,
@@ -61,7 +67,7 @@ function start(server: ServerSettings, surroundings: Surroundings) {
 
 function notStarted(error: unknown) {
   const missing = messageOf(error).endsWith('ENOENT');
-  return new WireError(
+  return new UpstreamError(
     `did not start: ${missing ? 'its command was not found' : messageOf(error)}`,
     {
       unsent: true,
@@ -71,40 +77,42 @@ function notStarted(error: unknown) {
 }
 
 /** A child process that speaks JSON lines. */
-export class StdioWire implements Wire {
+export class StdioTransport implements Transport {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #ended: Promise<void>;
   #unsent = '';
-  private readonly surroundings: Surroundings;
-  private readonly events: WireEvents;
+  private readonly context: TransportContext;
+  private readonly events: TransportEvents;
 
   /** `onEnd` runs when the process is gone, and with it every request under way. */
   constructor(
     server: ServerSettings,
-    surroundings: Surroundings,
-    events: WireEvents,
+    context: TransportContext,
+    events: TransportEvents,
     onEnd: (error: Error) => void,
   ) {
-    this.surroundings = surroundings;
+    this.context = context;
     this.events = events;
     try {
-      this.#child = start(server, surroundings);
+      this.#child = start(server, context);
     } catch (error) {
       throw notStarted(error);
     }
     const child = this.#child;
     const lines = new LineSplitter(
-      surroundings.longest,
+      context.maxBytes,
       (line) => this.#read(line.toString()),
       (head, tail) => this.#skip(head, tail),
     );
     child.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
     child.stdout.on('end', () => (lines.end(), void this.close()));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => surroundings.note(text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => context.note(text));
     child.stdin.on('error', () => void this.close());
     this.#ended = new Promise<Error>((resolve) => {
       const exited = (status: number | null, signal: string | null) =>
-        resolve(new WireError(signal ? `was ended by ${signal}` : `exited with status ${status}`));
+        resolve(
+          new UpstreamError(signal ? `was ended by ${signal}` : `exited with status ${status}`),
+        );
       child.on('error', (error) => resolve(notStarted(error))).on('close', exited);
       // A daemon that it left behind can hold the pipes open for ever.
       child.on('exit', (status, signal) => setTimeout(exited, GRACE_MS, status, signal).unref());
@@ -117,11 +125,11 @@ export class StdioWire implements Wire {
 
   send(message: Outgoing): void {
     const { stdin } = this.#child;
-    if (stdin.writableLength + this.#unsent.length > this.surroundings.longest) {
+    if (stdin.writableLength + this.#unsent.length > this.context.maxBytes) {
       if (!message.method || typeof message.id !== 'number') return;
       return this.events.failed(
         message.id,
-        new WireError('does not read its input', { unsent: true }),
+        new UpstreamError('does not read its input', { unsent: true }),
       );
     }
     // One write for all the messages of a turn: the system call costs more than the JSON.
@@ -157,7 +165,7 @@ export class StdioWire implements Wire {
       // It is noted below.
     }
     if (isRecord(message) && message.jsonrpc === '2.0') this.events.message(message);
-    else if (line.trim()) this.surroundings.note(`[stdout] ${line.slice(0, 500)}\n`);
+    else if (line.trim()) this.context.note(`[stdout] ${line.slice(0, 500)}\n`);
   }
 
   #skip(head: string, tail: string) {
@@ -167,7 +175,7 @@ export class StdioWire implements Wire {
       ) ??
       (/^\{[^{]*"(?:result|error)"/.test(head) &&
         /"id":\s*(\d+)\s*(?:,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$/.exec(tail));
-    if (id) this.events.failed(Number(id[1]), tooLarge(this.surroundings.longest));
-    else this.surroundings.note('[stdout] A line over limits.resultBytes was skipped.\n');
+    if (id) this.events.failed(Number(id[1]), tooLarge(this.context.maxBytes));
+    else this.context.note('[stdout] A line over limits.resultBytes was skipped.\n');
   }
 }

@@ -8,7 +8,7 @@ interface Space {
 }
 
 /** Who has which name and URI. The first to claim one keeps it. */
-export class Claims {
+export class NameTable {
   readonly #names = new Set<string>();
   readonly #uris = new Map<string, string>();
   readonly #spaces: Space[] = [];
