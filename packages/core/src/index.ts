@@ -51,7 +51,7 @@ export {
   listRoots,
   sample,
 } from './plugin/questions.ts';
-export type { JsonSchema, Schema } from './plugin/schema.ts';
+export type { JsonSchema, Schema, StandardSchema } from './plugin/schema.ts';
 export { ToolError, isToolError, messageOf } from './plugin/tool-error.ts';
 export { type WatchOptions, watchPath } from './plugin/watch-path.ts';
 export { type EvictionOptions, nextToEvict } from './sharing/eviction.ts';

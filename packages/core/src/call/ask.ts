@@ -1,6 +1,7 @@
 import { type InputRequest, inputRequired, isSpecType } from '@modelcontextprotocol/server';
 import type { Question, Round } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
+import { describable } from '../validation/json-schema.ts';
 import { Validator, describeIssues } from '../validation/validator.ts';
 import type { Exchange } from './exchange.ts';
 
@@ -20,7 +21,10 @@ export class Unanswered extends Error {
 const toRequest = (question: Question): InputRequest =>
   'method' in question
     ? question
-    : inputRequired.elicit({ message: question.message, requestedSchema: question.fields });
+    : inputRequired.elicit({
+        message: question.message,
+        requestedSchema: describable(question.fields),
+      });
 
 /** The answer, or `undefined` if what the client sent is not an answer to this question. */
 async function readAnswer(question: Question, sent: unknown) {

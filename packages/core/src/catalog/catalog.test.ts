@@ -1,6 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
 import * as z from 'zod';
-import * as mini from 'zod/mini';
 import * as z3 from 'zod/v3';
 import { ERAS, deckOf, toolOf } from '../../test/deck.ts';
 import { ToolError } from '../plugin/tool-error.ts';
@@ -60,7 +59,6 @@ it.each([
   ['addTool', { execute, timeoutMs: Infinity }, 'needs a timeoutMs from 1'],
   ['addTool', { execute, output: bare }, 'A schema must be'],
   ['addTool', { execute, parameters: z3.object({}) }, 'A schema must be'],
-  ['addTool', { execute, parameters: mini.object({}) }, 'A schema must be'],
   ['addPrompt', { render: execute, parameters: bare }, 'A schema must be'],
   ['addPrompt', { render: execute, parameters: z.string() }, 'needs an object schema'],
   ['addResource', { load: execute, uri: 'a://{id}' }, 'give it a uriTemplate'],

@@ -50,7 +50,9 @@ export function checkDefinition(
       const instead = guess ? `Write "${guess}"` : `Known: ${known.join(', ')}`;
       throw mistake(`has the unknown key "${key}". ${instead}`);
     }
-    if (value !== undefined && (value === null || typeof value !== fields[key])) {
+    // ArkType's schemas are functions.
+    const type = typeof value === 'function' && '~standard' in value ? 'object' : typeof value;
+    if (value !== undefined && (value === null || type !== fields[key])) {
       throw mistake(`needs "${key}" to be of type ${fields[key]}`);
     }
   }

@@ -7,7 +7,6 @@ import type {
   ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
-import type * as z from 'zod';
 import type { Call, Caller, EntryInfo } from './call.ts';
 import type {
   PromptDefinition,
@@ -15,7 +14,7 @@ import type {
   ResourceDefinition,
   ToolDefinition,
 } from './entries.ts';
-import type { Schema } from './schema.ts';
+import type { Schema, StandardSchema } from './schema.ts';
 
 /** Undoes a registration. */
 export type Remove = () => void;
@@ -128,7 +127,7 @@ export interface Deck {
 export interface Plugin<Config = unknown> {
   name: string;
   /** The plugin's settings. A key that it does not name stops start-up. */
-  config?: z.ZodType<Config>;
+  config?: StandardSchema<Config>;
   /** The environment variables that it reads, for docs and registries. */
   variables?: Record<string, { description: string; secret?: boolean }>;
   /** Keep it quick: import heavy libraries and connect on first use. */

@@ -11,10 +11,9 @@ import type {
   ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
-import type * as z from 'zod';
 import type { Call, Caller, Effect } from './call.ts';
 import type { Content } from './content.ts';
-import type { Parsed, Schema } from './schema.ts';
+import type { Accepted, Parsed, Schema, StandardSchema } from './schema.ts';
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -27,8 +26,8 @@ interface Described extends Pick<Tool, 'title' | 'description' | 'icons' | '_met
 /** What `execute` may return when the tool declares no `output`. */
 export type ToolAnswer = string | number | boolean | null | object | Content | CallToolResult;
 
-type Answer<Output> = Output extends z.ZodType
-  ? z.input<Output> | { content: ContentBlock[]; structuredContent: z.input<Output> }
+type Answer<Output> = Output extends StandardSchema
+  ? Accepted<Output> | { content: ContentBlock[]; structuredContent: Accepted<Output> }
   : ToolAnswer;
 
 /** A function that a model can call. */
@@ -40,7 +39,7 @@ export interface ToolDefinition<
   effect?: Effect;
   /** Hints for the client, laid over those that `effect` sets. */
   annotations?: Tool['annotations'];
-  /** An object schema. With zod, an argument that it does not name is an error. */
+  /** An object schema. Unless it is plain JSON Schema, an argument that it does not name is an error. */
   parameters?: Parameters;
   /** The schema of `structuredContent`. An answer that breaks it is never sent. */
   output?: Output;

@@ -5,8 +5,7 @@ import type {
   InputRequest,
   ListRootsResult,
 } from '@modelcontextprotocol/server';
-import type * as z from 'zod';
-import type { Parsed } from './schema.ts';
+import type { Parsed, StandardSchema } from './schema.ts';
 
 /** What a client may offer to answer. Plain `elicitation` means forms. */
 export type QuestionKind =
@@ -32,7 +31,7 @@ export interface Resumed {
   readonly answers: Readonly<Record<string, unknown>>;
 }
 
-type Fields = z.ZodObject | ElicitRequestFormParams['requestedSchema'];
+type Fields = StandardSchema<Record<string, unknown>> | ElicitRequestFormParams['requestedSchema'];
 
 /** Something to ask the client with `call.ask`: a form, or a request in the protocol's own words. */
 export type Question<Answer = unknown> = (InputRequest | { message: string; fields: Fields }) & {

@@ -1,4 +1,6 @@
-import { type JsonSchema, type Schema, isZod } from '../plugin/schema.ts';
+import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { type JsonSchema, type Schema, type StandardSchema, isStandard } from '../plugin/schema.ts';
 
 /** Whether a value is a JSON object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -9,24 +11,51 @@ const holdsCode = (value: unknown): boolean =>
   typeof value === 'function' ||
   (typeof value === 'object' &&
     value !== null &&
-    ('_zod' in value || Object.values(value).some(holdsCode)));
+    (isStandard(value as Schema) || Object.values(value).some(holdsCode)));
 
-/** Throws on a schema that would be read as JSON Schema with no rules, and let anything pass. */
+const isZod4 = (schema: object): schema is z.core.$ZodType => '_zod' in schema;
+const describesItself = (schema: StandardSchema): schema is StandardSchemaWithJSON =>
+  'jsonSchema' in schema['~standard'];
+
+/** Throws on a schema that clients could not be shown, or that would let anything pass. */
 export function assertSchema(schema: Schema): void {
-  if (isZod(schema) ? 'jsonSchema' in schema['~standard'] : !holdsCode(schema)) return;
+  if (isStandard(schema) ? describesItself(schema) || isZod4(schema) : !holdsCode(schema)) return;
   throw new TypeError(
-    'A schema must be z.object({ … }) of zod 4.2 or later, or plain JSON Schema. ' +
-      'A bare { name: z.string() }, zod 3 and zod/mini are neither.',
+    'A schema must be z.object({ … }) of zod 4, a Standard Schema that gives its JSON Schema, or ' +
+      'plain JSON Schema. A bare { name: z.string() } and zod 3 are none of these. ' +
+      "Wrap Valibot's in toStandardJsonSchema().",
   );
+}
+
+/** Gives zod/mini, and zod before 4.2, the conversion to JSON Schema that they lack. */
+export function describable<Plain extends JsonSchema>(
+  schema: StandardSchema | Plain,
+): StandardSchemaWithJSON | Plain {
+  assertSchema(schema);
+  if (!isStandard(schema) || describesItself(schema)) return schema;
+  const convert = (io: 'input' | 'output') => () =>
+    z.toJSONSchema(schema as object as z.core.$ZodType, {
+      io,
+      unrepresentable: 'any',
+      override({ zodSchema, jsonSchema }) {
+        // An older copy of zod keeps descriptions in a registry of its own.
+        Object.assign(jsonSchema, (zodSchema as { meta?: () => object }).meta?.());
+        dropSafeIntegerBounds({ jsonSchema });
+      },
+    });
+  const jsonSchema = { input: convert('input'), output: convert('output') };
+  return { '~standard': { ...schema['~standard'], jsonSchema } };
 }
 
 /** A schema as clients see it. Plain JSON Schema passes unchanged. */
 export function toJsonSchema(schema: Schema, io: 'input' | 'output'): JsonSchema {
-  if (!isZod(schema)) return schema;
-  // Converted by the schema's own copy of zod, which holds its descriptions.
-  const { $schema: _, ...converted } = schema['~standard'].jsonSchema[io]({
+  if (!isStandard(schema)) return schema;
+  const standard = describable<never>(schema)['~standard'];
+  const { $schema: _, ...converted } = standard.jsonSchema[io]({
     target: 'draft-2020-12',
-    libraryOptions: { unrepresentable: 'any', override: dropSafeIntegerBounds },
+    ...(standard.vendor === 'zod' && {
+      libraryOptions: { unrepresentable: 'any', override: dropSafeIntegerBounds },
+    }),
   });
   return converted;
 }

@@ -1,6 +1,6 @@
 import type { Validator as JsonValidator } from '@cfworker/json-schema';
-import type * as z from 'zod';
-import { type JsonSchema, type Schema, isZod } from '../plugin/schema.ts';
+import type { StandardSchemaV1 } from '@modelcontextprotocol/server';
+import { type JsonSchema, type Schema, type StandardSchema, isStandard } from '../plugin/schema.ts';
 import { assertSchema, branchesOf, isRecord, toJsonSchema } from './json-schema.ts';
 import { repair, valueAt } from './repair.ts';
 import { type Issue, findUnknownKey } from './unknown-keys.ts';
@@ -12,16 +12,16 @@ export type Checked<Value> = { value: Value; issues?: undefined } | { issues: Is
 const REPAIR_ROUNDS = 3;
 const ISSUES_SHOWN = 5;
 
-/** One schema, in zod or JSON Schema, for arguments, settings and output alike. */
+/** One schema, a library's or plain JSON Schema, for arguments, settings and output alike. */
 export class Validator<Value = Record<string, unknown>> {
-  readonly #schema: z.ZodType<Value> | JsonSchema;
+  readonly #schema: StandardSchema<Value> | JsonSchema;
   readonly #io: 'input' | 'output';
   #json?: JsonSchema;
   #compiled?: JsonValidator;
 
-  constructor(schema: z.ZodType<Value> | Schema, io: 'input' | 'output' = 'input') {
+  constructor(schema: StandardSchema<Value> | Schema, io: 'input' | 'output' = 'input') {
     assertSchema(schema);
-    this.#schema = schema as z.ZodType<Value> | JsonSchema;
+    this.#schema = schema as StandardSchema<Value> | JsonSchema;
     this.#io = io;
   }
 
@@ -33,9 +33,9 @@ export class Validator<Value = Record<string, unknown>> {
   /** Checks a value as it is. */
   async check(value: unknown): Promise<Checked<Value>> {
     const schema = this.#schema;
-    if (isZod(schema)) {
-      const parsed = await schema.safeParseAsync(value);
-      return parsed.success ? { value: parsed.data } : { issues: flatten(parsed.error.issues) };
+    if (isStandard(schema)) {
+      const parsed = await schema['~standard'].validate(value);
+      return parsed.issues ? { issues: flatten(parsed.issues) } : { value: parsed.value };
     }
     if (!this.#compiled) {
       const library = await import('@cfworker/json-schema');
@@ -73,7 +73,7 @@ export class Validator<Value = Record<string, unknown>> {
   async #read(input: unknown, dropBlanks: boolean): Promise<Checked<Value>> {
     let value = input;
     for (let round = 0; ; round++) {
-      const unknown = findUnknownKey(value, branchesOf(this.json), isZod(this.#schema));
+      const unknown = findUnknownKey(value, branchesOf(this.json), isStandard(this.#schema));
       if (unknown) return { issues: [unknown] };
       const checked = await this.check(value);
       if (!checked.issues) return checked;
@@ -96,13 +96,17 @@ export class Validator<Value = Record<string, unknown>> {
 const keyOfPointer = (step: string) =>
   decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
 
+type LibraryIssue = StandardSchemaV1.Issue & { code?: string; errors?: LibraryIssue[][] };
+
 // zod reports a union as "Invalid input". If only one member has the right type, its issues say more.
-function flatten(issues: readonly z.core.$ZodIssue[]): Issue[] {
-  return issues.flatMap((issue): Issue[] => {
-    if (issue.code !== 'invalid_union') return [issue];
-    const [likely, ...others] = issue.errors.filter((member) =>
-      member.every(({ path }) => path.length > 0),
-    );
+function flatten(issues: readonly LibraryIssue[]): Issue[] {
+  return Array.from(issues).flatMap(({ message, path = [], code, errors = [] }): Issue[] => {
+    const issue = {
+      message,
+      path: Array.from(path, (step) => (typeof step === 'object' ? step.key : step)),
+    };
+    if (code !== 'invalid_union') return [issue];
+    const [likely, ...others] = errors.filter((member) => member.every((one) => one.path?.length));
     if (!likely || others.length > 0) return [issue];
     return flatten(likely).map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }));
   });
