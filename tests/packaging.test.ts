@@ -52,7 +52,12 @@ test.each(servers.filter((folder) => folder.startsWith('packages/')))(
 );
 
 test("an install from git gets the gateway's native packages", () => {
-  expect(manifestIn('.').dependencies).toEqual(manifestIn('apps/gateway').dependencies);
+  const { dependencies, optionalDependencies } = manifestIn('apps/gateway');
+  const root = manifestIn('.');
+  expect([root.dependencies, root.optionalDependencies]).toEqual([
+    dependencies,
+    optionalDependencies,
+  ]);
 });
 
 test("the gateway's notices cover its own bundle, workers, assets, fonts and the console", () => {

@@ -28,26 +28,23 @@ jobs:
       - uses: actions/checkout@v6
       - uses: actions/setup-node@v6
         with:
-          # Its npm is new enough for trusted publishing.
-          node-version: '24'
+          node-version: '26'
           package-manager-cache: false
       - run: npm ci --ignore-scripts
       - run: node scripts/release/guard.ts
       - id: changesets
         name: Open the version pull request, or publish once it is merged
-        uses: changesets/action@v1
+        uses: changesets/action@v2
         with:
-          version: npm run release:version
-          publish: npm run release
-        env:
-          GITHUB_TOKEN: ${{ github.token }}
-      - name: Attach the desktop bundle to the gateway's release
+          version-script: npm run release:version
+          publish-script: npm run release
+      - name: Attach the desktop bundles to the gateway's release
         if: steps.changesets.outputs.published == 'true'
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           npm run bundle:mcpb
-          gh release upload "@plugdeck/gateway@$(jq -r .version apps/gateway/package.json)" plugdeck.mcpb
+          gh release upload "@plugdeck/gateway@$(jq -r .version apps/gateway/package.json)" plugdeck-*.mcpb
 
   mcp-registry:
     needs: npm

@@ -1,20 +1,21 @@
 // Releases a copy of the repository to a registry on loopback, then uses it as a stranger would.
 import assert from 'node:assert/strict';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Consumer } from './consumer.ts';
+import { THIS_PLATFORM, startNodeMirror } from './node-mirror.ts';
 import { copyRepository, onlyRegistry, versionCopy } from './publish-copy.ts';
 import { startRegistry } from './registry.ts';
 import { inTools, installTools, sh, step, tool } from './shell.ts';
 import { smoke, startServices } from './smoke.ts';
 import { manifestIn, publicPackages } from './workspaces.ts';
 
-/** In MB. The gateway's is under half of DBHub's 144. */
+/** In MB, without optional packages. */
 const LARGEST: Record<string, number> = {
   '@plugdeck/tool-calculator': 30,
-  '@plugdeck/gateway': 70,
+  '@plugdeck/gateway': 25,
 };
 
 const pluginOf = (bin: string) => bin.replace('plugdeck-', '');
@@ -48,7 +49,7 @@ const sizes: Record<string, object> = {};
 for (const { manifest } of publicPackages()) {
   await step(`Install ${manifest.name} alone, and use it`, async () => {
     const alone = new Consumer(stage, manifest.name);
-    await alone.install(`${manifest.name}@${version}`);
+    await alone.install(`--omit=optional ${manifest.name}@${version}`);
     alone.assertAlone(manifest);
     const { content, onDisk } = alone.megabytes();
     sizes[manifest.name] = { 'MB of files': content, 'MB on disk': onDisk };
@@ -72,6 +73,15 @@ const greeter = await step('Create a plugin, then type-check, test and pack it',
   await created.run('npx --no tsc --noEmit --skipLibCheck false');
   await created.run('npm pack');
   return `"${join(created.folder, 'greeter-0.1.0.tgz')}"`;
+});
+
+await step('Create a plugin from a clone, and build it with its own and an older zod', async () => {
+  await sh(`node apps/gateway/dist/cli.js create "${join(root, 'linked')}"`, copy);
+  const created = new Consumer(stage, 'linked');
+  for (const zod of ['', 'zod@4.0.0']) {
+    await created.install(zod);
+    await created.run('npm run build && npm test');
+  }
 });
 
 async function useWithGreeter(consumer: Consumer, expected: string) {
@@ -109,10 +119,13 @@ await step('Set up a client through npx, clear its cache, and start the entry', 
 });
 
 await step('Pack the desktop bundle, unpack it and use it', async () => {
-  await sh('npm run bundle:mcpb', copy);
+  const NODEJS_ORG_MIRROR = await startNodeMirror(root);
+  await sh(`npm run bundle:mcpb -- ${THIS_PLATFORM}`, copy, { NODEJS_ORG_MIRROR });
   const desktop = new Consumer(stage, 'desktop');
-  await desktop.run(`${tool('mcpb')} unpack "${join(copy, 'plugdeck.mcpb')}" bundle`);
+  await desktop.run(`${tool('mcpb')} unpack "${copy}/plugdeck-${THIS_PLATFORM}.mcpb" bundle`);
   const extensionPath = join(desktop.folder, 'bundle');
+  // As Claude Desktop leaves them.
+  for (const file of ['node', 'start.sh']) chmodSync(join(extensionPath, file), 0o600);
   const manifest = JSON.parse(readFileSync(join(extensionPath, 'manifest.json'), 'utf8'));
   // The function with which a desktop app turns the filled-in form into a command.
   const { getMcpConfigForManifest } = await import(

@@ -14,6 +14,7 @@ export interface Manifest {
   exports?: Record<string, string | Record<string, string>>;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
 }
 
 /** A package of this repository. */
