@@ -1,7 +1,7 @@
 # From the repository's root:  docker build -f deploy/Dockerfile -t plugdeck .
 #   HTTP:   docker run --rm -p 3001:3001 -e PLUGDECK_TOKEN plugdeck
 #   stdio:  docker run --rm -i plugdeck serve
-FROM node:24-bookworm-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /app
 COPY . .
 RUN npm ci --ignore-scripts && npm run build -- --filter=@plugdeck/gateway
@@ -10,7 +10,7 @@ RUN npm pkg delete devDependencies --workspace=@plugdeck/gateway \
   && rm -rf node_modules \
   && npm install --ignore-scripts --omit=dev --workspace=@plugdeck/gateway
 
-FROM node:24-bookworm-slim
+FROM node:26-trixie-slim
 # tini reaps what upstream servers leave behind, which Node as process 1 would not.
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends tini \

@@ -2,8 +2,8 @@
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 
-if (process.versions.node.localeCompare('20.19', 'en', { numeric: true }) < 0) {
-  console.error(`Plugdeck needs Node 20.19 or later, and this is ${process.version}.`);
+if (Number.parseInt(process.versions.node) < 26) {
+  console.error(`Plugdeck needs Node 26 or later, and this is ${process.version}.`);
   process.exit(1);
 }
 

@@ -22,21 +22,16 @@ const base = {
   sourcemap: Boolean(process.env.SOURCE_MAPS),
 } satisfies Options;
 
-// Bundled CommonJS packages call `require` for Node's own modules. This line runs first, so an old
-// Node, which a desktop client may pick by itself, stops here.
+// Bundled CommonJS packages call `require` for Node's own modules. With `?.`, even a very old
+// Node gets as far as the message that names the version it needs.
 const banner = {
-  js:
-    `if(!process.getBuiltinModule)throw Error('Plugdeck needs Node 20.19 or later, and '+process.execPath+' is '+process.version);` +
-    `var require=process.getBuiltinModule('node:module').createRequire(import.meta.url);`,
+  js: `var require=process.getBuiltinModule?.('node:module').createRequire(import.meta.url);`,
 };
 
 const alias = {
   // This package's `main` is a UMD file whose `require` calls no bundler can follow.
   'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
 };
-
-// As in Node 21 and later. Without it pg loads all of `fetch` to learn where it runs: 25 ms.
-const define = { navigator: JSON.stringify({ userAgent: 'Node.js' }) };
 
 // esbuild would emit what core's `createServer` loads, the whole SDK, although no worker calls it.
 const noServer: Plugin = {
@@ -84,7 +79,7 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
     execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
     builds.push({ ...base, banner, esbuildPlugins, entry: library });
   }
-  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'], define });
+  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
   for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
     const entry = { [basename(file, '.ts')]: `src/workers/${file}` };

@@ -12,12 +12,7 @@ env:
 
 jobs:
   test:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-        node: ['20', '24']
-    runs-on: ${{ matrix.os }}
+    runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
@@ -25,16 +20,32 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: ${{ matrix.node }}
+          node-version: '26'
           cache: npm
-      - if: runner.os == 'Linux'
-        run: |
+      - run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends postgresql mariadb-server redis-server nginx-light
       - run: npm test
         env:
-          # With CI set no suite may skip, but these runners lack PLUGDECK_FIXTURES and some programs.
+          # With CI set no suite may skip, but this runner lacks PLUGDECK_FIXTURES and some programs.
           CI: ''
+
+  smoke:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: '26'
+          cache: npm
+      - run: npm run test:smoke
 
   check:
     runs-on: ubuntu-latest
@@ -45,7 +56,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: '24'
+          node-version: '26'
           cache: npm
       - run: npm run generate -- --check
       - run: npm run lint

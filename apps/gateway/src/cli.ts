@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { run } from './main.ts';
+import { prepareNode } from '@plugdeck/core/launch';
 
-await run();
+prepareNode();
+await import('./main.ts');

@@ -2,7 +2,6 @@ import type { Secrets } from '@plugdeck/core/host';
 import { checkClients } from '../doctor/client-entries.ts';
 import { checkComposition } from '../doctor/composition.ts';
 import type { Diagnosis } from '../doctor/diagnosis.ts';
-import { checkNode } from '../doctor/node-version.ts';
 import { type RequestFlags, print } from './terminal.ts';
 
 const MARKS = { ok: 'ok  ', warn: 'WARN', fail: 'FAIL' };
@@ -27,7 +26,9 @@ function report(findings: Diagnosis[]) {
 /** Checks everything between a client and a tool, and says how to fix what is wrong. */
 export async function doctorCommand(flags: RequestFlags, secrets: Secrets): Promise<void> {
   const checked = await Promise.all([checkComposition(flags, secrets), checkClients(secrets)]);
-  const findings = [checkNode(), ...checked.flat()].map((one) => ({
+  // The bin has already refused a Node that is too old.
+  const node: Diagnosis = { area: 'node', status: 'ok', message: `Node ${process.versions.node}.` };
+  const findings = [node, ...checked.flat()].map((one) => ({
     ...one,
     message: secrets.redact(one.message),
   }));

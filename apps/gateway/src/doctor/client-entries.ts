@@ -86,7 +86,8 @@ async function checkCommand(entry: Entry, scope: Scope): Promise<Verdict> {
       message: `starts version ${version}, and this is ${manifest.version}`,
     };
   } catch (error) {
-    const reason = /^(?:\w*Error\b|.*env:).*$/m.exec(messageOf(error))?.[0] ?? messageOf(error);
+    const reason =
+      /^(?:\w*Error\b|.*env:|Plugdeck needs).*$/m.exec(messageOf(error))?.[0] ?? messageOf(error);
     return { status: 'fail', message: `does not start (${reason.trim().slice(0, 200)})` };
   }
 }

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { checkNode } from './node-version.ts';
 import { lintTools } from './portability.ts';
 
 const tool = (more) => ({
@@ -58,9 +57,3 @@ test('finds names that clash, and a list that is too long', () => {
   expect(rejected(many)).toMatchObject([{ message: expect.stringContaining('129 tools') }]);
   expect(rejected(many.slice(1))).toEqual([]);
 });
-
-test.each([
-  ['20.9.0', 'fail'],
-  ['20.19.0', 'ok'],
-  ['100.0.0', 'ok'],
-])('Node %s is %s', (version, status) => expect(checkNode(version).status).toBe(status));
