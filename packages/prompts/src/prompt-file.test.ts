@@ -88,7 +88,7 @@ test('a message may take 1 second to render, and no longer', () => {
   expect(() => taking(1001)).toThrow('render limit');
 });
 
-test('fenced code comes out as it went in, and cannot close its fence', () => {
+test('fenced code comes out as it went in, and cannot close its fence', async () => {
   const pieces = fc.constantFrom('`', '```', '\n', '{{ x }}', '{% raw %}', '$&', '<', ' ', 'a');
   const property = fc.property(fc.string({ unit: pieces }), (code) => {
     const [open = '', ...lines] = renderTemplate('{{ code | fence }}', { code }).split('\n');
@@ -96,5 +96,5 @@ test('fenced code comes out as it went in, and cannot close its fence', () => {
     expect(lines.join('\n')).toBe(code);
     expect(code).not.toContain(open);
   });
-  fc.assert(property, { seed: 2027 });
+  await fc.assert(property, { seed: 2027 });
 });

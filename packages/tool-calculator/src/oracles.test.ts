@@ -39,7 +39,7 @@ const { arithmetic } = fc.letrec<{ arithmetic: Case }>((tie) => ({
   ),
 }));
 
-test('arithmetic is exact when it says so, and within half a last digit when not', () => {
+test('arithmetic is exact when it says so, and within half a last digit when not', async () => {
   const size = (n: bigint) => (n < 0n ? -n : n);
   const property = fc.property(
     arithmetic,
@@ -60,10 +60,10 @@ test('arithmetic is exact when it says so, and within half a last digit when not
       expect(exact ? gap === 0n : 2n * gap * 10n ** dropped <= unit).toBe(true);
     },
   );
-  fc.assert(property, runs(400));
+  await fc.assert(property, runs(400));
 });
 
-test('integer powers and remainders agree with BigInt', () => {
+test('integer powers and remainders agree with BigInt', async () => {
   const property = fc.property(
     fc.bigInt(-999n, 999n),
     fc.bigInt(0n, 300n),
@@ -73,7 +73,7 @@ test('integer powers and remainders agree with BigInt', () => {
       expect(ask(`(${a})^${b} mod ${m}`).result).toBe(`${((a ** b % m) + m) % m}`);
     },
   );
-  fc.assert(property, runs(100));
+  await fc.assert(property, runs(100));
 });
 
 const argument = (least: number, most: number, signed = true) =>
@@ -100,27 +100,27 @@ test.each([
   ['tanh', argument(-30, 2)],
   ['asinh', argument(-30, 30)],
   ['atanh', argument(-30, 0)],
-] as const)('%s is correctly rounded, by decimal.js', (name, values) => {
+] as const)('%s is correctly rounded, by decimal.js', async (name, values) => {
   const property = fc.property(values, fc.integer({ min: 10, max: 50 }), (x, digits) => {
     const expected = new Wide(x)[name]().toSignificantDigits(digits);
     expect(new Wide(ask(`${name}(${x})`, digits).result).toString()).toBe(expected.toString());
   });
-  fc.assert(property, runs(15));
+  await fc.assert(property, runs(15));
 });
 
-test('cancellation costs no digits', () => {
+test('cancellation costs no digits', async () => {
   const property = fc.property(argument(0, 2, false), fc.nat(900), (x, power) => {
     const expected = new Wide(x).ln().toSignificantDigits(20).toString();
     expect(new Wide(ask(`ln(${x}) + 1e${power} - 1e${power}`).result).toString()).toBe(expected);
   });
-  fc.assert(property, runs(10));
+  await fc.assert(property, runs(10));
 });
 
-test('gamma keeps its reflection formula', () => {
+test('gamma keeps its reflection formula', async () => {
   const property = fc.property(argument(-3, 2), (x) => {
     expect(ask(`x = ${x}; gamma(x) * gamma(1 - x) * sin(pi * x) / pi`, 40).result).toBe('1');
   });
-  fc.assert(property, runs(10));
+  await fc.assert(property, runs(10));
 });
 
 const { formula } = fc.letrec<{ formula: string }>((tie) => ({
@@ -153,7 +153,7 @@ function attempt(expression: string, digits?: number) {
   }
 }
 
-test('derivatives agree with difference quotients', () => {
+test('derivatives agree with difference quotients', async () => {
   const property = fc.property(formula, fc.constantFrom('0.37', '1.61'), (f, x) => {
     const slope = attempt(`derivative(${f}, x, ${x})`);
     fc.pre(slope !== undefined && !slope.notes.join().includes('complex'));
@@ -162,10 +162,10 @@ test('derivatives agree with difference quotients', () => {
     );
     expect(Number(quotient.result)).toBeCloseTo(1, 12);
   });
-  fc.assert(property, runs(120));
+  await fc.assert(property, runs(120));
 });
 
-test('a matrix times its inverse is the identity, and det follows the rule of Sarrus', () => {
+test('a matrix times its inverse is the identity, and det follows the rule of Sarrus', async () => {
   const row = fc.tuple(...[0, 0, 0].map(() => fc.integer({ min: -2, max: 2 })));
   const property = fc.property(fc.tuple(row, row, row), (rows) => {
     const diagonal = (start: number, step: number) =>
@@ -175,7 +175,7 @@ test('a matrix times its inverse is the identity, and det follows the rule of Sa
     expect(ask(`${a} det(a)`).result).toBe(`${det}`);
     expect(attempt(`${a} a * inv(a) == identity(3)`)?.result).toBe(det === 0 ? undefined : 'true');
   });
-  fc.assert(property, runs(100));
+  await fc.assert(property, runs(100));
 });
 
 const PIECES =
@@ -183,7 +183,7 @@ const PIECES =
     ' ',
   );
 
-test('any input gets an answer or a refusal, and its reading gives the same answer', () => {
+test('any input gets an answer or a refusal, and its reading gives the same answer', async () => {
   const piece = fc.tuple(fc.constantFrom(...PIECES), fc.constantFrom('', ' '));
   const soup = fc.array(piece, { maxLength: 9 }).map((pieces) => pieces.flat().join(''));
   const property = fc.property(
@@ -193,5 +193,5 @@ test('any input gets an answer or a refusal, and its reading gives the same answ
       expect(first && ask(first.reading).result).toBe(first?.result);
     },
   );
-  fc.assert(property, runs(5000));
+  await fc.assert(property, runs(5000));
 });

@@ -63,8 +63,8 @@ test.for([
   ['postgres://ann:12#34@h/d', /percent-encode/],
 ])('refuses %s', ([url, reason]) => expect(() => parse(url)).toThrow(reason));
 
-test('any password survives percent-encoding', () => {
-  fc.assert(
+test('any password survives percent-encoding', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (password) => {
       expect(parse(`mysql://ann:${encodeURIComponent(password)}@h/d`).password).toBe(password);
     }),

@@ -68,7 +68,7 @@ test('each abbreviation holds in winter or in summer', () => {
   }
 });
 
-test('a clock reading names its instant, to Date and when read back', () => {
+test('a clock reading names its instant, to Date and when read back', async () => {
   const zones = fc.constantFrom(...Intl.supportedValuesOf('timeZone'));
   const property = fc.property(zones, fc.integer({ min: 1e8, max: 2e9 }), (name, seconds) => {
     const zone = findZone(name);
@@ -76,5 +76,5 @@ test('a clock reading names its instant, to Date and when read back', () => {
     expect(Date.parse(time)).toBe(seconds * 1000);
     expect(momentOf(parseTime(time), zone).epochMilliseconds).toBe(seconds * 1000);
   });
-  fc.assert(property, { seed: 2027, numRuns: 300 });
+  await fc.assert(property, { seed: 2027, numRuns: 300 });
 });

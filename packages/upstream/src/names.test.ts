@@ -8,12 +8,12 @@ const anyName = fc.oneof(
   fc.stringMatching(/^[ab._ ]{1,3}$/),
 );
 
-it('gives any tools of any servers legal names that differ', () => {
+it('gives any tools of any servers legal names that differ', async () => {
   const servers = fc.uniqueArray(fc.tuple(anyName, anyName), {
     selector: (pair) => JSON.stringify(pair),
     maxLength: 30,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(servers, fc.constantFrom(undefined, '', 'p'), (tools, prefix) => {
       const table = new NameTable();
       const names = tools.map(([server, own]) => table.name('tool', namesFor(server, prefix, own)));
@@ -34,8 +34,8 @@ it.each([
   expect(namesFor(server, undefined, own)[0]).toEqual(name),
 );
 
-it('keeps a moved URI a URI', () => {
-  fc.assert(
+it('keeps a moved URI a URI', async () => {
+  await fc.assert(
     fc.property(anyName, (server) => {
       const uri = `${uriPrefix(server)}file:///a`;
       expect(new URL(uri).href).toBe(uri);

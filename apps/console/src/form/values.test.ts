@@ -57,7 +57,7 @@ test.each([
   expect(typed({ type }, text)).toMatch(problem);
 });
 
-test('a default comes back from the form as it was', () => {
+test('a default comes back from the form as it was', async () => {
   const schemas = fc.oneof(
     fc.record({ type: fc.constant('string'), default: fc.string({ minLength: 1 }) }),
     fc.record({ type: fc.constant('integer'), default: fc.maxSafeInteger() }),
@@ -72,10 +72,10 @@ test('a default comes back from the form as it was', () => {
     const fields = formOf(schema);
     expect(readValues(fields, defaultTexts(fields)).values).toEqual({ x: schema.default });
   });
-  fc.assert(survives, { seed: 8 });
+  await fc.assert(survives, { seed: 8 });
 });
 
-test('any JSON in place of a schema gives one usable field', () => {
+test('any JSON in place of a schema gives one usable field', async () => {
   const keyword = fc.constantFrom(
     ...'type enum items anyOf oneOf allOf $ref const default title'.split(' '),
   );
@@ -83,5 +83,5 @@ test('any JSON in place of a schema gives one usable field', () => {
   const usable = fc.property(nonsense, (schema) => {
     expect(formOf(schema)).toMatchObject([{ name: 'x', type: expect.any(String) }]);
   });
-  fc.assert(usable, { seed: 8 });
+  await fc.assert(usable, { seed: 8 });
 });

@@ -31,16 +31,16 @@ test('keeps the numbers of a list', () => {
   expect(html('1. a\n5. b')).toContain('<li value="5">');
 });
 
-test('a cell shows exactly the value that a plugin escaped', () => {
+test('a cell shows exactly the value that a plugin escaped', async () => {
   const piece = fc.constantFrom(...'*_`|\\<>[]()&~!#\na1'.split(''), '<br>', '&amp;', ' x');
   const values = fc.array(piece).map((pieces) => `v${pieces.join('')}v`);
   const exact = fc.property(values, (value) => {
     expect(visible(html(markdownTable(['h'], [[escapeMarkdown(value)]])))).toBe(`h${value}`);
   });
-  fc.assert(exact, { seed: 8, numRuns: 200 });
+  await fc.assert(exact, { seed: 8, numRuns: 200 });
 });
 
-test('no Markdown makes an element that loads or runs anything', () => {
+test('no Markdown makes an element that loads or runs anything', async () => {
   const signs = ['![', '[', '](', ')', ']: ', '<', '>', '"', '\n', '\n\n', '*', '`', ' ', 'x'];
   const addresses = ['javascript:x', 'data:image/png;base64,AA', '//host/a', 'http://host/a'];
   const whole = ['![a](http://host/a)', '[a](/mcp)', '[a](java&#115;cript:x)', '<img src=x>'];
@@ -49,7 +49,7 @@ test('no Markdown makes an element that loads or runs anything', () => {
     const markup = html(`# x\n${pieces.join('')}`);
     expect(markup).not.toMatch(/<(?:img|script|link)|<a href="(?!http:\/\/)/);
   });
-  fc.assert(inert, { seed: 8, numRuns: 200 });
+  await fc.assert(inert, { seed: 8, numRuns: 200 });
 });
 
 test('deep nesting gives a shallow tree that still holds the text', () => {

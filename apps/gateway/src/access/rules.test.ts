@@ -15,10 +15,10 @@ const member = (name, uriTemplate = 'file:///{+path}') => ({
 const template = (name) => member(name, name);
 
 describe('a pattern', () => {
-  it('agrees with a regular expression', () => {
+  it('agrees with a regular expression', async () => {
     const word = (letters) =>
       fc.string({ unit: fc.constantFrom(...letters.split('')), maxLength: 7 });
-    fc.assert(
+    await fc.assert(
       fc.property(word('ab*'), word('ab'), (pattern, text) => {
         expect(glob(pattern)(text)).toBe(RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(text));
       }),
@@ -87,12 +87,12 @@ describe('a deny rule on URIs', () => {
     (uri) => expect(sees(member(uri))).toBe(true),
   );
 
-  it('holds however its characters are encoded', () => {
+  it('holds however its characters are encoded', async () => {
     const path = 'secret/plan'.split('');
     const depths = fc.array(fc.nat(6), { minLength: path.length, maxLength: path.length });
     const encode = (letter, depth) =>
       depth ? `%${'25'.repeat(depth - 1)}${letter.charCodeAt(0).toString(16)}` : letter;
-    fc.assert(
+    await fc.assert(
       fc.property(depths, (all) => {
         const uri = `file:///${path.map((letter, index) => encode(letter, all[index])).join('')}`;
         expect(sees(member(uri))).toBe(false);

@@ -93,7 +93,7 @@ test('no comment is lost, wherever it stands', async () => {
     maxLength: tokens.length,
   });
   const comments = (text) => text.split(',}').length;
-  fc.assert(
+  await fc.assert(
     fc.property(gaps, fc.constantFrom('a', 'b', 'c'), fc.jsonValue(), (between, name, value) => {
       const text = tokens
         .map((token, index) =>
@@ -114,7 +114,7 @@ test('no comment is lost, wherever it stands', async () => {
 test('any text survives as a TOML key and value', async () => {
   const path = await fileWith('');
   const text = fc.string({ unit: 'binary' }).filter((one) => one !== '__proto__');
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (key, value) => {
       const file = new Document(path, 'toml');
       file.set('servers', { plugdeck: { env: { [key]: value } } });

@@ -7,7 +7,7 @@ import { escapeVariables, expandVariables } from './variables.ts';
 
 const settings = { seed: 1, numRuns: 300 };
 
-it('reads what JSON.parse reads, with comments and CRLF too', () => {
+it('reads what JSON.parse reads, with comments and CRLF too', async () => {
   const property = fc.property(
     fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 4 })),
     (data) => {
@@ -16,10 +16,10 @@ it('reads what JSON.parse reads, with comments and CRLF too', () => {
       expect(JSON.stringify(parseJsonc(saved, 'f'))).toBe(JSON.stringify(data));
     },
   );
-  fc.assert(property, settings);
+  await fc.assert(property, settings);
 });
 
-it('meets any text with a config or a message that names the line', () => {
+it('meets any text with a config or a message that names the line', async () => {
   const piece = fc.constantFrom(
     '{',
     '}',
@@ -43,7 +43,7 @@ it('meets any text with a config or a message that names the line', () => {
       return error instanceof StartupError && /^f, line \d+, column \d+: /.test(error.message);
     }
   });
-  fc.assert(property, { ...settings, numRuns: 2000 });
+  await fc.assert(property, { ...settings, numRuns: 2000 });
 });
 
 it.each([
@@ -71,12 +71,12 @@ it.each([
   expect(expand([text], { A: 'x', EMPTY: '', NESTED: '${A} $&' })).toEqual([expanded]);
 });
 
-it('gives escaped text back as it was', () => {
+it('gives escaped text back as it was', async () => {
   const texts = fc.array(fc.constantFrom('${A', '${env:A', ':-', '$', '{', '}', 'x'));
   const survives = fc.property(texts, (parts) => {
     expect(expand(escapeVariables(parts.join('')), { A: 'a' })).toBe(parts.join(''));
   });
-  fc.assert(survives, { ...settings, numRuns: 1000 });
+  await fc.assert(survives, { ...settings, numRuns: 1000 });
 });
 
 it('names a missing variable and its key', () => {

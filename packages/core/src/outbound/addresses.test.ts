@@ -12,9 +12,11 @@ test.each(['8.8.8.8', '172.32.0.1', '2606:4700::1111'])('%s is public', (address
   expect(isPublicAddress(address)).toBe(true);
 });
 
-test('an IPv4 address is judged the same inside an IPv6 one', () => {
+test('an IPv4 address is judged the same inside an IPv6 one', async () => {
   const same = (address, prefix) => isPublicAddress(prefix + address) === isPublicAddress(address);
-  fc.assert(fc.property(fc.ipV4(), fc.constantFrom('::ffff:', '64:ff9b::'), same), { seed: 1 });
+  await fc.assert(fc.property(fc.ipV4(), fc.constantFrom('::ffff:', '64:ff9b::'), same), {
+    seed: 1,
+  });
 });
 
 test.each([

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { LineSplitter } from './lines.ts';
 
-it('finds the same lines however the bytes are cut, and skips only the oversized', () => {
+it('finds the same lines however the bytes are cut, and skips only the oversized', async () => {
   const line = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 12 });
   const property = fc.property(fc.array(line), fc.integer({ min: 1, max: 40 }), (lines, step) => {
     const found = [];
@@ -16,5 +16,5 @@ it('finds the same lines however the bytes are cut, and skips only the oversized
     splitter.end();
     expect(found).toEqual(lines.map((one) => (Buffer.byteLength(one) > 20 ? null : one)));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -18,9 +18,9 @@ const dataRow = (cells) =>
     ...cells.flatMap((cell) => [int(cell?.length ?? -1, 4), Buffer.from(cell ?? '')]),
   );
 
-test('rows are read alike however the bytes are split, and long values are cut', () => {
+test('rows are read alike however the bytes are split, and long values are cut', async () => {
   const rows = fc.array(fc.array(fc.option(fc.string({ maxLength: 30, size: 'max' }))));
-  fc.assert(
+  await fc.assert(
     fc.property(rows, fc.integer({ min: 1, max: 40 }), (sent, step) => {
       const seen = [];
       const reader = new MessageReader({

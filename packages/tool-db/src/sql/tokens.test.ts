@@ -19,8 +19,8 @@ test.for([
   ['a MySQL name', mysqlLexicon(), doubled('`')],
   ['a MySQL ANSI name', mysqlLexicon('ANSI_QUOTES'), doubled('"')],
   ['a SQLite string', SQLITE, doubled("'")],
-])('%s is one token, whatever it holds', ([, lexicon, quote]) => {
-  fc.assert(
+])('%s is one token, whatever it holds', async ([, lexicon, quote]) => {
+  await fc.assert(
     fc.property(nasty, (text) => {
       const [, quoted, ...rest] = tokenize(`SELECT ${quote(text)};DROP`, lexicon);
       expect(quoted.text).toBe(quoted.kind === 'name' ? text : quote(text));

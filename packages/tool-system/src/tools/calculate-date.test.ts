@@ -77,7 +77,7 @@ test.each([
   expect([isError, text]).toEqual([true, expect.stringContaining(message)]);
 });
 
-test('business days are those that a walk over the calendar finds', () => {
+test('business days are those that a walk over the calendar finds', async () => {
   const days = fc.integer({ min: -20_000, max: 20_000 });
   const property = fc.property(days, fc.integer({ min: -40, max: 40 }), (day, count) => {
     const start = new Temporal.ZonedDateTime(0n, 'UTC').add({ days: day });
@@ -89,5 +89,5 @@ test('business days are those that a walk over the calendar finds', () => {
     expect(end.epochMilliseconds).toBe(walked.getTime());
     expect(businessDaysBetween(start.toPlainDate(), end.toPlainDate())).toBe(count);
   });
-  fc.assert(property, { seed: 2027, numRuns: 300 });
+  await fc.assert(property, { seed: 2027, numRuns: 300 });
 });

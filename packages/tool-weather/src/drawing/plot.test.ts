@@ -45,7 +45,7 @@ test('a name is never markup, and a missing value breaks the line', () => {
   ]);
 });
 
-test('an axis has a few short ticks that enclose the data', () => {
+test('an axis has a few short ticks that enclose the data', async () => {
   const values = fc.array(
     fc.integer({ min: -900, max: 4000 }).map((n) => n / 10),
     { minLength: 1 },
@@ -60,5 +60,5 @@ test('an axis has a few short ticks that enclose the data', () => {
       ticks.at(-1) >= Math.max(...data)
     );
   };
-  fc.assert(fc.property(values, encloses), { seed: 1 });
+  await fc.assert(fc.property(values, encloses), { seed: 1 });
 });

@@ -129,11 +129,11 @@ test('any text gives a place or a refusal, in at most two searches', async () =>
   await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('coordinates are read to four decimals', () => {
+test('coordinates are read to four decimals', async () => {
   const degrees = (most) => fc.integer({ min: -most * 1e6, max: most * 1e6 }).map((n) => n / 1e6);
   const near = (north, east) => {
     const { latitude, longitude } = readCoordinates(`${north.toFixed(6)},${east.toFixed(6)}`);
     return Math.abs(latitude - north) < 6e-5 && Math.abs(longitude - east) < 6e-5;
   };
-  fc.assert(fc.property(degrees(90), degrees(180), near), { seed: 1 });
+  await fc.assert(fc.property(degrees(90), degrees(180), near), { seed: 1 });
 });
