@@ -8,6 +8,7 @@ export { assertJson } from './catalog/json-value.ts';
 export { decodings, glob, readings } from './catalog/patterns.ts';
 export { mirrorsHeaders } from './catalog/tool.ts';
 export { matcher } from './catalog/uri-template.ts';
+export { shapeOf } from './json/shape.ts';
 export { ownerOf } from './kernel/handles.ts';
 export { ANONYMOUS, Kernel, type LoadedPlugin } from './kernel/kernel.ts';
 export { type Limits, limitsSchema } from './kernel/limits.ts';
@@ -32,6 +33,7 @@ export {
 } from './launch/flags.ts';
 export { main, untilStopped } from './launch/main.ts';
 export { createProgram } from './launch/program.ts';
+export { saveFile } from './launch/save-file.ts';
 export { type Serving, serve } from './launch/serve.ts';
 export { reserveStdout } from './launch/stdout.ts';
 export { escapeVariables, expandVariables } from './launch/variables.ts';

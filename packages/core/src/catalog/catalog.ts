@@ -76,7 +76,8 @@ export class Catalog {
       const variables = template.match?.(target);
       if (variables) return { entry: template, variables };
     }
-    return undefined;
+    const fallback = this.templates.values().find(({ relay }) => relay?.fallback?.(target));
+    return fallback && { entry: fallback, variables: {} };
   }
 }
 

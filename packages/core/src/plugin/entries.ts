@@ -151,6 +151,8 @@ export type RelayDefinition = Relayed & {
   ): Promise<CallToolResult | ReadResourceResult | GetPromptResult>;
   complete?: (params: CompleteRequestParams, call: Call) => Promise<CompleteResult>;
   watch?: (uri: string, changed: () => void) => () => void;
+  /** On a template: whether it also serves a URI that no entry matches. */
+  fallback?: (uri: string) => boolean;
   /** With this, a plugin that adds the same name later takes it, and this runs. */
   displaced?: () => void;
 };

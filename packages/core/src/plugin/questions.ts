@@ -7,9 +7,18 @@ import type {
 } from '@modelcontextprotocol/server';
 import type { Parsed, StandardSchema } from './schema.ts';
 
-/** What a client may offer to answer. Plain `elicitation` means forms. */
+/**
+ * What a client may offer to answer. Plain `elicitation` means forms. `elicitation.error` is the
+ * error -32042, which asks a client before 2026-07-28 to open a link and call again.
+ */
 export type QuestionKind =
-  'elicitation' | 'elicitation.url' | 'sampling' | 'sampling.tools' | 'sampling.context' | 'roots';
+  | 'elicitation'
+  | 'elicitation.url'
+  | 'elicitation.error'
+  | 'sampling'
+  | 'sampling.tools'
+  | 'sampling.context'
+  | 'roots';
 
 /** Questions from a handler that keeps its own place between them, as a relay does. */
 export interface Round {

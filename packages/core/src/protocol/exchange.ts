@@ -29,6 +29,7 @@ export function offers({ capabilities, revision }: Peer, kind: QuestionKind): bo
   if (kind === 'sampling' || kind === 'roots') return capabilities?.[kind] !== undefined;
   if (kind === 'sampling.tools') return capabilities?.sampling?.tools !== undefined;
   if (kind === 'sampling.context') return capabilities?.sampling?.context !== undefined;
+  if (kind === 'elicitation.error') return revision < MODERN;
   const modes = revision >= SINCE.elicitation ? capabilities?.elicitation : undefined;
   if (kind === 'elicitation.url') return modes?.url !== undefined;
   return modes !== undefined && (modes.form !== undefined || modes.url === undefined);

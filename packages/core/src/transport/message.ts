@@ -98,8 +98,7 @@ function typeNumbers(holder: unknown): void {
 }
 
 /** Parses a message. Its data keeps every digit, and the protocol's own numbers become doubles. */
-export function parseRelayed(text: string): unknown {
-  const shape = shapeOf(text);
+export function parseRelayed(text: string, shape = shapeOf(text)): unknown {
   const message = parseExactJson(text, shape);
   if (shape.inexact) typeNumbers(message);
   return message;
