@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { Library } from '../../packages/tool-search/src/documents/library.ts';
 import { Extractor } from '../../packages/tool-search/src/extract/extractor.ts';
-import { readHtml } from '../../packages/tool-search/src/extract/html.ts';
+import { readHtml } from '../../packages/tool-search/src/extract/html/read.ts';
 import { SearchService } from '../../packages/tool-search/src/web/search-service.ts';
 import { pdfOf } from '../../packages/tool-search/test/pdf.ts';
 import { scratchFolder } from '../support/environment.ts';

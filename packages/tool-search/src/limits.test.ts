@@ -9,7 +9,7 @@ import { providerServer } from '../test/provider-server.ts';
 import { config } from './config.ts';
 import { Folders } from './documents/folders.ts';
 import { passagesOf } from './documents/passages.ts';
-import { readHtml } from './extract/html.ts';
+import { readHtml } from './extract/html/read.ts';
 import { readListedFile } from './extract/read-file.ts';
 import { partOf } from './paging.ts';
 import { Robots } from './web/robots.ts';

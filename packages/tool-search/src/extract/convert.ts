@@ -29,7 +29,7 @@ async function convert(bytes: Uint8Array, format: Format, charset?: string, url?
   if (format === 'pdf') return (await import('./pdf.ts')).readPdf(bytes);
   const text = readText(bytes, { charset, webPage: format === 'html' });
   const extracted: Extracted =
-    format === 'html' ? (await import('./html.ts')).readHtml(text, url) : { text, notes: [] };
+    format === 'html' ? (await import('./html/read.ts')).readHtml(text, url) : { text, notes: [] };
   if (extracted.text.includes('\uFFFD')) {
     extracted.notes.push('Some bytes are not valid in its encoding, and appear as \uFFFD.');
   }

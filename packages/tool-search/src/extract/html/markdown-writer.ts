@@ -1,7 +1,9 @@
 import { escapeMarkdown } from '@plugdeck/core';
 import { type ChildNode, type Element, isTag, isText } from 'domhandler';
-import { codeBlock, codeOf, codeSpan, isPreformatted } from './code-blocks.ts';
-import { texOf } from './formulas.ts';
+import { existsOne, findAll, textContent } from 'domutils';
+import { codeBlock, codeOf, isPreformatted } from './code-blocks.ts';
+import { codeSpan, pairOf, spellMarks } from './emphasis.ts';
+import { markersOf } from './list-markers.ts';
 import { isNotText } from './text-measure.ts';
 import { holdsData, tableOf } from './tables.ts';
 
@@ -9,9 +11,9 @@ const BLOCK =
   /^(?:p|div|main|article|section|header|footer|nav|aside|form|fieldset|legend|figure|figcaption|details|summary|address|center|caption|table|t[rdh]|d[ldt]|hr)$/;
 const MARKS = new Map(
   Object.entries({
-    'b strong': ['**', '**'],
-    'i em': ['*', '*'],
-    's del strike': ['~~', '~~'],
+    'b strong': pairOf('**'),
+    'i em': pairOf('*'),
+    's del strike': pairOf('~~'),
     sub: ['<sub>', '</sub>'],
     sup: ['<sup>', '</sup>'],
     rt: ['(', ')'],
@@ -24,11 +26,20 @@ const PERMALINK = /^\s*[#¶§\u200b]\s*$/;
 
 const inline = (text: string) => escapeMarkdown(text.replace(/\s+/g, ' '));
 
-const numberIn = (value = '') => (/^\d{1,9}$/.test(value.trim()) ? Number(value) : undefined);
+const shows = (element: Element) => element.name === 'svg' || !isNotText(element);
 
-// KaTeX draws each formula a second time, glyph by glyph.
-const shows = (element: Element) =>
-  isNotText(element) ? !!texOf(element) : element.attribs.class !== 'katex-html';
+/** The words in a drawn chart or diagram. An icon or a logo has one at most. */
+function labelsOf(drawing: Element) {
+  const holders = findAll(({ name }) => name === 'text' || name === 'foreignObject', drawing);
+  const labels = holders.map((holder) => inline(textContent(holder)).trim()).filter(Boolean);
+  return labels.length > 1 ? `[Labels in a drawing: ${labels.join('; ')}]` : '';
+}
+
+/** The date that "2 days ago" or "May 16" stands for. */
+function dateAfter(time: Element) {
+  const [date] = /^\d{4}-\d\d-\d\d/.exec(time.attribs.datetime ?? '') ?? [];
+  return date && !/\d{4}/.test(textContent(time)) ? ` (${date})` : '';
+}
 
 /** HTML nodes as Markdown blocks. Links are resolved against `base`, or stay as written. */
 export function blocksOf(nodes: ChildNode[], base?: string): string[] {
@@ -55,8 +66,7 @@ class Writer {
   }
 
   endParagraph() {
-    const text = this.#paragraph
-      .join('')
+    const text = spellMarks(this.#paragraph.join(''))
       .replace(/ {2,}/g, ' ')
       .replace(/ ?\n ?/g, '\n')
       .trim();
@@ -79,6 +89,7 @@ class Writer {
       if (marks) this.#mark(element, marks);
       else this.write(element.children);
       if (isBlock) this.endParagraph();
+      else if (name.endsWith('time')) this.#paragraph.push(dateAfter(element));
     }
   }
 
@@ -99,20 +110,16 @@ class Writer {
     return title && `${'#'.repeat(Number(name[1]))} ${title}`;
   }
 
-  #list({ name, attribs, children }: Element) {
+  #list(list: Element) {
     const lines: string[] = [];
-    const step = 'reversed' in attribs ? -1 : 1;
-    const items = children.filter((child) => isTag(child) && child.name === 'li');
-    let number = (numberIn(attribs.start) ?? (step < 0 ? items.length : 1)) - step;
-    for (const child of children) {
+    const markers = markersOf(list);
+    for (const child of list.children) {
       if (isText(child)) lines.push(inline(child.data).trim());
       else if (isTag(child) && shows(child)) {
         const writer = new Writer(this.base);
         if (child.name === 'li') writer.write(child.children);
         else writer.#element(child);
-        if (child.name === 'li') number = numberIn(child.attribs.value) ?? number + step;
-        const marker = child.name !== 'li' ? '  ' : name === 'ol' ? `${number}. ` : '- ';
-        lines.push(item(marker, writer.endParagraph()));
+        lines.push(item(markers.get(child) ?? '  ', writer.endParagraph()));
       }
     }
     return lines.filter(Boolean).join('\n');
@@ -122,10 +129,7 @@ class Writer {
   #atom(element: Element): string | undefined {
     const { name, attribs } = element;
     if (name === 'br') return '\n';
-    if (
-      name === 'code' &&
-      element.children.every((child) => !isTag(child) || child.name !== 'pre')
-    ) {
+    if (name === 'code' && !existsOne((child) => child.name === 'pre', element.children)) {
       return codeSpan(codeOf(element));
     }
     if (name === 'img') {
@@ -137,15 +141,15 @@ class Writer {
     if (attribs.type === 'checkbox' && 'disabled' in attribs) {
       return 'checked' in attribs ? '[x] ' : '[ ] ';
     }
-    const tex = texOf(element)?.replace(/\s+/g, ' ').trim();
-    return tex ? `$${tex}$` : undefined;
+    if (name === 'svg') return labelsOf(element);
+    return name === 'math' ? textContent(element) : undefined;
   }
 
   #mark(element: Element, marks: string[]) {
     const [opening = ''] = marks;
     // Bold within bold is just bold, while a power of a power is not.
     if (this.#emphases.has(opening)) return this.write(element.children);
-    if (/^[*~]/.test(opening)) this.#emphases.add(opening);
+    if (!/^(?:su[bp]|q|rt|button)$/.test(element.name)) this.#emphases.add(opening);
     this.#wrap(element, (text) => marks.join(text));
     this.#emphases.delete(opening);
   }

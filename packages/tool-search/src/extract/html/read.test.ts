@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readHtml } from './html.ts';
+import { readHtml } from './read.ts';
 
 const markdown = (html) => readHtml(html, 'https://sea.example/docs/page').text;
 
@@ -67,8 +67,44 @@ test.each([
   ['<p><b>a<p><b>b<body class=again>', '**a**\n\n**b**'],
   ['<code>cd a<br>rm b</code>', '```\ncd a\nrm b\n```'],
   ['<?xml version="1.0"?><html><head><title/><script src="a"/></head>Hi', 'Hi'],
+  [
+    '<i>d</i><i>e</i> <b><i>f</i></b><span><b><i>g</i></b></span> <code>h</code><code>i</code>',
+    '*de* ***fg*** `hi`',
+  ],
+  ['a<sup>1</sup><sup>2</sup> <b>b</b> <b>c</b>', 'a<sup>1</sup><sup>2</sup> **b** **c**'],
+  ['<ol type=a start=26><li>x<li>y<ol type=I><li value=14>z</ol></ol>', 'z. x\naa. y\n    XIV. z'],
+  ['<ol type=a style="list-style: inside lower-roman"><li>x<li type=A>y</ol>', 'i. x\nB. y'],
+  ['<ol style="list-style-type:none"><li>(a) x</ol><ol start=-1><li>y</ol>', '- (a) x\n\n-1. y'],
+  ['<time datetime=2026-05-16T12:00Z>2 days ago</time>', '2 days ago (2026-05-16)'],
+  [
+    '<svg><text>Jan</text><text>50</text></svg><svg><text>Logo</text></svg>',
+    '[Labels in a drawing: Jan; 50]',
+  ],
 ])('writes %s', (html, expected) => {
   expect(markdown(html)).toBe(expected);
+});
+
+const lines = (make) => ['20 * price', '', '  30'].map((code, n) => make(code, n + 1)).join('');
+
+test.each([
+  `<pre>${lines((code, n) => `<span class=linenumber>${n}</span><span>${code}\n</span>`)}`,
+  `<pre>${lines((code, n) => `<span style="user-select:none"> ${n} </span>${code}\n`)}`,
+  `<pre>${lines((code, n) => `<a href=#L${n}>${n}</a>${code}\n`)}`,
+  `<pre>${lines((code, n) => `<div><span>${n}</span><div>${code}</div></div>`)}`,
+  `<pre>${lines((code, n) => `<div><div class=gutter>${n}</div><div>${code}</div></div>`)}`,
+  `<pre class=line-numbers><div class=header>js<button>Copy</button></div>${lines((code) => `${code}<i hidden>tip</i>\n`)}`,
+  `<table>${lines((code, n) => `<tr>\n <td data-line-number=${n}></td>\n <td>${code}</td>\n</tr>\n`)}`,
+  `<table><td><pre>1\n2\n3</pre></td> <td> <pre>${lines((code) => `${code}\n`)}</pre> </table>`,
+  `<table><td class=gutter><div>1</div><div>2</div><td>${lines((code) => `<div><code>${code.replace(/ /g, '&nbsp;')}</code></div>`)}`,
+  `<code><table><td class=lineno>1 2 3<td><pre>${lines((code) => `${code}<br>`)}`,
+  `<div class=CodeMirror-code>${lines((code) => `<pre>${code}</pre>`)}`,
+])('keeps the lines of %s, without their numbers', (html) => {
+  expect(markdown(html)).toBe('```\n20 * price\n\n  30\n```');
+});
+
+test('keeps the numbers that belong to the text', () => {
+  expect(markdown('<pre><a href=#section-1>1</a>. Scope</pre>')).toBe('```\n1. Scope\n```');
+  expect(markdown('<table><tr><td>1<td>a<tr><td>2<td>b</table>')).toBe('|1|a|\n|-|-|\n|2|b|');
 });
 
 describe('main content', () => {

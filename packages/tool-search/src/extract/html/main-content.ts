@@ -1,7 +1,7 @@
 import { type Element, type ParentNode, isTag } from 'domhandler';
 import { existsOne, findAll, prependChild } from 'domutils';
 import { findMenus } from './menus.ts';
-import { type Measure, type MeasureOf, measure, weightOf } from './text-measure.ts';
+import { type Measure, type MeasureOf, hidesItself, measure, weightOf } from './text-measure.ts';
 
 const FURNITURE_TAG = /^(?:nav|dialog|noscript)$/;
 const FURNITURE_ROLE = /^(?:navigation|banner|contentinfo|complementary|search|dialog|menu)$/;
@@ -12,16 +12,15 @@ const MENU_NAME =
   /(?:nav|navbar|navigation|menu|sidebar|footer|masthead|breadcrumb|toolbar|pagination|share|sharing|social|related|promo|newsletter|(?<![a-z])ad)s?(?![a-z])/i;
 const CONTENT_NAME = /(?:^| )(?:main|(?:main|page|post|entry|article)?[-_]?content)(?: |$)/i;
 const REMARK_NAME = /note|warning|admonition|callout/i;
-const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 // What one click shows, and `S:1`, where React streams the content that a script moves into place.
 const FOLDED =
-  /until-found|(?<![a-z])tabs?(?![a-z])|tabpanel|accordion|collaps|answer|faq|spoiler| S:\w/i;
+  /until-found|(?<![a-z])tabs?(?![a-z])|tabpanel|accordion|collaps|answer|faq|spoiler|callout|(?:foot|side)note| fn[a-z]?[-:\d]| S:\w/i;
 
 const namesOf = ({ attribs }: Element) => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
 function isHidden(element: Element) {
-  const { hidden, style = '', role } = element.attribs;
-  if (hidden === undefined && !HIDING_STYLE.test(style)) return false;
+  if (!hidesItself(element)) return false;
+  const { hidden, role } = element.attribs;
   return !FOLDED.test(`${hidden} ${role} ${namesOf(element)}`);
 }
 

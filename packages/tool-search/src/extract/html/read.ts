@@ -1,10 +1,11 @@
 import { ToolError } from '@plugdeck/core/worker';
 import { type Document, type Element, isTag } from 'domhandler';
 import { existsOne, findAll, findOne, textContent } from 'domutils';
-import { oneLine } from '../one-line.ts';
-import { tidy } from './decode.ts';
-import { treeOf } from './html-tree.ts';
-import type { Extracted } from './jobs.ts';
+import { oneLine } from '../../one-line.ts';
+import { tidy } from '../decode.ts';
+import { flattenFormulas } from './formulas.ts';
+import { treeOf } from './tree.ts';
+import type { Extracted } from '../jobs.ts';
 import { keepMainContent } from './main-content.ts';
 import { blocksOf } from './markdown-writer.ts';
 
@@ -13,6 +14,7 @@ const MAX_CHARACTERS = 20_000_000;
 /** HTML as Markdown: the main content of the page at `url`, or without one the whole of a file. */
 export function readHtml(html: string, url?: string): Extracted {
   const tree = treeOf(html);
+  flattenFormulas(tree);
   const find = (test: (element: Element) => boolean) => findOne(test, tree);
 
   const declaredBase = find(({ name }) => name === 'base')?.attribs.href ?? '';

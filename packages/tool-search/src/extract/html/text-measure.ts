@@ -2,6 +2,7 @@ import { type Element, type ParentNode, isTag, isText } from 'domhandler';
 
 const NOT_TEXT =
   /^(?:script|style|template|title|meta|link|svg|canvas|iframe|noframes|noembed|object|embed|select|datalist|rp|annotation-xml)$/;
+const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 
 /** A run of text this long is a sentence; a shorter one may be a label. */
 export const PROSE_CHARACTERS = 40;
@@ -24,6 +25,10 @@ const NOTHING: Measure = { plain: 0, prose: 0, linked: 0, links: 0, titles: 0 };
 
 /** Whether an element holds code or data, and nothing that a person reads. */
 export const isNotText = ({ name }: Element) => NOT_TEXT.test(name);
+
+/** Whether an element's own attributes hide it. */
+export const hidesItself = ({ attribs: { hidden, style = '' } }: Element) =>
+  hidden !== undefined || HIDING_STYLE.test(style);
 
 /** Whether an element is a link. An `<a>` without an address only names a place. */
 export const isLink = ({ name, attribs }: Element) => name === 'a' && 'href' in attribs;
