@@ -1,19 +1,27 @@
-import type { EntryInfo } from '@plugdeck/core';
+import type { DataSource, EntryInfo } from '@plugdeck/core';
 import { decodings, glob, readings } from '@plugdeck/core/host';
 import type { ProfileSettings } from './settings.ts';
 
 type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;
 
-const PLUGIN = /^plugin: */i;
-const onNames = (patterns: string[]) => patterns.filter((one) => !PLUGIN.test(one));
-const onPlugins = (patterns: string[]) =>
-  patterns.filter((one) => PLUGIN.test(one)).map((one) => one.replace(PLUGIN, ''));
-
 // Many file systems and databases ignore letter case and how an accent is composed.
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
 
+/** Sorts patterns by what they match: `plugin:NAME`, `source:NAME`, or else a name or URI. */
+function byTarget(patterns: string[]) {
+  const sorted = { name: [] as string[], plugin: [] as string[], source: [] as string[] };
+  for (const pattern of patterns) {
+    const prefix = /^(?:plugin|source):(?!\/) */i.exec(pattern)?.[0] ?? '';
+    const target = prefix ? (/^p/i.test(prefix) ? 'plugin' : 'source') : 'name';
+    sorted[target].push(pattern.slice(prefix.length));
+  }
+  return sorted;
+}
+
+const spellings = (patterns: string[]) => patterns.flatMap((one) => decodings(one) ?? one);
+
 function anyOf(patterns: string[], prepare = (text: string) => text) {
-  const tests = patterns.flatMap((one) => decodings(one) ?? one).map((one) => glob(prepare(one)));
+  const tests = spellings(patterns).map((one) => glob(prepare(one)));
   return (text: string) => {
     const prepared = prepare(text);
     return tests.some((test) => test(prepared));
@@ -28,24 +36,44 @@ function overlaps(pattern: string, template: string) {
   );
 }
 
+/** The `deny` patterns that name part of a source by its URI, such as one of its tables. */
+export const partialDenials = (deny: string[], { uri }: DataSource): string[] =>
+  byTarget(deny).name.filter((pattern) =>
+    spellings([pattern]).some((one) => overlaps(fold(one), fold(uri))),
+  );
+
+/** The test for `deny` patterns that start with `*`, and so may match a part of any source. */
+export function openEndedDenials(deny: string[]): ((uri: string) => boolean) | undefined {
+  const patterns = deny.filter((pattern) => pattern.startsWith('*'));
+  if (patterns.length === 0) return undefined;
+  const denies = anyOf(patterns, fold);
+  return (uri) => spellings([uri]).some(denies);
+}
+
 /** Turns a profile's rules into the test of what its callers may see and use. */
 export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInfo) => boolean {
-  const [allows, allowsPlugin] = [anyOf(onNames(allow)), anyOf(onPlugins(allow), fold)];
-  const [denies, deniesPlugin] = [anyOf(onNames(deny), fold), anyOf(onPlugins(deny), fold)];
+  const [allowed, denied] = [byTarget(allow), byTarget(deny)];
+  const [allows, denies] = [anyOf(allowed.name), anyOf(denied.name, fold)];
+  const [allowsPlugin, deniesPlugin] = [anyOf(allowed.plugin, fold), anyOf(denied.plugin, fold)];
+  const [allowsSource, deniesSource] = [anyOf(allowed.source, fold), anyOf(denied.source, fold)];
   const allowsAll = allow.includes('*');
+  const partlyDenied = new WeakMap<DataSource, boolean>();
 
-  return ({ kind, name, plugin, effect, uriTemplate }) => {
-    if (readOnly && effect !== 'read') return false;
-    if (allowsAll && deny.length === 0) return true;
-    if (deniesPlugin(plugin) || denies(name)) return false;
-    const whole = allowsAll || allowsPlugin(plugin);
-    if (kind !== 'resource') return whole || allows(name);
+  function closes(source: DataSource, kind: EntryInfo['kind']) {
+    if (deniesSource(source.name)) return true;
+    if (allowed.source.length > 0 && !allowsSource(source.name)) return true;
+    // No rule can tell which tables a statement reads, so a tool gets all of a source or none.
+    const inPart = () => partialDenials(deny, source).length > 0;
+    return kind === 'tool' && partlyDenied.getOrInsertComputed(source, inPart);
+  }
+
+  function allowsUri({ name, uriTemplate }: EntryInfo, whole: boolean) {
     const forms = decodings(name);
     if (!forms) return false;
     // A template shows if any member may be allowed. Each member is then tested by its own URI.
     if (name === uriTemplate) {
       const fits = (form: string) =>
-        allows(form) || onNames(allow).some((one) => overlaps(one, form));
+        allows(form) || allowed.name.some((one) => overlaps(one, form));
       return !forms.some(denies) && (whole || forms.some(fits));
     }
     if (deny.length > 0 && readings(forms).some(denies)) return false;
@@ -55,5 +83,15 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
       /(?:^|[/\\])\.\.(?:[/\\?#]|$)/.test(form.replace(/[\t\r\n]/g, '')),
     );
     return !climbs && forms.some(allows);
+  }
+
+  return (entry) => {
+    const { kind, name, plugin, effect, source } = entry;
+    if (readOnly && effect !== 'read') return false;
+    if (source && closes(source, kind)) return false;
+    if (allowsAll && deny.length === 0) return true;
+    if (deniesPlugin(plugin) || denies(name)) return false;
+    const whole = allowsAll || allowsPlugin(plugin) || (!!source && allowsSource(source.name));
+    return kind === 'resource' ? allowsUri(entry, whole) : whole || allows(name);
   };
 }

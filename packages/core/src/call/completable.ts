@@ -11,8 +11,7 @@ export function completable(
   others: Record<string, string>,
   values: readonly string[],
 ): readonly string[] {
-  const { sees } = caller;
-  if (!sees || entry.uriTemplate === undefined) return values;
+  if (!caller.sees || entry.uriTemplate === undefined) return values;
   const parts = entry.uriTemplate.split(/(\{[^}]*\})/).map((text) => {
     const template = new UriTemplate(text);
     const names = template.variableNames;
@@ -26,6 +25,6 @@ export function completable(
   return values.filter((value) => {
     const known = { ...others, [variable]: value };
     const name = parts.map((one) => (one.open ? one.text : one.template.expand(known))).join('');
-    return whole ? mayUse(caller, entry, name) : sees({ ...entry, name, uriTemplate: name });
+    return mayUse(caller, whole ? entry : { ...entry, name, uriTemplate: name }, name);
   });
 }

@@ -46,17 +46,13 @@ export class Catalog {
   }
 
   /** The part that a caller may use. */
-  visibleTo({ sees }: Caller): Catalog {
-    if (!sees) return this;
-    let view = this.#views.get(sees);
-    if (!view)
-      this.#views.set(
-        sees,
-        (view = new Catalog(
-          withUsefulAuxiliaries(this.entries.filter((one) => isAuxiliary(one) || sees(one))),
-        )),
-      );
-    return view;
+  visibleTo(caller: Caller): Catalog {
+    if (!caller.sees) return this;
+    return this.#views.getOrInsertComputed(caller.sees, () => {
+      const usable = this.entries.filter((entry) => mayUse(caller, entry, entry.name));
+      const variants = usable.map((entry) => entry.variantFor?.(caller) ?? entry);
+      return new Catalog(withUsefulAuxiliaries(variants));
+    });
   }
 
   /** Whether a caller may use one of these entries under this name. */
@@ -84,5 +80,7 @@ export class Catalog {
 /** Whether a caller may use an entry under this name. A template's member must pass by its URI too. */
 export function mayUse({ sees }: Caller, entry: Entry, target: string): boolean {
   if (!sees || isAuxiliary(entry)) return true;
-  return sees(entry) && (target === entry.name || sees({ ...entry, name: target }));
+  const passes = (info: EntryInfo) =>
+    sees(info) && (target === info.name || sees({ ...info, name: target }));
+  return entry.sources?.some((source) => passes({ ...entry, source })) ?? passes(entry);
 }

@@ -1,5 +1,5 @@
 import type { Prompt, Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/server';
-import type { Call, EntryInfo } from '../plugin/call.ts';
+import type { Call, Caller, EntryInfo } from '../plugin/call.ts';
 import type { Result } from '../plugin/deck.ts';
 import type {
   Completer,
@@ -25,6 +25,8 @@ interface Runnable extends EntryInfo {
   readonly complete?: Record<string, Completer>;
   /** Only on another server's entry. */
   readonly relay?: RelayDefinition;
+  /** Only with `sources`: the entry as defined for those that a caller may use. */
+  readonly variantFor?: (caller: Caller) => Entry;
   /** Validates the arguments, runs the plugin's handler and shapes its answer. */
   run(args: Record<string, unknown>, call: Call, target: string): Promise<Result>;
 }

@@ -5,7 +5,10 @@ import { messageOf } from '../plugin/tool-error.ts';
 import type { Secrets } from './secrets.ts';
 
 /** A plugin's health check. */
-export type Check = Parameters<Deck['onCheck']>[0];
+export interface Check {
+  run: Parameters<Deck['onCheck']>[0];
+  name?: string;
+}
 
 const DEADLINE_MS = 15_000;
 
@@ -16,14 +19,18 @@ function asFindings(value: unknown): Finding[] {
   return data;
 }
 
-/** Runs a check to its findings, whatever it does. */
-export async function runCheck(check: Check, secrets: Secrets): Promise<Finding[]> {
+/** Runs a check. One that hangs or throws gives a failed finding under its name. */
+export async function runCheck({ run, name }: Check, secrets: Secrets): Promise<Finding[]> {
   const done = new AbortController();
-  const late: Finding[] = [{ ok: false, message: `No answer within ${DEADLINE_MS / 1000} s.` }];
+  const failed = (why: string): Finding[] => [
+    { ok: false, message: name ? `${name}: ${why}` : why },
+  ];
   const findings = await Promise.race([
-    delay(DEADLINE_MS, late, { signal: done.signal }),
-    Promise.resolve(done.signal).then(check).then(asFindings),
-  ]).catch((error: unknown): Finding[] => [{ ok: false, message: messageOf(error) }]);
+    delay(DEADLINE_MS, failed(`No answer within ${DEADLINE_MS / 1000} s.`), {
+      signal: done.signal,
+    }),
+    Promise.resolve(done.signal).then(run).then(asFindings),
+  ]).catch((error: unknown) => failed(messageOf(error)));
   done.abort();
   return findings.map(({ ok, message, fix }) => ({
     ok,

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Owner } from '../catalog/entry.ts';
+import { compileVariants } from '../catalog/per-source.ts';
 import { compilePrompt } from '../catalog/prompt.ts';
 import { compileRelay } from '../catalog/relay.ts';
 import { compileResource } from '../catalog/resource.ts';
@@ -62,13 +63,14 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
   };
 
   const deck: Deck = {
-    addTool: (tool) => owned(kernel.registry.add(compileTool(tool, owner))),
-    addResource: (resource) => owned(kernel.registry.add(compileResource(resource, owner))),
+    addTool: (tool) => owned(kernel.registry.add(compileVariants(compileTool, tool, owner))),
+    addResource: (resource) =>
+      owned(kernel.registry.add(compileVariants(compileResource, resource, owner))),
     addPrompt: (prompt) => owned(kernel.registry.add(compilePrompt(prompt, owner))),
     addRelay: (relay) => owned(kernel.registry.add(compileRelay(relay, owner))),
     use: (middleware) => owned(enter(kernel.middleware, middleware)),
     onCall: (listener) => owned(enter(kernel.callListeners, listener)),
-    onCheck: (check) => enter(checks, check),
+    onCheck: (run, name) => enter(checks, { run, name }),
     onClose: (close) => enter(closers, close),
     log,
     env: kernel.env,

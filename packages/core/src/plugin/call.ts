@@ -1,5 +1,6 @@
 import type { LoggingLevel } from '@modelcontextprotocol/server';
 import type { Answers, Question, QuestionKind, Resumed, Round } from './questions.ts';
+import type { DataSource } from './sources.ts';
 
 /** What running an entry may do. It sets the MCP annotations and drives read-only profiles. */
 export type Effect = 'read' | 'write' | 'destroy';
@@ -13,6 +14,10 @@ export interface EntryInfo {
   readonly effect: Effect;
   /** On a resource template, and on each of its members, whose `name` is then its own URI. */
   readonly uriTemplate?: string;
+  /** The data sources that it reaches, if `perSource` defined it. */
+  readonly sources?: readonly DataSource[];
+  /** Set when `sees` is asked about the entry's use on one of those sources. */
+  readonly source?: DataSource;
 }
 
 /** Who is calling. Unauthenticated callers count as one caller. */

@@ -15,6 +15,7 @@ import type {
   ToolDefinition,
 } from './entries.ts';
 import type { Schema, StandardSchema } from './schema.ts';
+import type { PerSource } from './sources.ts';
 
 /** Undoes a registration. */
 export type Remove = () => void;
@@ -96,16 +97,19 @@ export interface ServerFacts {
 /** Where a plugin registers what it offers. Entries may be added and removed at any time. */
 export interface Deck {
   addTool<Parameters extends Schema, Output extends Schema | undefined = undefined>(
-    tool: ToolDefinition<Parameters, Output>,
+    tool: ToolDefinition<Parameters, Output> | PerSource<ToolDefinition<Parameters, Output>>,
   ): Remove;
-  addResource(resource: ResourceDefinition): Remove;
+  addResource(resource: ResourceDefinition | PerSource<ResourceDefinition>): Remove;
   addPrompt<Parameters extends Schema>(prompt: PromptDefinition<Parameters>): Remove;
   addRelay(relay: RelayDefinition): Remove;
   use(middleware: Middleware): Remove;
   /** Hears how every request ended. */
   onCall(listener: (record: CallRecord) => void): Remove;
-  /** Adds a check for `plugdeck doctor` and the console. It runs only when asked for. */
-  onCheck(check: (signal: AbortSignal) => Finding[] | Promise<Finding[]>): Remove;
+  /**
+   * Adds a check for `plugdeck doctor` and the console, which runs only when asked for. Add one for
+   * each service, so that each has its own verdict; `name` leads that of one that hangs or throws.
+   */
+  onCheck(check: (signal: AbortSignal) => Finding[] | Promise<Finding[]>, name?: string): Remove;
   /** Runs at shutdown, after the last call. */
   onClose(close: () => unknown): Remove;
   readonly log: Logger;
