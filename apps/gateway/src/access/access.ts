@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller, Logger } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, StartupError, bearerOf } from '@plugdeck/core/host';
-import { type Member, isMember, memberOf } from './callers.ts';
+import { createCaller, identityOf, profileOf } from './callers.ts';
 import { Challenges } from './challenge.ts';
 import { grantFor } from './grants.ts';
 import { Policy, hashOf, noProfile } from './policy.ts';
@@ -21,9 +21,9 @@ export interface AccessOptions {
 
 /** Whether a caller's key or token has run out. */
 export const hasExpired = (caller: Caller): boolean =>
-  isMember(caller) && caller.expires !== undefined && caller.expires <= Date.now();
+  (identityOf(caller)?.expires ?? Infinity) <= Date.now();
 
-/** Decides who a request is from. */
+/** Authenticates requests. */
 export class Access {
   /** Whether credentials are asked for. Once on it stays on, whatever becomes of the file. */
   on: boolean;
@@ -53,17 +53,17 @@ export class Access {
   }
 
   /** The caller where no one is asked who they are. */
-  anonymous(): Member {
-    return this.#unnamed(ANONYMOUS.id, 'none');
+  anonymous(): Caller {
+    return this.#withDefaultProfile(ANONYMOUS.id, 'none');
   }
 
   /** Names a request's caller, or throws the refusal. */
-  authenticate(request: IncomingMessage): Member | Promise<Member> {
+  authenticate(request: IncomingMessage): Caller | Promise<Caller> {
     if (!this.on) return this.anonymous();
     const sent = bearerOf(request);
     if (!sent) throw this.challenges.missing(request);
     const hash = hashOf(sent);
-    if (hash === this.#tokenHash) return this.#unnamed('token', 'token');
+    if (hash === this.#tokenHash) return this.#withDefaultProfile('token', 'token');
     const { keys, oauth } = this.policy;
     const key = keys.get(hash);
     if (key) return this.#admit(request, key, 'key');
@@ -78,8 +78,8 @@ export class Access {
       if (typeof token === 'string') throw this.challenges.invalid(request, token);
       const grant = grantFor(token.claims, this.policy.grants);
       const profile = grant && this.policy.profiles.get(grant.profile);
-      const member = memberOf(`oauth:${token.subject}`, oauth, profile, token.expires);
-      return this.#admit(request, member, 'token');
+      const identity = { credential: oauth, profile, expires: token.expires };
+      return this.#admit(request, createCaller(`oauth:${token.subject}`, identity), 'token');
     };
     const known = this.#provider.known(hash);
     return known ? admit(known) : this.#provider.check(sent, hash).then(admit);
@@ -87,28 +87,29 @@ export class Access {
 
   /** Whether a caller that was let in has since lost its key, or its rights have changed. */
   isOutdated(caller: Caller): boolean {
-    if (!isMember(caller)) return false;
-    const { id, credential, profile } = caller;
+    const identity = identityOf(caller);
+    if (!identity) return false;
+    const { credential, profile, expires } = identity;
     if (profile && profile !== this.policy.profiles.get(profile.name)) return true;
     if (typeof credential !== 'string') return credential !== this.policy.oauth;
     if (credential === 'none') return this.on;
     if (credential === 'token') return false;
     const key = this.policy.keys.get(credential);
-    return key?.id !== id || key.profile !== profile || key.expires !== caller.expires;
+    return key?.id !== caller.id || profileOf(key) !== profile || identityOf(key)?.expires !== expires;
   }
 
-  #admit(request: IncomingMessage, member: Member, what: string) {
-    if (hasExpired(member)) {
-      throw this.challenges.invalid(request, `The ${what} has expired.`, member);
+  #admit(request: IncomingMessage, caller: Caller, what: string) {
+    if (hasExpired(caller)) {
+      throw this.challenges.invalid(request, `The ${what} has expired.`, caller);
     }
-    if (!member.profile) throw this.challenges.noProfile(request, member);
-    return member;
+    if (!profileOf(caller)) throw this.challenges.noProfile(request, caller);
+    return caller;
   }
 
-  #unnamed(id: string, credential: string) {
-    if (this.options.profile === undefined) return memberOf(id, credential);
+  #withDefaultProfile(id: string, credential: string) {
+    if (this.options.profile === undefined) return createCaller(id, { credential });
     const profile = this.policy.profiles.get(this.options.profile);
     if (!profile) throw new HttpError(403, "This server's --profile is no longer in its config.");
-    return memberOf(id, credential, profile);
+    return createCaller(id, { credential, profile });
   }
 }

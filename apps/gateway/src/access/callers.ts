@@ -8,34 +8,35 @@ export interface Profile {
   settings: ProfileSettings;
 }
 
-/** A caller that was let in. */
-export interface Member extends Caller {
-  /** Absent for one that may do everything. */
-  readonly profile?: Profile;
-  /** What it was let in by: a key's hash, the provider's settings, `token` or `none`. */
+/** What the gateway knows of a caller that it has authenticated. */
+interface Identity {
+  /** A key's hash, the provider's settings, `token` or `none`. */
   readonly credential: string | OAuthSettings;
-  /** When that stops working, in milliseconds since 1970. */
+  /** Absent for a caller who may do everything. */
+  readonly profile?: Profile;
+  /** When the credential stops working, in milliseconds since 1970. */
   readonly expires?: number;
 }
 
-/** A caller with this profile's rights. */
-export const memberOf = (
-  id: string,
-  credential: Member['credential'],
-  profile?: Profile,
-  expires?: number,
-): Member => ({ id, sees: profile?.sees, profile, credential, expires });
+// Plugins get the caller object, and may log or return it, so it holds none of this.
+const identities = new WeakMap<Caller, Identity>();
 
-/** Whether a caller came through the gateway's access rules. */
-export const isMember = (caller: Caller): caller is Member => 'credential' in caller;
+/** A caller with the rights of this identity's profile. */
+export function createCaller(id: string, identity: Identity): Caller {
+  const caller = Object.freeze({ id, sees: identity.profile?.sees });
+  identities.set(caller, identity);
+  return caller;
+}
+
+/** Absent for a caller that did not pass the gateway's authentication, as on an `open` route. */
+export const identityOf = (caller: Caller): Identity | undefined => identities.get(caller);
 
 /** The profile that a caller is held to, if any. */
-export const profileOf = (caller: Caller) => (isMember(caller) ? caller.profile : undefined);
+export const profileOf = (caller: Caller) => identityOf(caller)?.profile;
 
 /**
  * Whether a caller may see the server's status and other callers' activity: its profile says
- * `"admin": true`, it sent `PLUGDECK_TOKEN`, or authentication is off. The caller of an `open` route
- * was never checked, and is no administrator.
+ * `"admin": true`, it sent `PLUGDECK_TOKEN`, or authentication is off.
  */
 export const isAdmin = (caller: Caller): boolean =>
-  isMember(caller) && (caller.profile?.settings.admin ?? true);
+  identities.has(caller) && (profileOf(caller)?.settings.admin ?? true);

@@ -1,5 +1,5 @@
-import { unwatchFile, watchFile } from 'node:fs';
-import { type Logger, messageOf } from '@plugdeck/core';
+import { statSync } from 'node:fs';
+import { type Logger, messageOf, watchPath } from '@plugdeck/core';
 import {
   type ConfigFile,
   type Secrets,
@@ -10,8 +10,6 @@ import {
 import * as z from 'zod';
 import { type AccessSettings, accessShape } from './settings.ts';
 
-// Polling also follows a file that is replaced, made later, or behind a link that Kubernetes swaps.
-const EVERY_MS = 500;
 // A save, or `program > plugdeck.json`, empties the file first. That must not end every session.
 const EMPTY_MS = 5000;
 
@@ -28,22 +26,23 @@ export function followAccess(
   { secrets, log }: { secrets: Secrets; log: Logger },
   apply: (settings: AccessSettings) => void,
 ): () => void {
-  const read = async () => apply(await readAccess(readConfigFile(path), secrets));
-  const reload = () =>
-    void read().catch((error: unknown) =>
-      log.error(`${messageOf(error)} The keys and profiles stay as they were.`),
-    );
-  let held: NodeJS.Timeout | undefined;
-  const changed = ({ ino, size }: { ino: number; size: number }) => {
-    clearTimeout(held);
-    if (ino !== 0 && size === 0) held = setTimeout(reload, EMPTY_MS).unref();
-    else if ((exists ||= ino !== 0)) reload();
-  };
-  watchFile(path, { interval: EVERY_MS, persistent: false }, changed);
+  let delayed: NodeJS.Timeout | undefined;
+  async function reload(evenIfEmpty = false) {
+    clearTimeout(delayed);
+    try {
+      const size = statSync(path, { throwIfNoEntry: false })?.size;
+      exists ||= size !== undefined;
+      if (size === 0 && !evenIfEmpty) delayed = setTimeout(() => void reload(true), EMPTY_MS).unref();
+      else if (exists) apply(await readAccess(readConfigFile(path), secrets));
+    } catch (error) {
+      log.error(`${messageOf(error)} The keys and profiles stay as they were.`);
+    }
+  }
   // It may have been saved while the plugins loaded.
-  if (exists) reload();
+  void reload();
+  const unwatch = watchPath(path, () => void reload());
   return () => {
-    clearTimeout(held);
-    unwatchFile(path, changed);
+    clearTimeout(delayed);
+    unwatch();
   };
 }

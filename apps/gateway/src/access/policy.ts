@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { didYouMean } from '@plugdeck/core';
-import { type Member, type Profile, memberOf } from './callers.ts';
+import { type Caller, didYouMean } from '@plugdeck/core';
+import { type Profile, createCaller } from './callers.ts';
 import { compileRules } from './rules.ts';
 import type { AccessSettings, Grant, OAuthSettings, ProfileSettings } from './settings.ts';
 
@@ -22,14 +22,14 @@ const rightsOf = ({ allow, deny, readOnly, admin }: ProfileSettings) => [
 /** The keys, profiles and grants of one reading of the config. */
 export class Policy {
   readonly profiles = new Map<string, Profile>();
-  /** By the key's hash. One whose profile is missing has none here, and is refused. */
-  readonly keys = new Map<string, Member>();
+  /** Callers by their key's hash. A key whose profile is missing is refused. */
+  readonly keys = new Map<string, Caller>();
   readonly oauth?: OAuthSettings;
   readonly grants: Grant[];
   /** What is wrong with the settings. Each of these locks someone out, and lets no one in. */
   readonly mistakes: string[] = [];
 
-  /** What is as it was in `previous` stays the same object, so that its sessions go on. */
+  /** Unchanged profiles keep their object from `previous`, so that their sessions go on. */
   constructor({ auth, profiles }: AccessSettings, previous?: Policy) {
     for (const [name, settings] of Object.entries(profiles)) {
       const old = previous?.profiles.get(name);
@@ -42,7 +42,7 @@ export class Policy {
       if (twin) this.mistakes.push(`"auth.keys.${name}": ${twin.id} is the same key. Keep one.`);
       const granted = twin ? undefined : this.#find(profile, `auth.keys.${name}`);
       const until = expires ? Date.parse(expires) : undefined;
-      this.keys.set(sha256, memberOf(`key:${name}`, sha256, granted, until));
+      this.keys.set(sha256, createCaller(`key:${name}`, { credential: sha256, profile: granted, expires: until }));
     }
     this.oauth = isDeepStrictEqual(auth?.oauth, previous?.oauth) ? previous?.oauth : auth?.oauth;
     this.grants =

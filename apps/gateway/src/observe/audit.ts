@@ -9,8 +9,23 @@ const FLUSH_LENGTH = 32 * 1024;
 const LONGEST_NAME = 500;
 const LONGEST_ARGUMENTS = 4000;
 
+// Text is searched for secrets this far, so that one which crosses the cut is still found whole.
+const SCANNED = 32 * 1024;
+
 const quote = JSON.stringify;
 const cut = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+/** The part of a value that can reach the log. JSON in a string is opened, to find its secrets. */
+function shortened(value: unknown): unknown {
+  if (Array.isArray(value)) return value.slice(0, LONGEST_ARGUMENTS);
+  if (typeof value !== 'string') return value;
+  const text = value.slice(0, SCANNED);
+  try {
+    return /^\s*[{[]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
 
 function who(caller: Caller | undefined) {
   const profile = caller && profileOf(caller);
@@ -75,11 +90,18 @@ export class Audit {
   }
 
   #safe(text: string) {
-    return cut(this.secrets.redact(text), LONGEST_NAME);
+    return cut(this.secrets.redact(text.slice(0, SCANNED)), LONGEST_NAME);
   }
 
   #arguments(args: object) {
-    const json = JSON.stringify(args, this.secrets.replacer);
+    let left = LONGEST_ARGUMENTS;
+    const json = JSON.stringify(args, (key, value: unknown) => {
+      // What would be cut off is not worth searching for secrets.
+      if (left < 0) return undefined;
+      const shown = this.secrets.replacer(key, shortened(value));
+      left -= typeof shown === 'string' ? shown.length + 1 : 1;
+      return shown;
+    });
     return json.length > LONGEST_ARGUMENTS ? quote(cut(json, LONGEST_ARGUMENTS)) : json;
   }
 }

@@ -16,20 +16,29 @@ export interface LogOptions {
 const UNREAD_BYTES = 8 * 1024 * 1024;
 
 let dropped = 0;
+let failed = false;
 
-/** Writes whole lines to stderr. Those that nobody reads are dropped, and their number told later. */
+/**
+ * Writes whole lines to stderr. Those that nobody reads, or that a full disk refuses, are dropped,
+ * and their number is logged once writing works again.
+ */
 export function writeLog(lines: string): void {
-  if (process.stderr.writableLength >= UNREAD_BYTES) {
-    dropped += lines.split('\n').length - 1;
-    return;
-  }
-  if (dropped > 0) {
-    const msg = 'Log lines were dropped, because stderr was not read';
-    const line = { time: new Date().toISOString(), level: 'warn', msg, dropped };
-    process.stderr.write(`${JSON.stringify(line)}\n`);
-    dropped = 0;
-  }
-  process.stderr.write(lines);
+  const earlier = dropped;
+  const drop = () => (dropped += earlier + lines.split('\n').length - 1);
+  dropped = 0;
+  if (process.stderr.writableLength >= UNREAD_BYTES) return void drop();
+  process.stderr.write(earlier > 0 ? droppedNotice(earlier) + lines : lines, (error) => {
+    failed = Boolean(error);
+    if (error) drop();
+  });
+}
+
+function droppedNotice(count: number) {
+  const cause = failed ? 'could not be written, as on a full disk' : 'was not read';
+  const msg = `Log lines were dropped, because stderr ${cause}`;
+  const line = { time: new Date().toISOString(), level: 'warn', msg, dropped: count };
+  // The last write before a failure may have ended in the middle of a line.
+  return `${failed ? '\n' : ''}${JSON.stringify(line)}\n`;
 }
 
 /** A logger of JSON lines, each with `context` in it. */
