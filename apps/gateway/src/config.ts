@@ -38,6 +38,6 @@ export async function loadConfig(
   const file = readConfigFile(flag, env);
   const expanded = expandVariables(withoutIdleServers(file.data, only), env, secrets);
   const config = await checkConfig(configSchema, expanded, file);
-  await checkTurnedOff(config, file);
+  checkTurnedOff(config, file);
   return { file, config };
 }

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
+import { registerHooks } from 'node:module';
 import { isAbsolute, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type Plugin, didYouMean, messageOf } from '@plugdeck/core';
 import { StartupError, isPlugin, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
 import { builtIns } from './built-ins.ts';
@@ -9,7 +10,7 @@ import { builtIns } from './built-ins.ts';
 export const isPath = (key: string) => /^\.\.?(?:[/\\]|$)/.test(key) || isAbsolute(key);
 
 /** The module that a plugin's key names: a file, a package's folder, or an installed package. */
-export async function locatePlugin(key: string, folder: string): Promise<string> {
+export function locatePlugin(key: string, folder: string): string {
   if (!isPath(key)) return locatePackage(key, folder);
   const path = resolve(folder, key);
   if (!existsSync(path))
@@ -23,17 +24,28 @@ export async function locatePlugin(key: string, folder: string): Promise<string>
   return locatePlugin(join(path, typeof main === 'string' ? main : 'index.js'), folder);
 }
 
-async function locatePackage(name: string, folder: string) {
-  const { moduleResolve } = await import('import-meta-resolve');
-  for (const from of [pathToFileURL(join(folder, '/')), new URL(import.meta.url)]) {
-    try {
-      return moduleResolve(name, from).href;
-    } catch (error) {
-      const reason = messageOf(error);
-      if (reason.startsWith('Cannot find module')) throw new StartupError(`${reason}. Build it.`);
-      if (!reason.startsWith('Cannot find package')) throw error;
-    }
+/** Resolves a package as an import in the module at `parentURL` would. Nothing if it is not there. */
+function resolveFrom(parentURL: string, name: string) {
+  const hooks = registerHooks({
+    resolve: (specifier, context, next) => next(specifier, { ...context, parentURL }),
+  });
+  try {
+    return import.meta.resolve(name);
+  } catch (error) {
+    if (messageOf(error).startsWith('Cannot find package')) return undefined;
+    throw error;
+  } finally {
+    hooks.deregister();
   }
+}
+
+function locatePackage(name: string, folder: string) {
+  const url =
+    resolveFrom(pathToFileURL(join(folder, '/')).href, name) ?? resolveFrom(import.meta.url, name);
+  if (url?.startsWith('file:') && !existsSync(fileURLToPath(url))) {
+    throw new StartupError(`There is no ${fileURLToPath(url)}. Build it.`);
+  }
+  if (url) return url;
   throw new StartupError(
     `It is not a built-in or an installed package.${didYouMean(name, Object.keys(builtIns))} ` +
       `Install it in ${folder}, or start a path with "./".`,
@@ -43,9 +55,6 @@ async function locatePackage(name: string, folder: string) {
 // Node's own words leave out where the mistake is, or what to do about it.
 function hintFor(error: unknown) {
   if (!(error instanceof Error) || error instanceof StartupError) return '';
-  if (/^Unknown file extension "\.[cm]?ts"/.test(error.message)) {
-    return '. This Node runs no TypeScript: compile it, and name the .js file.';
-  }
   if ('code' in error) return '';
   const own = new URL('.', import.meta.url).href;
   const place = error.stack?.match(/file:\/\/\S+:\d+:\d+/g)?.find((one) => !one.startsWith(own));
@@ -62,7 +71,7 @@ export async function importPlugin(
   const builtIn = Object.hasOwn(builtIns, key) ? builtIns[key] : undefined;
   if (builtIn) return builtIn;
   try {
-    const module: { default?: unknown } = await import(await locate(key, folder));
+    const module: { default?: unknown } = await import(locate(key, folder));
     // CommonJS compiled from a module has its default one level down.
     const plugin = [module.default, isRecord(module.default) && module.default.default].find(
       isPlugin,

@@ -3,6 +3,7 @@ import type { Gateway } from '../gateway.ts';
 import { Access, hasExpired } from './access.ts';
 import { followAccess } from './follow.ts';
 import { RateWindows, type SharedCount } from './rate.ts';
+import { guardSources } from './source-guard.ts';
 import { throttle } from './throttle.ts';
 
 /** Applies the config's keys and profiles to a gateway. */
@@ -15,14 +16,14 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
     log: kernel.log,
   });
   const limit = throttle(new RateWindows(shared));
-  // Before any plugin's middleware, which may answer by itself; and absent, it costs nothing.
-  const limitFirst = () => {
+  // The guards go before plugins' middleware, which may answer by itself. Only profiles need them.
+  const guardFirst = () => {
     if (access.policy.profiles.size === 0 || kernel.middleware.has(limit)) return;
-    const chain = [limit, ...kernel.middleware];
+    const chain = [limit, guardSources, ...kernel.middleware];
     kernel.middleware.clear();
     for (const one of chain) kernel.middleware.add(one);
   };
-  limitFirst();
+  guardFirst();
 
   return {
     access,
@@ -30,11 +31,11 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
     enforce: (http: HttpServing) => {
       const unfollow = followAccess(file, kernel, (settings) => {
         access.update(settings);
-        limitFirst();
+        guardFirst();
         for (const mistake of access.policy.mistakes) kernel.log.error(mistake);
         http.disconnect((caller) => access.isOutdated(caller));
       });
-      // A session outlives its first token, and a running call its last; a stream does not.
+      // Expiry ends a caller's streams. Its running calls finish, and its session takes a new token.
       const timer = setInterval(() => access.on && http.endStreams(hasExpired), 1000).unref();
       return () => {
         unfollow();

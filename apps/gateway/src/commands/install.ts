@@ -26,23 +26,23 @@ export interface InstallFlags extends GatewayFlags {
 }
 
 /** The gateway's flags, in a form that means the same from any folder. */
-async function portableFlags({ config, plugins }: InstallFlags) {
+function portableFlags({ config, plugins }: InstallFlags) {
   const flags: Record<string, string> = {};
   if (config ?? process.env.PLUGDECK_CONFIG) flags['--config'] = readConfigFile(config).path;
   if (!plugins) return flags;
   const { data } = readConfigFile(config);
   const known = { ...builtIns, ...recordAt(data, ['plugins']), ...recordAt(data, ['mcpServers']) };
-  const keys = plugins.map(async (key) =>
-    Object.hasOwn(known, key) ? key : fileURLToPath(await locatePlugin(key, process.cwd())),
+  const keys = plugins.map((key) =>
+    Object.hasOwn(known, key) ? key : fileURLToPath(locatePlugin(key, process.cwd())),
   );
-  return { ...flags, '--plugins': (await Promise.all(keys)).join() };
+  return { ...flags, '--plugins': keys.join() };
 }
 
-async function serverFor(flags: InstallFlags, old: Entry = {}) {
+function serverFor(flags: InstallFlags, old: Entry = {}) {
   const { url, token } = flags;
   if (url === undefined) {
     if (token) throw new StartupError('--token needs --url.');
-    return launcher(mergedArguments(old, await portableFlags(flags)));
+    return launcher(mergedArguments(old, portableFlags(flags)));
   }
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new StartupError('--url needs a whole address, such as http://127.0.0.1:3001/mcp.');
@@ -55,11 +55,11 @@ async function serverFor(flags: InstallFlags, old: Entry = {}) {
 export const backupLine = (backup?: string) => (backup ? `\nThe file as it was: ${backup}` : '');
 
 /** Writes the gateway into a client's config, or prints the entry. */
-export async function installCommand(name: string, flags: InstallFlags): Promise<void> {
+export function installCommand(name: string, flags: InstallFlags): void {
   const id = clientNamed(name);
   const client = CLIENTS[id];
   if (flags.print) {
-    const { text, note } = snippetFor(id, await serverFor(flags));
+    const { text, note } = snippetFor(id, serverFor(flags));
     print(text);
     if (note) tell(note);
     return;
@@ -71,7 +71,7 @@ export async function installCommand(name: string, flags: InstallFlags): Promise
   }
   const file = openClientFile(id, flags.scope);
   const old = recordAt(file.data, [client.key, SERVER_NAME]);
-  const server = await serverFor(flags, old);
+  const server = serverFor(flags, old);
   file.set(client.key, { [SERVER_NAME]: mergedEntry(old, entryFor(client, server)) });
   if (client.strict) file.bom = false;
   const { changed, backup } = saveClientFile(file, flags.scope);

@@ -35,13 +35,19 @@ it.each([
   ['calender', 'list_events'],
   ['北京的天气', 'tianqi'],
   ['tianqi', 'tianqi'],
-])('ranks first for %s: %s', (query, name) => {
-  const rank = indexTools(
+])('ranks first for %s: %s', async (query, name) => {
+  const rank = await indexTools(
     Object.entries({
       git_createPullRequest: '',
       list_events: 'Reads a calendar.',
       tianqi: '查询天气预报',
     }).map(([key, description]) => ({ name: key, description, inputSchema: {} })),
   );
-  expect(rank(query)[0].name).toBe(name);
+  expect((await rank(query))[0].name).toBe(name);
+});
+
+it('matches exactly, not by prefix, where thousands of words start alike', async () => {
+  const tools = Array.from({ length: 2000 }, (_, at) => ({ name: `item${at}`, inputSchema: {} }));
+  const rank = await indexTools(tools);
+  expect(await rank(`${'item '.repeat(40)}item12`)).toEqual([tools[12]]);
 });

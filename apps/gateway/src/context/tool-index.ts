@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Tool } from '@modelcontextprotocol/server';
 import { isRecord } from '@plugdeck/core/host';
 import MiniSearch from 'minisearch';
@@ -11,6 +12,12 @@ const FILLER = new Set(
 
 // The start of a description says what a tool is for. The rest is how to use it.
 const INDEXED_CHARACTERS = 2000;
+
+// A query word also matches longer words from this length, and misspelt ones above it.
+const PREFIX_LENGTH = 4;
+// When more indexed words than this start alike, that start says nothing, and is dear to look up.
+const MOST_SHARING_A_PREFIX = 50;
+const TURN_MS = 10;
 
 /** Words, also those inside `camelCase` and `snake_case`. Scripts without spaces give pairs. */
 function tokenize(text: string): string[] {
@@ -26,9 +33,9 @@ function tokenize(text: string): string[] {
   });
 }
 
-function processTerm(term: string) {
-  const word = term.toLowerCase();
-  return FILLER.has(word) ? null : stemmer(word);
+function termOf(word: string) {
+  const lower = word.toLowerCase();
+  return FILLER.has(lower) ? null : stemmer(lower);
 }
 
 function documentOf(
@@ -41,27 +48,72 @@ function documentOf(
   );
   return {
     id,
-    name: `${name} ${title ?? ''}`,
+    name: `${name} ${title ?? ''}`.slice(0, INDEXED_CHARACTERS),
     description: description.slice(0, INDEXED_CHARACTERS),
     parameters: parameters.join(' ').slice(0, INDEXED_CHARACTERS),
   };
 }
 
-/** Indexes tools, and returns the function that ranks them for a query, by BM25. */
-export function indexTools(tools: readonly Tool[]): (query: string) => Tool[] {
+/** Yields the items, and lets other requests run whenever the work on them has taken a while. */
+async function* inTurns<Item>(items: Iterable<Item>) {
+  let since = performance.now();
+  for (const item of items) {
+    yield item;
+    if (performance.now() - since < TURN_MS) continue;
+    await nextTurn();
+    since = performance.now();
+  }
+}
+
+/** Ranks tools for a query, best first. */
+export type Ranker = (query: string, signal?: AbortSignal) => Promise<Tool[]>;
+
+/** Indexes tools for ranking by BM25. */
+export async function indexTools(tools: readonly Tool[]): Promise<Ranker> {
+  const wordsByPrefix = new Map<string, Set<string>>();
   const index = new MiniSearch({
     fields: ['name', 'description', 'parameters'],
     tokenize,
-    processTerm,
+    processTerm(word) {
+      const term = termOf(word);
+      const alike =
+        term && wordsByPrefix.getOrInsertComputed(term.slice(0, PREFIX_LENGTH), () => new Set());
+      if (alike && alike.size <= MOST_SHARING_A_PREFIX) alike.add(term);
+      return term;
+    },
   });
-  index.addAll(tools.map(documentOf));
-  return (query) => {
-    const hits = index.search(query, {
+  for await (const [id, tool] of inTurns(tools.entries())) index.add(documentOf(tool, id));
+
+  function hitsFor(term: string) {
+    const loose =
+      (wordsByPrefix.get(term.slice(0, PREFIX_LENGTH))?.size ?? 0) <= MOST_SHARING_A_PREFIX;
+    return index.search(term, {
+      tokenize: (text) => [text],
+      processTerm: (text) => text,
       boost: { name: 2, parameters: 0.3 },
-      prefix: (term) => term.length > 3,
-      fuzzy: (term) => (term.length > 4 ? 1 : false),
+      prefix: loose && term.length >= PREFIX_LENGTH,
+      fuzzy: loose && term.length > PREFIX_LENGTH ? 1 : false,
     });
-    const named = tools.filter(({ name }) => name === query.trim());
-    return [...new Set([...named, ...hits.flatMap(({ id }) => tools[id] ?? [])])];
+  }
+
+  // One term at a time, each once, so that a long query neither stalls others nor piles up hits.
+  return async (query, signal) => {
+    const terms = Map.groupBy(
+      tokenize(query).flatMap((word) => termOf(word) ?? []),
+      (term) => term,
+    );
+    const totals = new Map<number, { score: number; terms: number }>();
+    for await (const [term, { length: repeats }] of inTurns(terms)) {
+      signal?.throwIfAborted();
+      for (const { id, score } of hitsFor(term)) {
+        const total = totals.getOrInsert(id, { score: 0, terms: 0 });
+        total.score += score * repeats;
+        total.terms++;
+      }
+    }
+    const ranked = [...totals]
+      .sort(([, a], [, b]) => b.score * b.terms - a.score * a.terms)
+      .flatMap(([id]) => tools[id] ?? []);
+    return [...new Set([...tools.filter(({ name }) => name === query.trim()), ...ranked])];
   };
 }

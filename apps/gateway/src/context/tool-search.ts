@@ -8,7 +8,7 @@ import {
 } from '@plugdeck/core';
 import { type Kernel, type ToolEntry, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
-import { indexTools } from './tool-index.ts';
+import { type Ranker, indexTools } from './tool-index.ts';
 
 const MOST_NAMES = 500;
 
@@ -25,17 +25,19 @@ const callParameters = z.object({
   arguments: z.looseObject({}).optional().describe("As that tool's inputSchema asks"),
 });
 
-const callerOf = ({ effect }: ToolEntry) => (effect === 'read' ? 'call_read_tool' : 'call_tool');
+const callToolFor = ({ effect }: ToolEntry) => (effect === 'read' ? 'call_read_tool' : 'call_tool');
 
 function namesOf(tools: ToolEntry[]) {
-  const plugins = [...new Set(tools.map(({ plugin }) => plugin))];
-  const share = Math.ceil(MOST_NAMES / plugins.length);
-  const line = (plugin: string) => {
-    const names = tools.filter((tool) => tool.plugin === plugin).map(({ name }) => name);
-    const more = names.length > share ? ` and ${names.length - share} more` : '';
-    return `${plugin}: ${names.slice(0, share).join(', ')}${more}`;
-  };
-  return plugins.map(line).join('\n');
+  const byPlugin = Map.groupBy(tools, ({ plugin }) => plugin);
+  const share = Math.ceil(MOST_NAMES / byPlugin.size);
+  const lines = [...byPlugin].map(([plugin, own]) => {
+    const more = own.length > share ? ` and ${own.length - share} more` : '';
+    return `${plugin}: ${own
+      .slice(0, share)
+      .map(({ name }) => name)
+      .join(', ')}${more}`;
+  });
+  return lines.join('\n');
 }
 
 /** Arguments as models send them: an object, nothing, or an object in a string. */
@@ -58,7 +60,7 @@ function recordMiss(kernel: Kernel, caller: Caller, target: string, args: CallRe
 /** Replaces the tool list with a search tool and two call tools. */
 export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
   // One index for each set of rights, so that hidden tools do not even shape the ranking.
-  const indexes = new WeakMap<object, ReturnType<typeof indexTools>>();
+  const indexes = new WeakMap<object, Promise<Ranker>>();
   const viewOf = (caller: Caller) => kernel.catalog.visibleTo(caller);
   const toolsOf = (caller: Caller) =>
     [...viewOf(caller).tools.values()].filter((tool) => !tool.auxiliary);
@@ -72,11 +74,12 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
     auxiliary: true,
     replacesList: true,
     parameters: searchParameters,
-    execute({ query, limit }, { caller }) {
+    async execute({ query, limit }, { caller, signal }) {
       const view = viewOf(caller);
-      const rank = indexes.get(view) ?? indexTools(toolsOf(caller).map(({ listed }) => listed));
-      indexes.set(view, rank);
-      const found = rank(query)
+      const rank = await indexes.getOrInsertComputed(view, () =>
+        indexTools(toolsOf(caller).map(({ listed }) => listed)),
+      );
+      const found = (await rank(query, signal))
         .slice(0, limit)
         .flatMap(({ name }) => view.tools.get(name) ?? []);
       if (found.length === 0) {
@@ -86,13 +89,13 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
       return {
         tools: found.map((tool) => {
           const { name, description, inputSchema } = tool.listed;
-          return { name, description, callWith: callerOf(tool), inputSchema };
+          return { name, description, callWith: callToolFor(tool), inputSchema };
         }),
       };
     },
   });
 
-  const addCaller = (own: string, effect: 'read' | 'destroy', description: string) =>
+  const addCallTool = (own: string, effect: 'read' | 'destroy', description: string) =>
     deck.addTool({
       name: own,
       description,
@@ -118,12 +121,12 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
 
   const removals = [
     search,
-    addCaller(
+    addCallTool(
       'call_read_tool',
       'read',
       'Call a tool that only reads, as found by search_tools. It refuses every other tool.',
     ),
-    addCaller(
+    addCallTool(
       'call_tool',
       'destroy',
       'Call a tool that may change or delete things, as found by search_tools.',

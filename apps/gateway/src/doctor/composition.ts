@@ -1,10 +1,10 @@
-import { didYouMean, messageOf } from '@plugdeck/core';
+import { messageOf } from '@plugdeck/core';
 import { ANONYMOUS, type Kernel, type Secrets } from '@plugdeck/core/host';
 import { Policy } from '../access/policy.ts';
-import { compileRules } from '../access/rules.ts';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { lintTools, listedText } from './portability.ts';
+import { checkProfiles } from './profiles.ts';
 
 // Every model has its own tokenizer, so this is a rule of thumb for English and JSON.
 const BYTES_PER_TOKEN = 4;
@@ -20,24 +20,6 @@ function checkFile({ file: { exists, path }, config }: Gateway): Diagnosis[] {
     return mistakes.map((message) => ({ area: 'config', status: 'fail', message, fix }));
   const message = exists ? `${path} is valid.` : `There is no ${path}, so the defaults apply.`;
   return [{ area: 'config', status: 'ok', message }];
-}
-
-/** A misspelt `deny` pattern leaves open what it was meant to hide. */
-function checkDenials({ config, kernel }: Gateway): Diagnosis[] {
-  const { entries } = kernel.catalog;
-  const names = entries.flatMap(({ name, plugin }) => [name, `plugin:${plugin}`]);
-  // A URI may name a member of a template, which no list holds.
-  const isIdle = (pattern: string) =>
-    !/^(?!plugin:).*[:/]/i.test(pattern) &&
-    entries.every(compileRules({ allow: ['*'], deny: [pattern], readOnly: false }));
-  return Object.entries(config.profiles).flatMap(([profile, { deny }]) =>
-    deny.filter(isIdle).map((pattern): Diagnosis => ({
-      area: 'config',
-      status: 'warn',
-      message: `"profiles.${profile}.deny": "${pattern}" matches nothing that is served now.`,
-      fix: `Compare it with \`plugdeck list\`.${didYouMean(pattern, names)}`,
-    })),
-  );
 }
 
 async function checkHealth({ kernel, failures, upstreams }: Gateway): Promise<Diagnosis[]> {
@@ -111,7 +93,7 @@ export async function checkComposition(
     const health = await checkHealth(gateway);
     return [
       ...checkFile(gateway),
-      ...checkDenials(gateway),
+      ...(await checkProfiles(gateway.config.profiles, gateway.kernel.catalog.entries)),
       ...health,
       ...checkTools(gateway.kernel),
     ];

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@plugdeck/core';
@@ -10,11 +11,11 @@ import {
 import { type Config, loadConfig } from '../config.ts';
 import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
 import { selectPlugins } from '../selection.ts';
-import { Sources, stampOf } from './sources.ts';
+import { LocalPlugins } from './local-plugins.ts';
 import { swapPlugins } from './swap.ts';
+import { WatchedFiles } from './watched-files.ts';
 
-// Polling also follows a file that is replaced, made later, or behind a link.
-const EVERY_MS = 200;
+const SETTLE_MS = 200;
 
 /** The keys whose changes apply at once. Keys and profiles are followed even without `--watch`. */
 const LIVE = new Set([
@@ -31,7 +32,7 @@ async function changedPlugins(
   gateway: Gateway,
   config: Config,
   flags: GatewayFlags,
-  sources: Sources,
+  local: LocalPlugins,
 ) {
   const selected = selectPlugins(config, gateway.file.folder, flags.plugins);
   const setups = new Map<string, PluginSetup | undefined>();
@@ -43,7 +44,7 @@ async function changedPlugins(
       key,
       named,
       ...pluginSettings(key, entry),
-      plugin: await sources.current(key, folder),
+      plugin: await local.current(key, folder),
     };
     const old = gateway.plugins.get(key)?.setup;
     if (old?.plugin !== setup.plugin || !isDeepStrictEqual(old, setup)) setups.set(key, setup);
@@ -51,11 +52,11 @@ async function changedPlugins(
   return setups;
 }
 
-async function reload(gateway: Gateway, flags: GatewayFlags, sources: Sources) {
+async function reload(gateway: Gateway, flags: GatewayFlags, local: LocalPlugins) {
   const { kernel, file } = gateway;
   const named = file.exists ? file.path : flags.config;
   const { config, file: now } = await loadConfig(named, kernel.secrets, flags.plugins);
-  const setups = await changedPlugins(gateway, config, flags, sources);
+  const setups = await changedPlugins(gateway, config, flags, local);
   if (setups.size > 0) await swapPlugins(gateway, setups);
   for (const key of setups.keys()) gateway.failures.delete(key);
   await gateway.setContext(config);
@@ -71,32 +72,32 @@ async function reload(gateway: Gateway, flags: GatewayFlags, sources: Sources) {
     kernel.log.warn(`Restart Plugdeck to apply the change to "${stuck.join('", "')}".`);
 }
 
-async function follow(
-  gateway: Gateway,
-  flags: GatewayFlags,
-  sources: Sources,
-  configStamp: string,
-) {
-  const { kernel, file } = gateway;
-  for (let seen = configStamp, due = false; ; await delay(EVERY_MS, undefined, { ref: false })) {
-    const changed = [seen !== (seen = stampOf(file.path)), sources.look()].includes(true);
-    due ||= changed;
-    // An editor or a compiler may be half way through: wait until the files stand still, and not empty.
-    if (!due || changed || seen.startsWith('0 ')) continue;
-    due = false;
-    await reload(gateway, flags, sources).catch((error: unknown) =>
-      kernel.log.error(`${messageOf(error)} The last good config stays in use.`),
-    );
-  }
-}
-
 /** Opens the gateway, and from then on applies each change to the config and to local plugins. */
 export async function openWatched(flags: GatewayFlags, secrets: Secrets): Promise<Gateway> {
-  const sources = new Sources();
-  const configStamp = stampOf(readConfigFile(flags.config).path);
+  const opened = Promise.withResolvers<void>();
+  let reloading = opened.promise;
+  const onChange = () => void (reloading = reloading.then(reloadIfChanged));
+  const local = new LocalPlugins(onChange);
+  const config = new WatchedFiles(onChange);
+  config.add(readConfigFile(flags.config).path);
+  const changed = () => [config.changed(), local.changed()].includes(true);
+
+  async function reloadIfChanged() {
+    if (!changed()) return;
+    // An editor or a compiler may be half way through: wait until the files stand still.
+    do await delay(SETTLE_MS, undefined, { ref: false });
+    while (changed());
+    try {
+      if (statSync(gateway.file.path, { throwIfNoEntry: false })?.size === 0) return;
+      await reload(gateway, flags, local);
+    } catch (error) {
+      gateway.kernel.log.error(`${messageOf(error)} The last good config stays in use.`);
+    }
+  }
+
   const gateway = await openGateway(flags, secrets, {
-    importer: (key, folder) => sources.current(key, folder),
+    importer: (key, folder) => local.current(key, folder),
   });
-  void follow(gateway, flags, sources, configStamp);
+  opened.resolve();
   return gateway;
 }

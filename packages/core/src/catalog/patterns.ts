@@ -3,6 +3,8 @@ import { unescape } from 'node:querystring';
 
 // No server decodes more often than this, and a URI that still holds escapes then is refused.
 const DECODINGS = 4;
+// Each reading of a URI is tested against each pattern, so a longer one is refused.
+const LONGEST_URI = 8192;
 
 /** Tests whole texts against a pattern in which `*` stands for anything. It never backtracks. */
 export function glob(pattern: string): (text: string) => boolean {
@@ -21,8 +23,9 @@ export function glob(pattern: string): (text: string) => boolean {
   };
 }
 
-/** A URI as it is written and after each round of percent-decoding, unless those never end. */
+/** A URI as it is written and after each round of percent-decoding, unless there are too many. */
 export function decodings(uri: string): string[] | undefined {
+  if (uri.length > LONGEST_URI) return undefined;
   const rounds = [uri];
   for (let text = uri; rounds.length <= DECODINGS + 1; rounds.push(text)) {
     if (text === (text = unescape(text))) return rounds;

@@ -40,9 +40,13 @@ export class Validator<Value = Record<string, unknown>> {
     if (!this.#compiled) {
       const library = await import('@cfworker/json-schema');
       const draft = String(schema.$schema).includes('draft-07') ? '7' : '2020-12';
+      const patterns = JSON.stringify(schema).includes('"pattern')
+        ? await import('./linear-pattern.ts')
+        : undefined;
       this.#compiled = new library.Validator(structuredClone(schema), {
         defaultDraft: draft,
         shortCircuit: false,
+        regExp: patterns?.compilePattern,
       });
     }
     const { valid, errors } = this.#compiled.validate(JSON.parse(JSON.stringify(value)));
