@@ -29,7 +29,13 @@ export interface FileAddress {
   path?: string;
 }
 
-export type Address = ServerAddress | FileAddress;
+/** A data file, or a folder of them. */
+export interface DataFilesAddress {
+  kind: 'files';
+  path: string;
+}
+
+export type Address = ServerAddress | FileAddress | DataFilesAddress;
 
 // The spellings of libpq, MySQL's clients and Prisma, without case, dashes and underscores.
 const SSL_ALIASES: Record<string, SslMode> = {
@@ -97,9 +103,14 @@ export function parseAddress(written: string, resolvePath: (path: string) => str
     if (/^(?:\/\/)?\/?(?::memory:)?$/.test(path)) throw new ToolError('sqlite: needs a file path.');
     return { kind: 'sqlite', path: resolvePath(path.replace(/^\/\//, '')) };
   }
+  if (/^file$/i.test(scheme)) {
+    const path = rest.startsWith('///') ? fileURLToPath(text) : rest.replace(/^\/\//, '');
+    if (!path) throw new ToolError('file: needs the path of a file or folder.');
+    return { kind: 'files', path: resolvePath(path) };
+  }
   if (!/^(?:postgres(?:ql)?|mysql|mariadb):\/\//i.test(text)) {
     throw new ToolError(
-      'it must begin with postgres://, postgresql://, mysql://, mariadb:// or sqlite:.',
+      'it must begin with postgres://, postgresql://, mysql://, mariadb://, sqlite: or file:.',
     );
   }
 

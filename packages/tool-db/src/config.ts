@@ -6,7 +6,9 @@ const count = (max: number, fallback: number) => z.int().min(1).max(max).default
 export const sourceSettings = z.strictObject({
   url: z
     .string()
-    .describe('postgres://, postgresql://, mysql:// or mariadb:// URL, or sqlite:<path>.'),
+    .describe(
+      'postgres://, postgresql://, mysql:// or mariadb:// URL, sqlite:<path> or file:<path>.',
+    ),
   description: z.string().max(200).optional().describe('What it holds, for the model.'),
   write: z.boolean().default(false).describe('Offer execute_sql for this source.'),
   timeoutSeconds: z.number().min(0.1).max(3600).default(30).describe('Time limit of a statement.'),

@@ -43,6 +43,8 @@ export interface Snapshot {
   capped?: 'rows' | 'bytes';
   /** What the database warned of, such as a value that it shortened. */
   warnings?: string[];
+  /** Sentences on how files were read, where a caller should know. */
+  notes?: string[];
   /** Rows that a write inserted, updated or deleted. */
   changed?: number;
   /** How many rows a MySQL insert was given. */

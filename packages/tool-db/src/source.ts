@@ -5,9 +5,18 @@ import type { Engine, Param, Snapshot } from './engine.ts';
 import { type Catalog, type Relation, loginRow, selectFrom } from './schema/catalog.ts';
 
 const SQLITE_WORKER = new URL('../dist/workers/sqlite.js', import.meta.url);
-const ENGINE_NAMES = { postgres: 'PostgreSQL', mysql: 'MySQL/MariaDB', sqlite: 'SQLite' };
+const FILES_WORKER = new URL('../dist/workers/files.js', import.meta.url);
+const ENGINE_NAMES = {
+  postgres: 'PostgreSQL',
+  mysql: 'MySQL/MariaDB',
+  sqlite: 'SQLite',
+  files: 'DuckDB over data files',
+};
 
 async function load(address: Address, settings: SourceSettings) {
+  if (address.kind === 'files') {
+    return (await import('./files/engine.ts')).open(address.path, settings, FILES_WORKER);
+  }
   if (address.kind === 'sqlite') {
     const { open, catalog } = await import('./sqlite/engine.ts');
     return { engine: open(address, settings, SQLITE_WORKER), catalog };

@@ -27,9 +27,12 @@ export function sourcesOf(deck: Deck, config: Config): Source[] {
   const create = (name: string, settings: SourceSettings, origin: string) => {
     try {
       const address = parseAddress(settings.url, (path) => deck.resolvePath(path));
-      if (address.kind !== 'sqlite' && address.password) {
+      if ('password' in address && address.password) {
         deck.secret(address.password);
         deck.secret(encodeURIComponent(address.password));
+      }
+      if (address.kind === 'files' && settings.write) {
+        throw new ToolError('data files are only read, so leave out "write".');
       }
       return new Source(name, address, settings);
     } catch (error) {

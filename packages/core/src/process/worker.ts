@@ -1,6 +1,7 @@
 import { isToolError, messageOf } from '../plugin/tool-error.ts';
 
-export { ToolError } from '../plugin/tool-error.ts';
+export { isExactNumber, parseExactJson } from '../json/exact.ts';
+export { ToolError, messageOf } from '../plugin/tool-error.ts';
 
 /** What a worker sends its pool. */
 export type WorkerMessage<Output> =

@@ -1,6 +1,13 @@
 import mysql, { type FieldPacket } from 'mysql2';
 import type { Column, Param } from '../engine.ts';
-import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.ts';
+import {
+  type Cell,
+  binaryCell,
+  floatCell,
+  integerCell,
+  shortFloat,
+  textCell,
+} from '../results/cells.ts';
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
@@ -44,15 +51,6 @@ export function toColumn(field: FieldPacket): Column {
   else if (flags & FLAG.set) type = 'set';
   else if (flags & FLAG.unsigned && type.endsWith('int')) type += ' unsigned';
   return { name, type: field.extendedTypeName ?? field.extendedFormat ?? type };
-}
-
-/** The shortest decimal that is this 32-bit float: 0.1, not 0.10000000149011612. */
-function shortFloat(value: number) {
-  for (let digits = 1; digits < 10; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return short;
-  }
-  return value;
 }
 
 /** A float as the server prints it: DOUBLE(10, 3) holds 2.571 as 2.5709999999999997. */

@@ -39,3 +39,12 @@ export function floatCell(value: number): Cell {
   if (Object.is(value, -0)) return '-0';
   return Number.isFinite(value) ? value : String(value);
 }
+
+/** The shortest decimal that is this 32-bit float: 0.1, not 0.10000000149011612. */
+export function shortFloat(value: number): number {
+  for (let digits = 1; digits < 10; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return short;
+  }
+  return value;
+}

@@ -21,6 +21,7 @@ export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
   const notes = (snapshot.warnings ?? []).map(
     (warning) => `The database warned: ${warning.replace(/\.$/, '')}.`,
   );
+  notes.push(...(snapshot.notes ?? []));
   const omitted = snapshot.columns.length - table.columns.length;
   if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
   if (table.rows.some((row) => row.some(isCut))) {

@@ -1,4 +1,4 @@
-import { POSTGRES, SQLITE, mysqlLexicon } from './lexicons.ts';
+import { DUCKDB, POSTGRES, SQLITE, mysqlLexicon } from './lexicons.ts';
 import { type Dialect, nextSemicolon } from './statement.ts';
 import { type Token, is } from './tokens.ts';
 
@@ -65,5 +65,11 @@ export const DIALECTS = {
     placeholders: '?',
     setsUpSession: setsUpSqliteSession,
     endOfCreate: endOfSqliteCreate,
+  },
+  files: {
+    lexicon: DUCKDB,
+    reads: 'select with from values table explain show describe summarize pivot unpivot'.split(' '),
+    placeholders: '?',
+    setsUpSession: () => false,
   },
 } satisfies Record<string, Dialect>;

@@ -66,6 +66,9 @@ export const POSTGRES: Lexicon = [
   },
 ];
 
+/** DuckDB, which quotes as PostgreSQL does. */
+export const DUCKDB: Lexicon = [...POSTGRES, { kind: 'placeholder', opens: /\?\d*/y }];
+
 /** MySQL and MariaDB, whose quoting depends on `sql_mode`. */
 export function mysqlLexicon(sqlMode = ''): Lexicon {
   const modes = sqlMode.split(',');

@@ -1,0 +1,157 @@
+import { excerpt } from './columns.ts';
+import { DATES, MISSING, matching } from './readings.ts';
+
+/** A row that is not empty. */
+export interface GridRow {
+  /** Its place in the sheet, from 0. */
+  at: number;
+  cells: (string | null)[];
+}
+
+/** Where the table is among a sheet's rows. */
+export interface Layout {
+  header?: GridRow;
+  /** By column; `null` where the header is empty. */
+  names: (string | null)[];
+  /** The first and last row of data. */
+  from: number;
+  to: number;
+  notes: string[];
+}
+
+type Kind = 'year' | 'number' | 'date' | 'text';
+
+/** The label of a row that adds up others. */
+export const TOTAL =
+  '(?:(?:grand |sub-? ?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|итого|合计|总计|小计|合計|합계) ?:?';
+const TOTAL_LABEL = new RegExp(`^${TOTAL}$`, 'i');
+const FOOTNOTE = /^(?:(?:sources?|notes?)\s?:|[*#©]|```|\(\d+ rows?)/i;
+const REMARK = /^# |:$/;
+
+function kindOf(cell: string | null | undefined): Kind | undefined {
+  if (!cell || MISSING.includes(cell)) return undefined;
+  if (/^(?:19|20)\d\d$/.test(cell)) return 'year';
+  if (/\d/.test(cell) && !/\p{L}/u.test(cell.replace(/\de[-+]?\d/i, ''))) {
+    return /^\d+[-/]\d|^\d+\.\d+\.\d{4}/.test(cell) ? 'date' : 'number';
+  }
+  return DATES.some((reading) => matching(reading, [cell]).length > 0) ? 'date' : 'text';
+}
+
+const filled = ({ cells }: GridRow) => cells.filter((cell) => cell !== null);
+const labelOf = (row: GridRow) => filled(row)[0] ?? '';
+const quote = (row: GridRow) => excerpt(filled(row).join(', '));
+
+/** The columns that mostly hold something other than text, with what that is. */
+function typedColumns(rows: readonly GridRow[]) {
+  const kinds = new Map<number, Kind>();
+  for (const column of rows[0]?.cells.keys() ?? []) {
+    const seen = rows.flatMap(({ cells }) => kindOf(cells[column]) ?? []);
+    const kind = seen.findLast(
+      (one) => seen.filter((other) => other === one).length * 2 >= seen.length,
+    );
+    if (kind && kind !== 'text') kinds.set(column, kind);
+  }
+  return kinds;
+}
+
+/** Whether a row has labels where others have values. A year can label a column of amounts. */
+function isLabels({ cells }: GridRow, kinds: Map<number, Kind>) {
+  const verdicts = [...kinds].flatMap(([column, kind]) => {
+    const own = kindOf(cells[column]);
+    return own ? [own !== kind && own !== 'number'] : [];
+  });
+  return verdicts.length > 0 && verdicts.filter(Boolean).length * 2 >= verdicts.length;
+}
+
+/** How many cells a full row has. Stray rows with more do not count against a first row that is usual. */
+function widthOf(rows: readonly GridRow[]) {
+  const widths = rows.map((row) => filled(row).length);
+  const later = widths.slice(widths.length / 2).sort((a, b) => a - b);
+  const usual = later[Math.floor((later.length - 1) / 2)] ?? 0;
+  return usual > 1 && widths[0] === usual ? usual : Math.max(...widths);
+}
+
+/** Titles and details of an export fill fewer cells than the header, or stand apart from it. */
+function findHeader(rows: readonly GridRow[], kinds: Map<number, Kind>) {
+  const width = widthOf(rows);
+  const isFull = (row: GridRow) => filled(row).length >= width * 0.8 && !REMARK.test(labelOf(row));
+  const first = Math.max(rows.findIndex(isFull), 0);
+  const isHeader = (row: GridRow) =>
+    filled(row).length * 2 > width && (kinds.size === 0 || isLabels(row, kinds));
+  const data = rows.findIndex((row, at) => at >= first && !isHeader(row));
+  if (data === first) {
+    // The first full row is data already, so the header leaves some columns unnamed.
+    const labels = rows.slice(0, first).filter((row) => isLabels(row, kinds));
+    return labels.findLast(isHeader) ?? labels.at(-1);
+  }
+  const afterGap = (row: GridRow, at: number) =>
+    at > first && at < data && isFull(row) && row.at - 1 !== rows[at - 1]?.at;
+  return rows.findLast(afterGap) ?? rows[first];
+}
+
+/** Names from the header. Where one is empty or repeats, the rows around it say more. */
+function namesOf(header: GridRow, above: GridRow | undefined, below: GridRow | undefined) {
+  const groups = above && above.at + 1 === header.at && filled(above).length > 1 ? above.cells : [];
+  const counts = Map.groupBy(header.cells, (name) => name);
+  return header.cells.map((name, column) => {
+    const group = groups.slice(0, column + 1).findLast(Boolean);
+    const parts = name
+      ? [counts.get(name)?.length !== 1 && group, name]
+      : [groups[column], below?.cells[column]];
+    return parts.filter(Boolean).join(' ').replace(/\s+/g, ' ') || null;
+  });
+}
+
+/** The rows at the end that are no data: footnotes, and totals above those. */
+function footerOf(tail: readonly GridRow[], width: number, kinds: Map<number, Kind>) {
+  if (width < 2) return [];
+  const lone = tail.findLastIndex((row) => filled(row).length > 1) + 1;
+  const footnote = tail.findIndex((row, at) => {
+    const label = labelOf(row);
+    const misplaced = kinds.has(row.cells.indexOf(label)) && kindOf(label) === 'text';
+    const apart = at > 0 && row.at - 1 !== tail[at - 1]?.at && kindOf(label) === 'text';
+    return at >= lone && (misplaced || apart || FOOTNOTE.test(label));
+  });
+  const end = footnote < 0 ? tail.length : footnote;
+  const last = tail[end - 1];
+  return tail.slice(last && kinds.size > 0 && TOTAL_LABEL.test(labelOf(last)) ? end - 1 : end);
+}
+
+/** Finds the table from a sheet's first and last rows, and says what it leaves out. */
+export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): Layout {
+  const kinds = typedColumns(head.slice(1));
+  const header = findHeader(head, kinds);
+  const notes: string[] = [];
+  const leaveOut = (rows: readonly GridRow[], where: string) => {
+    const shown = rows.slice(0, 3).map(quote).join(', ');
+    if (rows.length > 0) notes.push(`${rows.length} row(s) ${where} are left out: ${shown}`);
+  };
+
+  const start = header ? head.indexOf(header) : 0;
+  leaveOut(head.slice(0, start), 'above the header');
+  if (!header) notes.push('no header was found, so the columns are numbered');
+  const next = header && head[start + 1];
+  const values = [...kinds.keys()].map((column) => kindOf(next?.cells[column]));
+  // Units, or the header's second line: text over the values, and no label of its own.
+  const unlabelled = next?.cells.every((cell, column) => kinds.has(column) || !kindOf(cell));
+  const second =
+    unlabelled && values.includes('text') && values.every((kind) => !kind || kind === 'text')
+      ? next
+      : undefined;
+  leaveOut(second ? [second] : [], 'of units or labels below the header');
+
+  const from = ((second ?? header)?.at ?? -1) + 1;
+  const footer = footerOf(
+    tail.filter(({ at }) => at >= from),
+    widthOf(head),
+    kinds,
+  );
+  leaveOut(footer, 'of totals or notes at the end');
+  return {
+    header,
+    names: header ? namesOf(header, head[start - 1], second) : [],
+    from,
+    to: footer[0] ? footer[0].at - 1 : (tail.at(-1)?.at ?? 0),
+    notes,
+  };
+}
