@@ -7,7 +7,7 @@ const PROBE = { query: 'weather', maxResults: 1, includeDomains: [], excludeDoma
 /** Runs one real search, because nothing cheaper proves a key and a quota. */
 export async function checkService(service: SearchService, signal: AbortSignal): Promise<Finding> {
   try {
-    await service.search(PROBE, signal);
+    await service.search(PROBE, { signal });
     return { ok: true, message: `${service.label} answers searches.` };
   } catch (error) {
     const fix = 'Check the network, and providers in the config or SEARCH_PROVIDER.';

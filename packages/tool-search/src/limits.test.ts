@@ -98,8 +98,7 @@ test('robots.txt: 512 KB, an hour, 64 sites', async () => {
     bytes: Buffer.from(rule.padStart(size, '#')),
   }));
   const robots = new Robots({ request }, { robotsAllow: () => false });
-  const check = (site) =>
-    robots.check(new URL(`https://${site}.example`), new AbortController().signal);
+  const check = (site) => robots.check(new URL(`https://${site}.example`), new AbortController());
   await expect(check('within')).rejects.toThrow('forbids');
   size++;
   await check('first');

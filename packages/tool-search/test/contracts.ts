@@ -50,7 +50,10 @@ export const CONTRACTS = {
     route: 'GET /res/v1/web/search',
     keyOf: ({ headers }) => headers['x-subscription-token'],
     parameters: z.strictObject({
-      q: z.string().max(400),
+      q: z
+        .string()
+        .max(400)
+        .regex(/^(?:\S+\s+){0,49}\S+$/),
       count: between(1, 20),
       freshness: z.enum(['pd', 'pw', 'pm', 'py']).optional(),
       country: z.enum(['DE', 'GB', 'JP', 'US']).optional(),

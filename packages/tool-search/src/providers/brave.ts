@@ -12,6 +12,7 @@ const answer = z.union([
 ]);
 const refusal = z.object({ error: z.object({ code: z.string() }) });
 
+const LIMIT = { characters: 400, words: 50 };
 const MEANINGS: Record<string, string> = {
   SUBSCRIPTION_TOKEN_INVALID: 'rejected the API key. Check it.',
   OPTION_NOT_IN_PLAN: 'says that the key is for a plan without web search.',
@@ -30,10 +31,12 @@ export const brave: Provider = {
   url: 'https://api.search.brave.com',
   needsKey: true,
   requestsPerSecond: 1,
+  queryLimit: LIMIT,
+  operatorLimit: LIMIT,
 
-  async search(query, { http, url, apiKey, signal }) {
+  async search(query, { http, url, apiKey, owner }) {
     const { web } = await http.json(`${url}/res/v1/web/search`, answer, {
-      signal,
+      ...owner,
       headers: { 'x-subscription-token': apiKey },
       query: {
         q: withSiteOperators(query),

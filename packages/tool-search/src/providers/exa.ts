@@ -17,10 +17,10 @@ export const exa: Provider = {
   needsKey: true,
   lacks: () => ['language'],
 
-  async search(query, { http, url, apiKey, signal }) {
+  async search(query, { http, url, apiKey, owner }) {
     const since = query.freshness && new Date(Date.now() - DAYS[query.freshness] * 86_400_000);
     const { results } = await http.json(`${url}/search`, answer, {
-      signal,
+      ...owner,
       headers: { 'x-api-key': apiKey },
       json: {
         query: query.query,

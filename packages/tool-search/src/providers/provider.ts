@@ -1,4 +1,8 @@
 import type { HttpClient, Reply } from '@plugdeck/core/outbound';
+import type { Owner } from '../owner.ts';
+
+/** The most results of one search. */
+export const MAX_RESULTS = 20;
 
 /** How far back a search may look. */
 export const FRESHNESS = ['day', 'week', 'month', 'year'] as const;
@@ -27,13 +31,19 @@ export interface Hit {
   published?: string | null;
 }
 
+/** The length of a query's text. */
+export interface QueryLimit {
+  characters: number;
+  words?: number;
+}
+
 /** How to reach one configured provider. */
 export interface Account {
   http: HttpClient;
   /** The base, without a final slash. */
   url: string;
   apiKey?: string;
-  signal: AbortSignal;
+  owner: Owner;
 }
 
 /** One search service: its wire format in, hits out. */
@@ -44,6 +54,10 @@ export interface Provider {
   needsKey: boolean;
   /** The pace that its most limited plan allows. */
   requestsPerSecond?: number;
+  /** It refuses a longer query. */
+  queryLimit?: QueryLimit;
+  /** Its domain filters are operators in the query, and count only within this length. */
+  operatorLimit?: QueryLimit;
   /** The filters that it has no parameter for. */
   lacks?(query: Query): Filter[];
   search(query: Query, account: Account): Promise<{ hits: Hit[]; notes?: string[] }>;

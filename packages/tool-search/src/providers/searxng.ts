@@ -19,10 +19,10 @@ export const searxng: Provider = {
   // A country can be given only as part of a language.
   lacks: ({ language }) => (language ? [] : ['country']),
 
-  async search(query, { http, url, apiKey, signal }) {
+  async search(query, { http, url, apiKey, owner }) {
     const { language, country } = query;
     const { results, unresponsive_engines } = await http.json(`${url}/search`, answer, {
-      signal,
+      ...owner,
       redirect: false,
       // For a proxy in front of it; SearXNG has no keys of its own.
       headers: { authorization: apiKey && `Bearer ${apiKey}` },

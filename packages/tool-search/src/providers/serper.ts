@@ -17,10 +17,12 @@ export const serper: Provider = {
   label: 'Serper',
   url: 'https://google.serper.dev',
   needsKey: true,
+  // Google ignores the words after these.
+  operatorLimit: { characters: 2048, words: 32 },
 
-  async search(query, { http, url, apiKey, signal }) {
+  async search(query, { http, url, apiKey, owner }) {
     const { organic } = await http.json(`${url}/search`, answer, {
-      signal,
+      ...owner,
       headers: { 'x-api-key': apiKey },
       json: {
         q: withSiteOperators(query),

@@ -22,9 +22,9 @@ export const tavily: Provider = {
   url: 'https://api.tavily.com',
   needsKey: false,
 
-  async search(query, { http, url, apiKey, signal }) {
+  async search(query, { http, url, apiKey, owner }) {
     const { results } = await http.json(`${url}/search`, answer, {
-      signal,
+      ...owner,
       headers: apiKey
         ? { authorization: `Bearer ${apiKey}` }
         : { 'x-tavily-access-mode': 'keyless' },

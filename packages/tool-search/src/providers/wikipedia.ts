@@ -19,13 +19,14 @@ export const wikipedia: Provider = {
   url: 'https://{language}.wikipedia.org',
   needsKey: false,
   requestsPerSecond: 3,
+  queryLimit: { characters: 300 },
   lacks: () => ['freshness', 'country'],
 
-  async search({ query, maxResults, language }, { http, url, signal }) {
+  async search({ query, maxResults, language }, { http, url, owner }) {
     const edition = baseLanguage(language) ?? EDITIONS.find(([script]) => script.test(query))?.[1];
     const at = (base: string) => base.replace('{language}', edition ?? 'en');
     const reply = await http.request(`${at(url)}/w/rest.php/v1/search/page`, {
-      signal,
+      ...owner,
       headers: { accept: 'application/json' },
       query: { q: query, limit: maxResults },
     });

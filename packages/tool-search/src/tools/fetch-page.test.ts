@@ -38,6 +38,34 @@ test('reads the main content, with links from where the redirects ended', async 
   expect(text).toBe(`Title: Tides\nURL: ${url}/sea/\n\n${content}`);
 });
 
+test('does not give half of a gzip body as the page', async () => {
+  const body = gzipSync(Array.from({ length: 9000 }, (_, n) => `Line ${n}`).join('\n'));
+  const half = [
+    'text/plain',
+    body.subarray(0, body.length / 2),
+    200,
+    { 'content-encoding': 'gzip' },
+  ];
+  const { read } = await site({ '/': half });
+  expect(await read('/')).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('cut off'),
+  });
+});
+
+test('returns the cookie that a redirect sets, within that fetch only', async () => {
+  const { read, requests } = await site({
+    '/': ['', '', 302, { location: '/page', 'set-cookie': 'seen=1' }],
+    '/page': ['text/plain', 'Hi'],
+  });
+  await read('/');
+  await read('/page');
+  const cookies = requests
+    .filter(({ url }) => url.pathname === '/page')
+    .map(({ headers }) => headers.cookie);
+  expect(cookies).toEqual(['seen=1', undefined]);
+});
+
 test('resolves the links of a page that comes as Markdown', async () => {
   const { url, read } = await site({ '/sea/': ['text/markdown', '[Moon](moon)'] });
   expect((await read('/sea/')).data.content).toBe(`[Moon](${url}/sea/moon)`);

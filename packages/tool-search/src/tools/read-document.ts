@@ -31,7 +31,7 @@ export function addReadDocument(deck: Deck, library: Library, extractor: Extract
       let document = kept.get(call, key);
       if (!document) {
         document = await extractor
-          .extract({ kind: 'file', path: file.path, format: file.format }, call.signal)
+          .extract({ kind: 'file', path: file.path, format: file.format }, call)
           .catch((error: unknown) => {
             throw isToolError(error) ? new ToolError(`${file.name}: ${error.message}`) : error;
           });

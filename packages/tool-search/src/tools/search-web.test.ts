@@ -71,6 +71,38 @@ test.each([
   expect(text).toContain(message);
 });
 
+describe('a query near the limit', () => {
+  const words = (count) => 'tide '.repeat(count).trim();
+  const domains = { includeDomains: ['sea.example'], excludeDomains: ['a.example', 'b.example'] };
+
+  test.each([
+    ['brave', words(47), ' site:sea.example -site:a.example -site:b.example'],
+    ['brave', words(48), ' site:sea.example -site:a.example'],
+    ['brave', words(50), ''],
+    ['brave', 'a'.repeat(383), ' site:sea.example'],
+    ['brave', 'a'.repeat(400), ''],
+    ['serper', words(31), ' site:sea.example'],
+  ])(
+    'sends %s the operators that fit, and filters for the rest (%#)',
+    async (type, query, sites) => {
+      const server = await providerServer(type);
+      const { data, text } = await search(server, { query, ...domains });
+      expect(parametersOf(server.requests[0]).q).toBe(query + sites);
+      expect(data.results.map(({ url }) => url)).toEqual(['https://sea.example/tides']);
+      expect(text.includes('filtered afterwards')).toBe(!sites.includes('b.example'));
+    },
+  );
+
+  test.each([
+    ['brave', words(51), 'at most 400 characters and 50 words'],
+    ['wikipedia', 'a'.repeat(301), 'at most 300 characters'],
+  ])('is not sent when %s would refuse it', async (type, query, message) => {
+    const server = await providerServer(type);
+    expect((await search(server, { query })).text).toContain(message);
+    expect(server.requests).toEqual([]);
+  });
+});
+
 describe('filters', () => {
   const sites = 'tides site:sea.example -site:ads.example';
   test.each([

@@ -1,6 +1,6 @@
 import { type Deck, structured } from '@plugdeck/core';
 import * as z from 'zod';
-import { FRESHNESS } from '../providers/provider.ts';
+import { FRESHNESS, MAX_RESULTS } from '../providers/provider.ts';
 import { countryOf, domainOf, languageOf } from '../web/filters.ts';
 import { PROVIDER_TIMEOUT_MS, type SearchService } from '../web/search-service.ts';
 import { searchWeb } from '../web/search.ts';
@@ -10,7 +10,7 @@ const code = z.string().trim().max(40).optional();
 
 const parameters = z.object({
   query: z.string().trim().min(1).max(400).describe('Up to 400 characters'),
-  maxResults: z.int().min(1).max(20).default(5).describe('1 to 20. Default 5'),
+  maxResults: z.int().min(1).max(MAX_RESULTS).default(5).describe('1 to 20. Default 5'),
   freshness: z.enum(FRESHNESS).optional().describe('Only pages from the last day, week, …'),
   includeDomains: domains.describe('Only these sites, like example.com. Up to 10'),
   excludeDomains: domains.describe('Never these sites. Up to 10'),
@@ -37,6 +37,7 @@ export function addSearchWeb(deck: Deck, services: SearchService[]) {
     name: 'search_web',
     title: 'Search the web',
     description: `Search the web for current facts or sources, with ${services[0]?.label}. Returns titles, URLs and snippets; read a result with fetch_page.`,
+    keywords: 'internet online google news lookup',
     effect: 'read',
     annotations: { openWorldHint: true },
     // Long enough for the last provider to have its turn.
@@ -51,7 +52,7 @@ export function addSearchWeb(deck: Deck, services: SearchService[]) {
         language: language ? languageOf(language) : undefined,
         country: country ? countryOf(country) : undefined,
       };
-      const answer = await searchWeb(services, query, call.signal);
+      const answer = await searchWeb(services, query, call);
       const { provider, results, notes } = answer;
       const listed = results.map(({ title, url, snippet, published }, index) =>
         [`${index + 1}. ${title}${published ? ` (${published})` : ''}`, url, snippet].join('\n'),

@@ -2,6 +2,7 @@ import { type Deck, ToolError, isToolError } from '@plugdeck/core';
 import { HttpClient } from '@plugdeck/core/outbound';
 import type { Extractor } from '../extract/extractor.ts';
 import type { Extracted } from '../extract/jobs.ts';
+import type { Owner } from '../owner.ts';
 import { Robots } from './robots.ts';
 
 const ACCEPT = 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8';
@@ -36,30 +37,30 @@ export class PageReader {
     deck.onClose(() => this.#http.close());
   }
 
-  async read(url: URL, signal: AbortSignal): Promise<Page> {
+  async read(url: URL, { signal, caller }: Owner): Promise<Page> {
     // Each download is held in memory until it has been parsed.
     if (this.#running >= MAX_AT_ONCE) {
       throw new ToolError(`${MAX_AT_ONCE} pages are being read already. Try again shortly.`);
     }
     this.#running++;
     try {
-      return await this.#read(url, signal);
+      return await this.#read(url, { signal, caller });
     } finally {
       this.#running--;
     }
   }
 
-  async #read(url: URL, signal: AbortSignal) {
-    await this.#robots.check(url, signal);
+  async #read(url: URL, owner: Owner) {
+    await this.#robots.check(url, owner);
     const reply = await this.#http.request(url, {
-      signal,
+      ...owner,
       headers: { accept: ACCEPT },
-      redirect: (to, hopSignal) => this.#robots.check(to, hopSignal),
+      redirect: (to, signal) => this.#robots.check(to, { ...owner, signal }),
     });
     const { href, host } = reply.url;
     const contentType = reply.headers.get('content-type') ?? '';
     const page = await this.extractor
-      .extract({ kind: 'page', bytes: reply.bytes, contentType, url: href }, signal)
+      .extract({ kind: 'page', bytes: reply.bytes, contentType, url: href }, owner)
       .catch((error: unknown) => {
         if (!isToolError(error)) throw error;
         throw new ToolError(`The page from ${host} could not be read. ${error.message}`);

@@ -1,6 +1,7 @@
 import { ToolError } from '@plugdeck/core';
 import { type HttpClient, LoadingCache, OutboundError } from '@plugdeck/core/outbound';
 import type { Extractor } from '../extract/extractor.ts';
+import type { Owner } from '../owner.ts';
 
 // RFC 9309 asks for at least 500 KiB to be read.
 const MAX_BYTES = 512_000;
@@ -17,10 +18,14 @@ export class Robots {
   }
 
   /** Throws unless the site lets the agent `Plugdeck` read this URL. */
-  async check(url: URL, signal: AbortSignal) {
-    const rules = await this.#rules.get(url.origin, (shared) => this.#load(url, shared), signal);
+  async check(url: URL, owner: Owner) {
+    const rules = await this.#rules.get(
+      url.origin,
+      (shared) => this.#load(url, shared),
+      owner.signal,
+    );
     if (!/disallow/i.test(rules)) return;
-    if (await this.extractor.robotsAllow(rules, url.href, signal)) return;
+    if (await this.extractor.robotsAllow(rules, url.href, owner)) return;
     throw new ToolError(
       `The robots.txt of ${url.host} forbids automated reading of this page. The user can open it in a browser.`,
     );

@@ -4,7 +4,9 @@ import * as z from 'zod';
 import type { ProviderSettings } from '../config.ts';
 import { oneLine } from '../one-line.ts';
 import { PROVIDERS } from '../providers/index.ts';
-import type { Filter, Provider, Query } from '../providers/provider.ts';
+import { type Filter, MAX_RESULTS, type Provider, type Query } from '../providers/provider.ts';
+import type { Owner } from '../owner.ts';
+import { fits, withSiteOperators, withinLimit } from '../providers/query-text.ts';
 import { mergeHits } from './hits.ts';
 
 /** For one request to a provider, with its wait in the queue. */
@@ -53,10 +55,26 @@ export class SearchService {
   }
 
   /** Searches with the filters that the provider can take, and says which it could not. */
-  async search(query: Query, signal: AbortSignal) {
+  async search(query: Query, owner: Owner) {
+    const { queryLimit, operatorLimit } = this.#provider;
+    if (queryLimit && !fits(query.query, queryLimit)) {
+      const words = queryLimit.words ? ` and ${queryLimit.words} words` : '';
+      throw new ToolError(
+        `${this.label} takes at most ${queryLimit.characters} characters${words}. Shorten the query.`,
+      );
+    }
+    const fitted = operatorLimit ? withinLimit(query, operatorLimit) : query;
+    const isWhole = withSiteOperators(fitted) === withSiteOperators(query);
+    // More results leave more to filter.
+    const sent = isWhole ? query : { ...fitted, maxResults: MAX_RESULTS };
     const lacking = this.#provider.lacks?.(query) ?? [];
-    const { hits, notes = [], dropped } = await this.#send(query, lacking, signal);
+    const { hits, notes = [], dropped } = await this.#send(sent, lacking, owner);
     const { results, offDomain } = mergeHits(hits, query);
+    if (!isWhole) {
+      notes.push(
+        `The domains do not all fit in a ${this.label} query, so its results were filtered afterwards. A shorter query or fewer domains may find more.`,
+      );
+    }
     for (const filter of dropped.filter((name) => query[name])) {
       notes.push(`${this.label} cannot filter by ${filter} ${query[filter]}; searched without it.`);
     }
@@ -66,12 +84,13 @@ export class SearchService {
     return { results, notes };
   }
 
-  async #send(query: Query, lacking: Filter[], signal: AbortSignal) {
+  async #send(query: Query, lacking: Filter[], { signal, caller }: Owner) {
     for (const dropped = [...lacking]; ;) {
       const sent = { ...query };
       for (const filter of dropped) delete sent[filter];
       try {
-        return { ...(await this.#provider.search(sent, { ...this.#account, signal })), dropped };
+        const account = { ...this.#account, owner: { signal, caller } };
+        return { ...(await this.#provider.search(sent, account)), dropped };
       } catch (error) {
         if (!(error instanceof OutboundError) || !error.reply) throw error;
         const { reply } = error;
