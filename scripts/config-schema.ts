@@ -1,8 +1,8 @@
+import { recordAt } from '@plugdeck/clients';
 import type { Plugin } from '@plugdeck/core';
 import { isRecord, toJsonSchema } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { builtIns } from '../apps/gateway/src/built-ins.ts';
-import { recordAt } from '../apps/gateway/src/clients/values.ts';
 import { configSchema } from '../apps/gateway/src/config.ts';
 
 type Schema = Record<string, unknown>;

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Document } from '@plugdeck/clients';
 import { expect, test } from 'vitest';
-import { Document } from '../apps/gateway/src/clients/document.ts';
 import { inRepository } from '../scripts/launch.ts';
 import { CLI } from './support/gateway.ts';
 import { newUser } from './support/user.ts';

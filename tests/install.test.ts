@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { CLIENTS, CLIENT_IDS, Document } from '@plugdeck/clients';
 import { expect, test } from 'vitest';
 import gateway from '../apps/gateway/package.json' with { type: 'json' };
-import { CLIENTS, CLIENT_IDS } from '../apps/gateway/src/clients/clients.ts';
-import { Document } from '../apps/gateway/src/clients/document.ts';
 import { CLI, cleanEnv } from './support/gateway.ts';
 import { newUser } from './support/user.ts';
 

@@ -1,5 +1,5 @@
+import { recordAt } from '@plugdeck/clients';
 import { isRecord } from '@plugdeck/core/host';
-import { recordAt } from '../../apps/gateway/src/clients/values.ts';
 
 type Schema = Record<string, unknown>;
 

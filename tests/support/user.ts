@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { configPath } from '../../apps/gateway/src/clients/locations.ts';
+import { configPath } from '@plugdeck/clients';
 import { scratchFolder } from './environment.ts';
 import { run } from './gateway.ts';
 

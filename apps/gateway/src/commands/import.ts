@@ -1,12 +1,15 @@
 import { chmodSync, existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import {
+  type Change,
+  Document,
+  type Scope,
+  clientNamed,
+  editConfig,
+  findServers,
+} from '@plugdeck/clients';
 import { userFolder } from '@plugdeck/core/host';
-import { type Change, editConfig } from '../access/edit-config.ts';
-import { clientNamed, openClientFile } from '../clients/client-file.ts';
-import { Document } from '../clients/document.ts';
-import { type Outcome, planImport, serversIn } from '../clients/import-plan.ts';
-import type { Scope } from '../clients/locations.ts';
-import { valueAt } from '../clients/values.ts';
+import { type Outcome, planImport } from './import-plan.ts';
 import { backupLine } from './install.ts';
 import { print } from './terminal.ts';
 
@@ -17,16 +20,8 @@ export async function importCommand(
 ): Promise<void> {
   const id = clientNamed(name);
   const project = flags.scope === 'project' ? process.cwd() : undefined;
-  const source = openClientFile(id, flags.scope);
-  const sources = [source];
-  const servers = serversIn(id, source.data);
-  if (id === 'claude-code' && project) {
-    // `claude mcp add` keeps a project's servers in the user's file, unless told otherwise.
-    const own = openClientFile(id, 'user');
-    Object.assign(servers, serversIn(id, valueAt(own.data, ['projects', project])));
-    sources.push(own);
-  }
-  if (Object.keys(servers).length === 0) {
+  const { servers, file: source, files } = findServers(id, flags.scope);
+  if (servers.length === 0) {
     const hint =
       project || id === 'claude-desktop' ? '' : " For this folder's, add --scope project.";
     return print(`There are no servers in ${source.path}.${hint}`);
@@ -36,7 +31,7 @@ export async function importCommand(
     flags.config ?? (process.env.PLUGDECK_CONFIG || join(userFolder(), 'plugdeck.json')),
   );
   const plan = (config: unknown) =>
-    Promise.all(Object.entries(servers).map((server) => planImport(id, server, config, project)));
+    Promise.all(servers.map((server) => planImport(id, server, config, project)));
   const before = new Document(path, 'json');
   // This changes nothing, and refuses an `mcpServers` of the wrong shape.
   before.set('mcpServers', {});
@@ -46,7 +41,7 @@ export async function importCommand(
   if (outcomes.some(({ entry }) => entry)) {
     const backup = before.backUp();
     // The servers' keys must not become readable by more people than they were.
-    const allowed = sources.reduce((mode, file) => mode & (file.mode | 0o700), 0o777);
+    const allowed = files.reduce((mode, file) => mode & (file.mode | 0o700), 0o777);
     if (existsSync(path)) chmodSync(path, statSync(path).mode & allowed);
     await editConfig(path, async (config) => {
       outcomes = await plan(config);

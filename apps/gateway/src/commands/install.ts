@@ -1,18 +1,23 @@
 import { fileURLToPath } from 'node:url';
-import { StartupError, readConfigFile } from '@plugdeck/core/host';
-import { builtIns } from '../built-ins.ts';
 import {
+  CLIENTS,
+  type Entry,
+  SERVER_NAME,
+  type Scope,
   clientNamed,
+  entryFor,
+  launcher,
+  mergedArguments,
+  mergedEntry,
   openClientFile,
+  recordAt,
   saveClientFile,
+  snippetFor,
   strictnessProblem,
-} from '../clients/client-file.ts';
-import { CLIENTS, type Entry, SERVER_NAME, entryFor } from '../clients/clients.ts';
-import { launcher } from '../clients/launcher.ts';
-import type { Scope } from '../clients/locations.ts';
-import { mergedArguments, mergedEntry } from '../clients/reinstall.ts';
-import { snippetFor } from '../clients/snippets.ts';
-import { recordAt } from '../clients/values.ts';
+} from '@plugdeck/clients';
+import { StartupError, readConfigFile } from '@plugdeck/core/host';
+import manifest from '../../package.json' with { type: 'json' };
+import { builtIns } from '../built-ins.ts';
 import type { GatewayFlags } from '../gateway.ts';
 import { locatePlugin } from '../import-plugin.ts';
 import { print, tell } from './terminal.ts';
@@ -42,7 +47,7 @@ function serverFor(flags: InstallFlags, old: Entry = {}) {
   const { url, token } = flags;
   if (url === undefined) {
     if (token) throw new StartupError('--token needs --url.');
-    return launcher(mergedArguments(old, portableFlags(flags)));
+    return launcher(manifest.version, mergedArguments(old, portableFlags(flags)));
   }
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new StartupError('--url needs a whole address, such as http://127.0.0.1:3001/mcp.');

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
+import { type Change, editConfig } from '@plugdeck/clients';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError, isRecord, readConfigFile } from '@plugdeck/core/host';
-import { type Change, editConfig } from '../access/edit-config.ts';
 import { readAccess } from '../access/follow.ts';
 import { hashOf, noProfile } from '../access/policy.ts';
 import { NAME } from '../access/settings.ts';

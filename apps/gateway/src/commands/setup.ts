@@ -1,6 +1,6 @@
+import { CLIENT_IDS } from '@plugdeck/clients/catalog';
 import { configFlag } from '@plugdeck/core/host';
 import { type Command, Option } from 'commander';
-import { CLIENT_IDS } from '../clients/clients.ts';
 
 /** Declares the commands that set up clients and new plugins. */
 export function addSetupCommands(

@@ -1,6 +1,6 @@
 // What the routes under /console/api/ answer. The page imports these types, and nothing else here.
+import type { Snippet } from '@plugdeck/clients/snippets';
 import type { CallRecord, EntryInfo, Finding } from '@plugdeck/core';
-import type { Snippet } from '../clients/snippets.ts';
 
 /** Who the page's token belongs to. */
 export interface Session {

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
+import { clientSnippets } from '@plugdeck/clients/snippets';
 import type { Caller } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, type Route, sendJson } from '@plugdeck/core/host';
 import { isAdmin } from '../access/index.ts';
-import { clientSnippets } from '../clients/snippets.ts';
 import type { Gateway } from '../gateway.ts';
 import { activityStreams } from './activity.ts';
 import type { Ownership, Session, Setup } from './api.ts';

@@ -3,15 +3,25 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
+import {
+  CLIENTS,
+  CLIENT_IDS,
+  type ClientId,
+  type Entry,
+  type Scope,
+  cacheHolding,
+  configPath,
+  flagOf,
+  gatewayAt,
+  isGateway,
+  openClientFile,
+  recordAt,
+  strictnessProblem,
+  wordsOf,
+} from '@plugdeck/clients';
 import { messageOf } from '@plugdeck/core';
 import type { Secrets } from '@plugdeck/core/host';
 import manifest from '../../package.json' with { type: 'json' };
-import { openClientFile, strictnessProblem } from '../clients/client-file.ts';
-import { CLIENTS, CLIENT_IDS, type ClientId, type Entry } from '../clients/clients.ts';
-import { cacheHolding } from '../clients/launcher.ts';
-import { type Scope, configPath } from '../clients/locations.ts';
-import { flagOf, gatewayAt, isGateway, wordsOf } from '../clients/recognise.ts';
-import { recordAt } from '../clients/values.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { readEntryConfig } from './entry-config.ts';
 

@@ -1,10 +1,15 @@
 import { isAbsolute, resolve } from 'node:path';
+import {
+  CLIENTS,
+  type ClientId,
+  type Entry,
+  flagOf,
+  recordAt,
+  translate,
+  wordsOf,
+} from '@plugdeck/clients';
 import { messageOf } from '@plugdeck/core';
 import { type Secrets, expandVariables } from '@plugdeck/core/host';
-import { CLIENTS, type ClientId, type Entry } from '../clients/clients.ts';
-import { flagOf, wordsOf } from '../clients/recognise.ts';
-import { translate } from '../clients/translate.ts';
-import { recordAt } from '../clients/values.ts';
 import { loadConfig } from '../config.ts';
 import { commaList } from '../selection.ts';
 

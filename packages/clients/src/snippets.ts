@@ -11,7 +11,7 @@ import {
   TOKEN_VARIABLE,
   entryFor,
 } from './clients.ts';
-import { tomlTable } from './toml-text.ts';
+import { tomlTable } from './edit/toml-text.ts';
 
 /** What to paste into one client's config. */
 export interface Snippet extends Pick<Client, 'title' | 'file' | 'format'> {

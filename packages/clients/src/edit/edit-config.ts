@@ -4,7 +4,8 @@ import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
 import { StartupError, parseJsonc, readTextFile } from '@plugdeck/core/host';
-import { setInJson } from '../clients/json-edit.ts';
+import { setInJson } from './json-edit.ts';
+import { cannotWrite } from './write-error.ts';
 
 /** Sets the value at a path of the config. `undefined` removes it. */
 export type Change = [path: string[], value: unknown];
@@ -17,11 +18,10 @@ const WAIT_MS = 10_000;
 async function lock(path: string) {
   for (const until = Date.now() + WAIT_MS; ; await delay(25)) {
     try {
+      await mkdir(dirname(path), { recursive: true });
       return await open(path, 'wx', 0o600);
     } catch (error) {
-      if (!messageOf(error).startsWith('EEXIST')) {
-        throw new StartupError(`Cannot change the config. ${messageOf(error)}`);
-      }
+      if (!/^EEXIST.*, open /.test(messageOf(error))) throw cannotWrite(path, error);
       if (Date.now() > until) {
         throw new StartupError(`${path} exists. If no other plugdeck command runs, delete it.`);
       }
@@ -34,7 +34,6 @@ export async function editConfig(
   named: string,
   plan: (data: Record<string, unknown>) => Change[] | Promise<Change[]>,
 ): Promise<void> {
-  await mkdir(dirname(named), { recursive: true });
   const path = existsSync(named) ? await realpath(named) : named;
   const next = await lock(`${path}.lock`);
   try {
@@ -52,6 +51,6 @@ export async function editConfig(
   } catch (error) {
     await next.close();
     await rm(`${path}.lock`);
-    throw error;
+    throw error instanceof Error && 'syscall' in error ? cannotWrite(path, error) : error;
   }
 }

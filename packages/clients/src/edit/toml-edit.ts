@@ -2,7 +2,7 @@ import { StartupError, isRecord } from '@plugdeck/core/host';
 import { type AST, ParseError, getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { cut, lineBreakOf, splice } from './splice.ts';
 import { tomlPair, tomlTable, tomlValue } from './toml-text.ts';
-import { withValue } from './values.ts';
+import { withValue } from '../values.ts';
 
 type Path = (string | number)[];
 

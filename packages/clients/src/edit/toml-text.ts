@@ -1,4 +1,4 @@
-import type { Entry } from './clients.ts';
+import type { Entry } from '../clients.ts';
 
 // JSON's escapes are all TOML's too, but TOML wants DEL escaped as well.
 const quoted = (text: string) => JSON.stringify(text).replaceAll('\x7f', '\\u007f');

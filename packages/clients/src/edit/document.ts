@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '@plugdeck/core';
 import { StartupError, isRecord, parseJsonc, readTextFile } from '@plugdeck/core/host';
 import { writeFileSync } from 'atomically';
 import { setInJson } from './json-edit.ts';
 import { parseToml, setInToml } from './toml-edit.ts';
-import { recordAt, valueAt, withValue } from './values.ts';
+import { cannotWrite } from './write-error.ts';
+import { recordAt, valueAt, withValue } from '../values.ts';
 
 const FORMATS = {
   json: { parse: parseJsonc, set: setInJson },
@@ -96,7 +96,7 @@ export class Document {
       writeFileSync(to, this.#original, { mode: PRIVATE });
       return to;
     } catch (error) {
-      throw this.#unwritable(messageOf(error));
+      throw cannotWrite(this.path, error);
     }
   }
 
@@ -106,17 +106,13 @@ export class Document {
     if (next === (this.#original ?? '')) return { changed: false };
     const backup = this.backUp(backupPath);
     if (backup && readFileSync(this.path, 'utf8') !== this.#original) {
-      throw this.#unwritable('Another program has just changed it. Run this again.');
+      throw cannotWrite(this.path, 'Another program has just changed it. Run this again.');
     }
     try {
       writeFileSync(this.path, next, { mode: this.mode });
     } catch (error) {
-      throw this.#unwritable(messageOf(error));
+      throw cannotWrite(this.path, error);
     }
     return { changed: true, backup };
-  }
-
-  #unwritable(cause: string) {
-    return new StartupError(`Cannot write ${this.path}. ${cause}`);
   }
 }

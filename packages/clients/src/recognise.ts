@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import manifest from '../../package.json' with { type: 'json' };
 import { type Entry, SERVER_NAME } from './clients.ts';
 
 // The bin, the package with or without a version, and the built script of a checkout or an install.
@@ -14,7 +13,7 @@ function isScript(word: string) {
   // Another project may have the same layout.
   const itsManifest = join(word, '../../package.json');
   if (!isAbsolute(word) || !existsSync(itsManifest)) return true;
-  return readFileSync(itsManifest, 'utf8').includes(`"${manifest.name}"`);
+  return readFileSync(itsManifest, 'utf8').includes('"@plugdeck/gateway"');
 }
 
 /** An entry's command and arguments. */

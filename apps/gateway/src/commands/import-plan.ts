@@ -1,12 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
+import {
+  CLIENTS,
+  type ClientId,
+  type Entry,
+  type FoundServer,
+  isGateway,
+  recordAt,
+  translate,
+  valueAt,
+  wordsOf,
+} from '@plugdeck/clients';
 import { isToolError } from '@plugdeck/core';
 import { Secrets, checkConfig, expandVariables, isLoopback } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { isDisabled, upstreamShape } from '@plugdeck/upstream';
-import { CLIENTS, type ClientId, type Entry } from './clients.ts';
-import { isGateway, wordsOf } from './recognise.ts';
-import { translate } from './translate.ts';
-import { recordAt, valueAt } from './values.ts';
 
 /** What becomes of one of a client's servers. */
 export interface Outcome {
@@ -16,21 +23,6 @@ export interface Outcome {
   said: string;
   /** Whether the user still lacks this server. */
   failed?: boolean;
-}
-
-/** The servers in a client's parsed config. */
-export function serversIn(id: ClientId, data: unknown): Record<string, Entry> {
-  const servers = recordAt(data, [CLIENTS[id].key]);
-  // Gemini CLI turns servers off in lists of their own.
-  const { allowed, excluded } = id === 'gemini' ? recordAt(data, ['mcp']) : {};
-  const off = (name: string) =>
-    [excluded].flat().includes(name) || (Array.isArray(allowed) && !allowed.includes(name));
-  return Object.fromEntries(
-    Object.keys(servers).map((name) => [
-      name,
-      { ...recordAt(servers, [name]), ...(off(name) && { disabled: true }) },
-    ]),
-  );
 }
 
 /** Whether an entry reaches this gateway over HTTP, directly or through a bridge. */
@@ -60,14 +52,14 @@ function unsetIn(entry: Entry) {
 /** Decides whether one server goes into Plugdeck's `config`. Nothing that it adds stops start-up. */
 export async function planImport(
   id: ClientId,
-  [name, theirs]: [string, Entry],
+  { name, entry: theirs, refusedBy }: FoundServer,
   config: unknown,
   project?: string,
 ): Promise<Outcome> {
   if (isGateway(name, theirs) || pointsHere(theirs, config))
     return { name, said: 'left out: it is Plugdeck itself' };
   try {
-    const translated = translate(id, theirs, project);
+    const translated = { ...translate(id, theirs, project), ...(refusedBy && { disabled: true }) };
     const unset = unsetIn(translated);
     const waits = unset.length > 0 && !isDisabled(translated);
     const entry = waits ? { ...translated, disabled: true } : translated;
@@ -86,7 +78,7 @@ export async function planImport(
     }
     const off = waits
       ? `: set ${unset.join(' and ')}, then remove its "disabled"`
-      : ', as in the client';
+      : `, as in the client${refusedBy ? ` (${refusedBy})` : ''}`;
     return { name, entry, said: isDisabled(entry) ? `copied, and turned off${off}` : 'copied' };
   } catch (error) {
     if (!isToolError(error)) throw error;

@@ -15,7 +15,8 @@ export interface Machine {
   exists(path: string): boolean;
 }
 
-const thisMachine = (): Machine => ({
+/** The machine that this process runs on. */
+export const thisMachine = (): Machine => ({
   platform: process.platform,
   env: process.env,
   home: homedir(),
@@ -34,15 +35,20 @@ const IN_PROJECT: Partial<Record<ClientId, string>> = {
 // The Microsoft Store's build of Claude Desktop has its own copy of the roaming folder.
 const CLAUDE_MSIX = 'Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude';
 
+/** The folder in which desktop programs keep their settings. */
+export function appsFolder({ platform, env, home }: Machine): string {
+  if (platform === 'win32') return env.APPDATA || win32.join(home, 'AppData/Roaming');
+  if (platform === 'darwin') return posix.join(home, 'Library/Application Support');
+  return env.XDG_CONFIG_HOME || posix.join(home, '.config');
+}
+
 /** The file in which a client keeps its servers, or `undefined` if it has no such scope. */
 export function configPath(id: ClientId, scope: Scope, machine = thisMachine()) {
   const { platform, env, home, cwd } = machine;
   const path = platform === 'win32' ? win32 : posix;
   if (scope === 'project') return IN_PROJECT[id] && path.join(cwd, IN_PROJECT[id]);
 
-  let apps = env.XDG_CONFIG_HOME || path.join(home, '.config');
-  if (platform === 'darwin') apps = path.join(home, 'Library/Application Support');
-  if (platform === 'win32') apps = env.APPDATA || path.join(home, 'AppData/Roaming');
+  const apps = appsFolder(machine);
   const msix = path.join(env.LOCALAPPDATA || path.join(home, 'AppData/Local'), CLAUDE_MSIX);
   const desktop = platform === 'win32' && machine.exists(msix) ? msix : path.join(apps, 'Claude');
 

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { didYouMean } from '@plugdeck/core';
 import { StartupError } from '@plugdeck/core/host';
 import { CLIENTS, CLIENT_IDS, type ClientId } from './clients.ts';
-import { Document } from './document.ts';
+import { Document } from './edit/document.ts';
 import { dataFolder } from './launcher.ts';
-import { type Scope, configPath } from './locations.ts';
+import { type Machine, type Scope, configPath } from './locations.ts';
 
 /** The client that a person named. */
 export function clientNamed(name: string): ClientId {
@@ -17,8 +17,8 @@ export function clientNamed(name: string): ClientId {
 }
 
 /** Reads a client's config. */
-export function openClientFile(id: ClientId, scope: Scope): Document {
-  const path = configPath(id, scope);
+export function openClientFile(id: ClientId, scope: Scope, machine?: Machine): Document {
+  const path = configPath(id, scope, machine);
   if (path) return new Document(path, CLIENTS[id].format);
   throw new StartupError(`${CLIENTS[id].title} has no project scope. Leave out --scope.`);
 }
@@ -26,7 +26,7 @@ export function openClientFile(id: ClientId, scope: Scope): Document {
 /** Saves a client's config. A project's backup stays out of the project, where git would find it. */
 export function saveClientFile(file: Document, scope: Scope) {
   if (scope === 'user') return file.save();
-  const project = createHash('sha256').update(file.path).digest('hex').slice(0, 12);
+  const project = hash('sha256', file.path).slice(0, 12);
   return file.save(join(dataFolder(), 'backups', `${project}-${basename(file.path)}.bak`));
 }
 

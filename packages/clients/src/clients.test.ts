@@ -4,7 +4,7 @@ import { configPath } from './locations.ts';
 import { isGateway } from './recognise.ts';
 import { mergedArguments, mergedEntry } from './reinstall.ts';
 import { clientSnippets } from './snippets.ts';
-import { parseToml } from './toml-edit.ts';
+import { parseToml } from './edit/toml-edit.ts';
 
 const parsed = (server) =>
   Object.fromEntries(
