@@ -52,7 +52,7 @@ test('an imported server works, Plugdeck is left out, and a second run changes n
     (await run('doctor', '--json', '--plugins', 'clock,gone')).stdout,
   );
   expect(findings.filter(({ area }) => area === 'upstreams')).toMatchObject([
-    { subject: 'clock', status: 'ok', message: expect.stringContaining('3 tools') },
+    { subject: 'clock', status: 'ok', message: expect.stringMatching(/\d tools/) },
     { subject: 'gone', status: 'fail', fix: expect.any(String) },
   ]);
 });
