@@ -2,7 +2,10 @@
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   const unreachable = /failed to fetch|networkerror|network error|load failed/i.test(message);
-  return error instanceof TypeError && unreachable ? 'The gateway does not answer.' : message;
+  const late = error instanceof DOMException && error.name === 'TimeoutError';
+  return late || (error instanceof TypeError && unreachable)
+    ? 'The gateway does not answer.'
+    : message;
 }
 
 /** A length of time, in the one unit that suits it. */

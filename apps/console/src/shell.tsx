@@ -1,8 +1,10 @@
 import { KeyRound, LogOut } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { listPrompts, listResources, listTools } from './catalog/entries.ts';
 import { Workbenches } from './catalog/workbench.ts';
 import { QuestionDialog } from './form/question-dialog.tsx';
+import { questions } from './form/questions.ts';
+import { clock } from './format.ts';
 import type { Connection } from './gateway/connection.ts';
 import { signOut } from './gateway/sign-in.ts';
 import { ActivityPage } from './pages/activity.tsx';
@@ -11,14 +13,13 @@ import { ConnectPage } from './pages/connect.tsx';
 import { OverviewPage } from './pages/overview.tsx';
 import { href, route } from './route.ts';
 import { useStore } from './store.ts';
-import { Badge } from './ui/badge.tsx';
 import { Boundary } from './ui/boundary.tsx';
 import logo from './ui/logo.svg';
 import { ThemeButton } from './ui/theme-button.tsx';
 
-function pagesOf(connection: Connection, benches: Workbenches) {
+function pagesOf(connection: Connection, benches: Workbenches, admin: boolean) {
   return Object.entries({
-    ...(connection.session.admin && { Overview: <OverviewPage connection={connection} /> }),
+    ...(admin && { Overview: <OverviewPage connection={connection} /> }),
     Tools: <CatalogPage connection={connection} benches={benches} page="tools" list={listTools} />,
     Resources: (
       <CatalogPage
@@ -31,25 +32,34 @@ function pagesOf(connection: Connection, benches: Workbenches) {
     Prompts: (
       <CatalogPage connection={connection} benches={benches} page="prompts" list={listPrompts} />
     ),
-    Activity: <ActivityPage connection={connection} />,
+    Activity: <ActivityPage key={String(admin)} connection={connection} />,
     Connect: <ConnectPage connection={connection} />,
   }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));
 }
 
+const askBeforeLeaving = (event: BeforeUnloadEvent) => event.preventDefault();
+
 /** The top bar, the page that the address names, and any open question. */
 export function Shell({ connection }: { connection: Connection }) {
-  const { caller, version } = connection.session;
-  const { page } = useStore(route);
-  const online = useStore(connection.online);
-  const [question] = useStore(connection.questions);
+  const { caller, admin, version } = useStore(connection.session);
+  const { page, item } = useStore(route);
+  const silentSince = useStore(connection.silentSince);
+  const [question] = useStore(questions);
   const main = useRef<HTMLElement>(null);
-  const [benches] = useState(() => new Workbenches());
-  const pages = pagesOf(connection, benches);
+  const [benches] = useState(() => new Workbenches(connection));
+  const running = useStore(benches.running).size;
+  const pages = pagesOf(connection, benches, admin);
   const current = pages.find(({ id }) => id === page) ?? pages[0];
+
+  // Leaving the page cancels its calls.
+  useEffect(() => {
+    if (running > 0) addEventListener('beforeunload', askBeforeLeaving);
+    return () => removeEventListener('beforeunload', askBeforeLeaving);
+  }, [running]);
 
   return (
     <>
-      <title>{`${current?.title} · Plugdeck`}</title>
+      <title>{[item, current?.title, 'Plugdeck'].filter(Boolean).join(' · ')}</title>
       <button className="button skip" onClick={() => main.current?.focus()}>
         Skip to content
       </button>
@@ -65,9 +75,8 @@ export function Shell({ connection }: { connection: Connection }) {
           ))}
         </nav>
         <div className="account">
-          <span role="status">{!online && <Badge tone="bad">Offline, retrying</Badge>}</span>
           {caller && (
-            <span className="caller" title="Signed in as">
+            <span className="caller" title={`Signed in as ${caller}`}>
               <KeyRound /> <span>{caller.replace(/^key:/, '')}</span>
             </span>
           )}
@@ -76,7 +85,9 @@ export function Shell({ connection }: { connection: Connection }) {
               className="icon-button"
               aria-label="Sign out"
               title="Sign out"
-              onClick={() => signOut()}
+              onClick={() =>
+                (running === 0 || confirm('Sign out, and cancel the running calls?')) && signOut()
+              }
             >
               <LogOut />
             </button>
@@ -84,12 +95,16 @@ export function Shell({ connection }: { connection: Connection }) {
           <ThemeButton />
         </div>
       </header>
+      {silentSince !== undefined && (
+        <p className="offline" role="alert">
+          <strong>Offline.</strong> The gateway has not answered since {clock(silentSince)}, so this
+          page may be out of date. Retrying…
+        </p>
+      )}
       <main key={current?.id} ref={main} tabIndex={-1}>
         <Boundary>{current?.view}</Boundary>
       </main>
-      {question && (
-        <QuestionDialog key={question.id} question={question} from={benches.running()} />
-      )}
+      {question && <QuestionDialog key={question.id} question={question} />}
     </>
   );
 }

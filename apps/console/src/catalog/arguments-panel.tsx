@@ -1,26 +1,29 @@
 import type { Client } from '@modelcontextprotocol/client';
 import { Play, Square } from 'lucide-react';
-import { useMemo } from 'react';
-import { type Field, fieldsOf } from '../form/fields.ts';
-import { Form, type Suggest } from '../form/form.tsx';
-import { readValues } from '../form/values.ts';
+import { type KeyboardEvent, useMemo, useRef } from 'react';
+import { MODES, WHOLE, inMode, withTexts } from '../form/draft.ts';
+import { Form } from '../form/form.tsx';
+import type { Suggest } from '../form/suggestions.tsx';
 import { isRecord, pretty } from '../json.ts';
 import { useStore } from '../store.ts';
 import { PlainText } from '../ui/plain-text.tsx';
 import { Segments } from '../ui/segments.tsx';
-import { type Entry, asStrings } from './entries.ts';
+import type { Entry } from './entries.ts';
+import { inputsOf } from './paging.ts';
 import type { Workbench } from './workbench.ts';
 
 const VERBS = { tool: 'Run', resource: 'Read', prompt: 'Get prompt' };
 const SHORTCUT = /Mac|iP/.test(navigator.userAgent) ? '⌘ Enter' : 'Ctrl Enter';
-const WHOLE: Field = {
-  name: 'arguments',
-  description: 'Sent as written. The form keeps its own values.',
-  required: true,
-  control: 'json',
-  type: 'object',
-  choices: [],
-};
+
+function suggestFor(client: Client, { ref }: Entry): Suggest | undefined {
+  if (!ref) return undefined;
+  return async (name, texts) => {
+    const others = [...texts].filter(([other, text]) => other !== name && text);
+    const argument = { name, value: texts.get(name) ?? '' };
+    const context = { arguments: Object.fromEntries(others) };
+    return (await client.complete({ ref, argument, context })).completion;
+  };
+}
 
 interface Props {
   client: Client;
@@ -30,80 +33,74 @@ interface Props {
 
 /** An entry's form, or its arguments as JSON, with the buttons that run and cancel it. */
 export function ArgumentsPanel({ client, entry, bench }: Props) {
-  const fields = useMemo(() => fieldsOf(entry.schema), [entry]);
-  const texts = useStore(bench.texts);
-  const json = useStore(bench.json);
+  const fields = useMemo(() => inputsOf(entry), [entry]);
+  const suggest = useMemo(() => suggestFor(client, entry), [client, entry]);
+  const draft = useStore(bench.draft);
   const run = useStore(bench.run);
+  const runButton = useRef<HTMLButtonElement>(null);
+  const asJson = draft.mode === 'JSON';
 
-  const suggest = useMemo((): Suggest | undefined => {
-    const { ref } = entry;
-    if (!ref) return undefined;
-    return async (name, value) => {
-      const context = { arguments: asStrings(Object.fromEntries(bench.texts.get())) };
-      return (await client.complete({ ref, argument: { name, value }, context })).completion.values;
-    };
-  }, [client, entry, bench]);
+  function start(values: Record<string, unknown>) {
+    const args = asJson ? values[WHOLE.name] : values;
+    if (isRecord(args)) void bench.start(entry, args);
+  }
 
-  const start = (args: unknown) => {
-    if (!bench.running && isRecord(args)) void bench.start(entry, args);
-  };
-  const buttons = (
-    <>
-      <button
-        className={entry.effect === 'destroy' ? 'button danger' : 'button primary'}
-        aria-disabled={bench.running}
-      >
-        <Play /> {VERBS[entry.kind]}
-      </button>
-      {run?.state === 'running' ? (
-        <button type="button" className="button" onClick={() => run.cancel()}>
-          <Square /> Cancel
-        </button>
-      ) : (
-        <kbd>{SHORTCUT}</kbd>
-      )}
-    </>
-  );
+  function runOnShortcut(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    if (!event.repeat) runButton.current?.click();
+  }
 
   return (
-    <section className="card" aria-label="Input">
+    <section className="card" aria-label="Input" onKeyDown={runOnShortcut}>
       <header>
         <h2>Input</h2>
         {entry.kind === 'tool' && (
           <Segments
             label="Edit as"
-            options={['Form', 'JSON']}
-            value={json === undefined ? 'Form' : 'JSON'}
-            onChange={(mode) =>
-              bench.json.set(mode === 'JSON' ? pretty(readValues(fields, texts).values) : undefined)
-            }
+            options={MODES}
+            value={draft.mode}
+            onChange={(mode) => bench.draft.set(inMode(draft, mode, fields))}
           />
         )}
       </header>
       <div className="card-body">
-        {json === undefined && fields.length === 0 && (
-          <p className="help none">It takes no arguments.</p>
+        {draft.notice && (
+          <p className="notice" role="status">
+            {draft.notice} The JSON is kept until you edit the form.
+          </p>
         )}
-        {json === undefined ? (
-          <Form
-            fields={fields}
-            texts={texts}
-            suggest={suggest}
-            onTexts={(next) => bench.texts.set(next)}
-            onSubmit={start}
+        {!asJson && fields.length === 0 && <p className="help none">It takes no arguments.</p>}
+        <Form
+          fields={asJson ? [WHOLE] : fields}
+          texts={draft.texts[draft.mode]}
+          suggest={suggest}
+          onTexts={(texts) => bench.draft.set(withTexts(draft, texts))}
+          onSubmit={start}
+          onRefuse={() => bench.clear()}
+        >
+          <button
+            ref={runButton}
+            className={entry.effect === 'destroy' ? 'button danger' : 'button primary'}
+            aria-disabled={bench.running}
           >
-            {buttons}
-          </Form>
-        ) : (
-          <Form
-            fields={[WHOLE]}
-            texts={new Map([[WHOLE.name, json]])}
-            onTexts={(next) => bench.json.set(next.get(WHOLE.name))}
-            onSubmit={(values) => start(values[WHOLE.name])}
-          >
-            {buttons}
-          </Form>
-        )}
+            <Play /> {VERBS[entry.kind]}
+          </button>
+          {run?.state === 'running' ? (
+            <button
+              type="button"
+              className="button"
+              onClick={() => {
+                run.cancel();
+                runButton.current?.focus();
+              }}
+            >
+              <Square /> Cancel
+            </button>
+          ) : (
+            <kbd>{SHORTCUT}</kbd>
+          )}
+        </Form>
       </div>
       {entry.kind === 'tool' && (
         <details>

@@ -1,4 +1,5 @@
 import {
+  type Client,
   type CompleteRequestParams,
   type ContentBlock,
   type RequestOptions,
@@ -13,6 +14,8 @@ export interface Answer {
   parts: { label?: string; block: ContentBlock }[];
   data?: unknown;
   isError?: boolean;
+  /** Whether its text blocks are known to be Markdown. */
+  markdown?: boolean;
   /** The result as the protocol carried it. */
   raw: object;
 }
@@ -25,11 +28,13 @@ export interface Entry {
   title?: string;
   description?: string;
   plugin?: string;
+  /** More words that a search finds it by. */
+  keywords?: string;
   effect?: 'read' | 'write' | 'destroy';
   schema: object;
   /** What to name when asking for an argument's suggestions. */
   ref?: CompleteRequestParams['ref'];
-  run(args: Record<string, unknown>, options: RequestOptions): Promise<Answer>;
+  run(client: Client, args: Record<string, unknown>, options: RequestOptions): Promise<Answer>;
 }
 
 /** Arguments for a prompt or a template, which take only text. */
@@ -52,50 +57,56 @@ const textSchema = (fields: { name: string; description?: string; required?: boo
 const effectOf = ({ annotations }: Tool) =>
   annotations?.readOnlyHint ? 'read' : annotations?.destructiveHint === false ? 'write' : 'destroy';
 
-async function pluginsOf({ api }: Connection, kind: Entry['kind']) {
+// The SDK would answer from its cache, which knows nothing of a restart or of changed rights.
+const FRESH = { cacheMode: 'bypass' } as const;
+
+async function ownersOf({ api }: Connection, kind: Entry['kind']) {
   const owners = (await api.owners()).filter((owner) => owner.kind === kind);
-  return new Map(owners.map(({ name, plugin }) => [name, plugin]));
+  return new Map(owners.map((owner) => [owner.name, owner]));
 }
 
 /** The caller's tools. */
 export async function listTools(connection: Connection): Promise<Entry[]> {
-  const { client } = connection;
-  const [{ tools }, plugins] = await Promise.all([
-    client.listTools(),
-    pluginsOf(connection, 'tool'),
+  const [{ tools }, owners] = await Promise.all([
+    connection.client.listTools(undefined, FRESH),
+    ownersOf(connection, 'tool'),
   ]);
   return tools.map((tool) => ({
     kind: 'tool',
     name: tool.name,
     title: tool.title ?? tool.annotations?.title,
     description: tool.description,
-    plugin: plugins.get(tool.name),
+    plugin: owners.get(tool.name)?.plugin,
+    keywords: owners.get(tool.name)?.keywords,
     effect: effectOf(tool),
     schema: tool.inputSchema,
-    async run(args, options) {
-      const raw = await client.callTool({ name: tool.name, arguments: args }, options);
+    async run(client, args, options) {
+      const raw = await client.callTool(
+        { name: tool.name, arguments: args },
+        { ...options, toolDefinition: tool },
+      );
       const parts = raw.content.map((block) => ({ block }));
-      return { parts, data: raw.structuredContent, isError: raw.isError, raw };
+      const markdown = owners.get(tool.name)?.markdown;
+      return { parts, data: raw.structuredContent, isError: raw.isError, markdown, raw };
     },
   }));
 }
 
 /** The caller's prompts. */
 export async function listPrompts(connection: Connection): Promise<Entry[]> {
-  const { client } = connection;
-  const [{ prompts }, plugins] = await Promise.all([
-    client.listPrompts(),
-    pluginsOf(connection, 'prompt'),
+  const [{ prompts }, owners] = await Promise.all([
+    connection.client.listPrompts(undefined, FRESH),
+    ownersOf(connection, 'prompt'),
   ]);
   return prompts.map(({ name, title, description, arguments: fields = [] }) => ({
     kind: 'prompt',
     name,
     title,
     description,
-    plugin: plugins.get(name),
+    plugin: owners.get(name)?.plugin,
     schema: textSchema(fields),
     ref: { type: 'ref/prompt', name },
-    async run(args, options) {
+    async run(client, args, options) {
       const raw = await client.getPrompt({ name, arguments: asStrings(args) }, options);
       return {
         parts: raw.messages.map(({ role, content }) => ({ label: role, block: content })),
@@ -105,22 +116,29 @@ export async function listPrompts(connection: Connection): Promise<Entry[]> {
   }));
 }
 
+async function read(client: Client, uri: string, options: RequestOptions): Promise<Answer> {
+  const raw = await client.readResource({ uri }, { ...options, ...FRESH });
+  return {
+    parts: raw.contents.map((resource) => ({ block: { type: 'resource', resource } })),
+    raw,
+  };
+}
+
+/** The resource at an address, which no list needs to hold. */
+export const resourceAt = (uri: string): Entry => ({
+  kind: 'resource',
+  name: uri,
+  schema: textSchema([]),
+  run: (client, _, options) => read(client, uri, options),
+});
+
 /** The caller's resources and resource templates. Listing them may make a plugin ask its source. */
 export async function listResources(connection: Connection): Promise<Entry[]> {
-  const { client } = connection;
-  const [{ resources }, { resourceTemplates }, plugins] = await Promise.all([
-    client.listResources(),
-    client.listResourceTemplates(),
-    pluginsOf(connection, 'resource'),
+  const [{ resources }, { resourceTemplates }, owners] = await Promise.all([
+    connection.client.listResources(undefined, FRESH),
+    connection.client.listResourceTemplates(undefined, FRESH),
+    ownersOf(connection, 'resource'),
   ]);
-  async function read(uri: string, options: RequestOptions): Promise<Answer> {
-    const raw = await client.readResource({ uri }, { ...options, cacheMode: 'bypass' });
-    return {
-      parts: raw.contents.map((resource) => ({ block: { type: 'resource', resource } })),
-      raw,
-    };
-  }
-
   const templates = resourceTemplates.map(({ uriTemplate, name, title = name, description }) => {
     const template = new UriTemplate(uriTemplate);
     const path = new UriTemplate(uriTemplate.replace(/\{[?&][^}]*\}/g, '')).variableNames;
@@ -129,23 +147,22 @@ export async function listResources(connection: Connection): Promise<Entry[]> {
       name: uriTemplate,
       title,
       description,
-      plugin: plugins.get(uriTemplate),
+      plugin: owners.get(uriTemplate)?.plugin,
       schema: textSchema(
         template.variableNames.map((key) => ({ name: key, required: path.includes(key) })),
       ),
       ref: { type: 'ref/resource', uri: uriTemplate },
-      run: (args, options) => read(template.expand(asStrings(args)), options),
+      run: (client, args, options) => read(client, template.expand(asStrings(args)), options),
     };
     return { template, entry };
   });
   const fixed = resources.map(({ uri, name, title = name, description }): Entry => ({
-    kind: 'resource',
-    name: uri,
+    ...resourceAt(uri),
     title,
     description,
-    plugin: plugins.get(uri) ?? templates.find(({ template }) => template.match(uri))?.entry.plugin,
-    schema: textSchema([]),
-    run: (_, options) => read(uri, options),
+    plugin:
+      owners.get(uri)?.plugin ??
+      templates.find(({ template }) => template.match(uri))?.entry.plugin,
   }));
   return [...templates.map(({ entry }) => entry), ...fixed];
 }

@@ -1,29 +1,12 @@
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { href } from '../route.ts';
+import { Badge } from '../ui/badge.tsx';
 import type { Entry } from './entries.ts';
+import { search } from './search.ts';
+import { keyOf } from './workbench.ts';
 
 const MOST_SHOWN = 300;
-
-/** The entries that hold every word, by plugin. Those that hold them in the name come first. */
-function search(entries: Entry[], query: string) {
-  const words = query.toLowerCase().split(/\s+/);
-  const holds = (...texts: (string | undefined)[]) => {
-    const all = texts.join(' ').toLowerCase();
-    return words.every((word) => all.includes(word));
-  };
-  const found = new Set([
-    ...entries.filter(({ name }) => name === query),
-    ...entries.filter(({ name }) => holds(name)),
-    ...entries.filter((one) => holds(one.name, one.title, one.description, one.plugin)),
-  ]);
-  const groups = new Map<string, Entry[]>();
-  for (const entry of [...found].slice(0, MOST_SHOWN)) {
-    const { plugin = 'other' } = entry;
-    groups.set(plugin, [...(groups.get(plugin) ?? []), entry]);
-  }
-  return { groups, count: found.size };
-}
 
 function moveWithArrows(event: KeyboardEvent<HTMLElement>) {
   const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, a')];
@@ -38,14 +21,20 @@ interface Props {
   page: string;
   entries?: Entry[];
   current?: Entry;
+  /** The keys of the entries with a call in progress. */
+  running: ReadonlySet<string>;
   onPick: () => void;
 }
 
 /** The searchable list. `/` jumps to the search, and the arrow keys walk the list. */
-export function EntryList({ page, entries = [], current, onPick }: Props) {
+export function EntryList({ page, entries = [], current, running, onPick }: Props) {
   const [query, setQuery] = useState('');
   const box = useRef<HTMLInputElement>(null);
-  const { groups, count } = search(entries, query.trim());
+  const found = search(entries, query.trim());
+  const shown = found.slice(0, MOST_SHOWN);
+  const groups = Map.groupBy(shown, ({ plugin }) => plugin ?? 'other');
+  // Tab stops once in the list: at the best match or, without a search, at the open entry.
+  const tabStop = !query && current && shown.includes(current) ? current : shown[0];
 
   useEffect(() => {
     const jump = (event: globalThis.KeyboardEvent) => {
@@ -83,17 +72,20 @@ export function EntryList({ page, entries = [], current, onPick }: Props) {
                 href={href(page, entry.name)}
                 title={entry.title}
                 aria-current={entry === current}
-                tabIndex={entry === current || !current ? 0 : -1}
+                tabIndex={entry === tabStop ? 0 : -1}
                 onClick={onPick}
               >
                 {entry.name}
+                {running.has(keyOf(entry)) && <Badge tone="busy">Running</Badge>}
               </a>
             ))}
           </section>
         ))}
-        {query && count === 0 && <p className="help">Nothing matches “{query}”.</p>}
-        {count > MOST_SHOWN && (
-          <p className="help">{(count - MOST_SHOWN).toLocaleString()} more. Search to find them.</p>
+        {query && found.length === 0 && <p className="help">Nothing matches “{query}”.</p>}
+        {found.length > MOST_SHOWN && (
+          <p className="help">
+            {(found.length - MOST_SHOWN).toLocaleString()} more. Search to find them.
+          </p>
         )}
       </div>
     </nav>

@@ -1,77 +1,97 @@
 import type { Progress } from '@modelcontextprotocol/client';
-import type { Texts } from '../form/values.ts';
-import { messageOf } from '../format.ts';
+import { EMPTY_DRAFT } from '../form/draft.ts';
+import type { Connection } from '../gateway/connection.ts';
 import { Store } from '../store.ts';
-import type { Answer, Entry } from './entries.ts';
+import type { Entry } from './entries.ts';
+import { nextPageOf } from './paging.ts';
+import { type Ending, runEntry } from './run.ts';
+
+/** Which page of a result a call gets, and how to get those beside it. */
+export interface Page {
+  page: number;
+  previous?: () => void;
+  next?: () => void;
+}
+
+type Ended = Ending & Page & { at: number; ms: number };
 
 /** A call from this page. */
-export type Run =
-  | { state: 'running'; progress?: Progress; cancel(): void }
-  | { state: 'answered'; ms: number; answer: Answer }
-  | { state: 'failed'; ms: number; message: string }
-  | { state: 'cancelled'; ms: number };
+export type Run = Ended | (Page & { state: 'running'; progress?: Progress; cancel(): void });
 
 const KEPT = 20;
 const REDRAW_MS = 50;
-// The gateway sets each call's deadline. This only lifts the SDK's own, of one minute.
-const TIMEOUT_MS = 2 ** 31 - 1;
 
 /** One entry's form and last call. Both last while the user looks at other pages. */
 export class Workbench {
-  readonly texts = new Store<Texts>(new Map());
-  /** The arguments as one JSON text, while the user edits them that way. */
-  readonly json = new Store<string | undefined>(undefined);
+  readonly draft = new Store(EMPTY_DRAFT);
   readonly run = new Store<Run | undefined>(undefined);
-  readonly name: string;
+  readonly #connection: Connection;
 
-  constructor(name: string) {
-    this.name = name;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   get running(): boolean {
     return this.run.get()?.state === 'running';
   }
 
-  async start(entry: Entry, args: Record<string, unknown>): Promise<void> {
+  /** Takes away a result that no longer belongs to the form beside it. */
+  clear(): void {
+    if (!this.running) this.run.set(undefined);
+  }
+
+  /** `before` is the page that this call continues. */
+  async start(entry: Entry, args: Record<string, unknown>, before?: Ended): Promise<void> {
+    if (this.running) return;
     const stop = new AbortController();
+    const page = (before?.page ?? 0) + 1;
     const started = performance.now();
-    const show = (progress?: Progress) =>
-      this.run.set({ state: 'running', progress, cancel: () => stop.abort() });
-    let latest: Progress | undefined;
+    let progress: Progress | undefined;
     let redraw: ReturnType<typeof setTimeout> | undefined;
-    // The SDK reports each round of questions as progress, in words not meant for people.
-    const onprogress = (progress: Progress) => {
-      latest = progress.message?.startsWith('Fulfilling input required') ? undefined : progress;
-      redraw ??= setTimeout(() => {
-        redraw = undefined;
-        show(latest);
-      }, REDRAW_MS);
+    const show = () => {
+      redraw = undefined;
+      this.run.set({ state: 'running', page, progress, cancel: () => stop.abort() });
     };
     show();
-    try {
-      const answer = await entry.run(args, {
-        signal: stop.signal,
-        onprogress,
-        timeout: TIMEOUT_MS,
-      });
-      this.run.set({ state: 'answered', ms: performance.now() - started, answer });
-    } catch (error) {
-      const ms = performance.now() - started;
-      if (stop.signal.aborted) this.run.set({ state: 'cancelled', ms });
-      else this.run.set({ state: 'failed', ms, message: messageOf(error) });
-    } finally {
-      clearTimeout(redraw);
-    }
+    const ending = await runEntry(this.#connection, entry, args, {
+      signal: AbortSignal.any([stop.signal, this.#connection.closed]),
+      onProgress(latest) {
+        progress = latest;
+        redraw ??= setTimeout(show, REDRAW_MS);
+      },
+    });
+    clearTimeout(redraw);
+
+    const nextArgs = ending.state === 'done' ? nextPageOf(entry, args, ending.answer) : undefined;
+    const ended: Ended = {
+      ...ending,
+      at: Date.now(),
+      ms: performance.now() - started,
+      page,
+      previous: before && (() => this.run.set(before)),
+      next: nextArgs && (() => void this.start(entry, nextArgs, ended)),
+    };
+    this.run.set(ended);
   }
 }
 
+/** What tells an entry from every other. */
+export const keyOf = ({ kind, name }: Entry): string => `${kind} ${name}`;
+
 /** The workbenches of the entries last opened. */
 export class Workbenches {
+  /** The keys of the entries with a call in progress. */
+  readonly running = new Store<ReadonlySet<string>>(new Set());
   readonly #recentLast = new Map<string, Workbench>();
+  readonly #connection: Connection;
 
-  of({ kind, name }: Entry): Workbench {
-    const key = `${kind} ${name}`;
-    const bench = this.#recentLast.get(key) ?? new Workbench(name);
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  of(entry: Entry): Workbench {
+    const key = keyOf(entry);
+    const bench = this.#recentLast.get(key) ?? this.#create(key);
     this.#recentLast.delete(key);
     for (const [old, { running }] of this.#recentLast) {
       if (this.#recentLast.size >= KEPT && !running) this.#recentLast.delete(old);
@@ -80,8 +100,13 @@ export class Workbenches {
     return bench;
   }
 
-  /** The names of the entries with a call in progress. */
-  running(): string[] {
-    return [...this.#recentLast.values()].filter(({ running }) => running).map(({ name }) => name);
+  #create(key: string) {
+    const bench = new Workbench(this.#connection);
+    bench.run.subscribe(() => {
+      const keys = this.running.get();
+      if (keys.has(key) !== bench.running)
+        this.running.set(keys.symmetricDifference(new Set([key])));
+    });
+    return bench;
   }
 }

@@ -17,11 +17,15 @@ export interface Field {
   type: string;
   choices: Choice[];
   fallback?: unknown;
+  /** Its format and bounds, as JSON Schema. */
+  rules?: Schema;
 }
 
 type Schema = Record<string, unknown>;
 
 const LONG_TEXT = /(?:^|_)(?:code|sql|body|contents?|json|script|diff|markdown)$/i;
+// No `pattern`: a server's own could hang the tab.
+const RULES = /^(?:format|m(?:in|ax)(?:imum|Length|Items)|exclusiveM(?:in|ax)imum)$/;
 // References may form a cycle.
 const MOST_HOPS = 8;
 
@@ -68,6 +72,11 @@ function controlOf(name: string, schema: Schema, items: Schema): Field['control'
   return items.type === 'string' ? 'lines' : 'json';
 }
 
+function rulesOf({ type, ...schema }: Schema) {
+  const rules = Object.entries(schema).filter(([key]) => RULES.test(key));
+  return rules.length > 0 ? { type, ...Object.fromEntries(rules) } : undefined;
+}
+
 /** The inputs for an object's JSON Schema. A schema that makes no sense gives JSON inputs, or none. */
 export function fieldsOf(root: unknown): Field[] {
   const { properties, required } = simplify(root, root);
@@ -84,6 +93,7 @@ export function fieldsOf(root: unknown): Field[] {
       type: textOf(schema.type) ?? 'any',
       choices: choicesOf(control === 'choices' ? items : schema),
       fallback: schema.default ?? undefined,
+      rules: rulesOf(schema),
     };
   });
 }

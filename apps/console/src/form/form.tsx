@@ -1,42 +1,24 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import { Control } from './control.tsx';
 import type { Field } from './fields.ts';
+import { type Suggest, Suggestions } from './suggestions.tsx';
 import { type Texts, readValues } from './values.ts';
-
-/** Asks the server for values that go on from what is typed. */
-export type Suggest = (name: string, typed: string) => Promise<string[]>;
-
-const TYPING_MS = 200;
-const MOST_SUGGESTIONS = 8;
-
-function useSuggestions(suggest: Suggest | undefined, name: string, typed: string) {
-  const [values, setValues] = useState<string[]>([]);
-  useEffect(() => {
-    if (!suggest) return undefined;
-    let wanted = true;
-    const show = (found: string[]) => wanted && setValues(found);
-    const ask = () => void suggest(name, typed).then(show, () => show([]));
-    const timer = setTimeout(ask, TYPING_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [suggest, name, typed]);
-  return [...new Set(values)].filter((value) => value !== typed).slice(0, MOST_SUGGESTIONS);
-}
 
 interface RowProps {
   field: Field;
-  text: string;
+  texts: Texts;
   problem?: string;
   suggest?: Suggest;
   onText: (text: string) => void;
 }
 
-function Row({ field, text, problem, suggest, onText }: RowProps) {
+function Row({ field, texts, problem, suggest, onText }: RowProps) {
   const id = useId();
   const [visited, setVisited] = useState(false);
-  const suggestions = useSuggestions(visited ? suggest : undefined, field.name, text);
+  const pick = (value: string) => {
+    onText(value);
+    document.getElementById(id)?.focus();
+  };
   return (
     <div className="field" onFocus={() => setVisited(true)}>
       <div className="field-head">
@@ -48,21 +30,15 @@ function Row({ field, text, problem, suggest, onText }: RowProps) {
       <Control
         id={id}
         field={field}
-        text={text}
+        text={texts.get(field.name) ?? ''}
         onText={onText}
         aria-labelledby={`${id}-label`}
         aria-describedby={`${id}-help`}
         aria-required={field.required}
         aria-invalid={problem !== undefined}
       />
-      {suggestions.length > 0 && (
-        <div className="suggestions">
-          {suggestions.map((value) => (
-            <button key={value} type="button" onClick={() => onText(value)}>
-              {value}
-            </button>
-          ))}
-        </div>
+      {suggest && visited && (
+        <Suggestions name={field.name} texts={texts} suggest={suggest} onPick={pick} />
       )}
       <p id={`${id}-help`} className={problem ? 'problem' : 'help'} role={problem && 'alert'}>
         {problem ?? field.description}
@@ -78,28 +54,31 @@ interface Props {
   onTexts: (texts: Texts) => void;
   /** Called only when every input can be read. */
   onSubmit: (values: Record<string, unknown>) => void;
+  /** Called in its place when one cannot. */
+  onRefuse?: () => void;
   /** The buttons. */
   children: ReactNode;
 }
 
-function submitOnControlEnter(event: KeyboardEvent<HTMLFormElement>) {
-  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  event.currentTarget.requestSubmit();
+// A held Enter would submit again and again. Only a long text has a use for it.
+function ignoreHeldEnter(event: KeyboardEvent) {
+  const addsLine = event.target instanceof HTMLTextAreaElement && !event.ctrlKey && !event.metaKey;
+  if (event.key === 'Enter' && event.repeat && !addsLine) event.preventDefault();
 }
 
 /** A form for a schema's fields. Problems show from the first try to send it. */
-export function Form({ fields, texts, suggest, onTexts, onSubmit, children }: Props) {
+export function Form({ fields, texts, suggest, onTexts, onSubmit, onRefuse, children }: Props) {
   const [tried, setTried] = useState(false);
   const { values, problems } = readValues(fields, texts);
   return (
     <form
-      onKeyDown={submitOnControlEnter}
+      onKeyDown={ignoreHeldEnter}
       onSubmit={(event) => {
         event.preventDefault();
         setTried(problems.size > 0);
         const first = fields.findIndex(({ name }) => problems.has(name));
         if (first < 0) return onSubmit(values);
+        onRefuse?.();
         const row = event.currentTarget.children[first];
         row?.querySelector<HTMLElement>('input, select, textarea')?.focus();
       }}
@@ -108,7 +87,7 @@ export function Form({ fields, texts, suggest, onTexts, onSubmit, children }: Pr
         <Row
           key={field.name}
           field={field}
-          text={texts.get(field.name) ?? ''}
+          texts={texts}
           problem={tried ? problems.get(field.name) : undefined}
           suggest={suggest}
           onText={(text) => onTexts(new Map(texts).set(field.name, text))}

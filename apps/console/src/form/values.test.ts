@@ -57,6 +57,15 @@ test.each([
   expect(typed({ type }, text)).toMatch(problem);
 });
 
+test.each([
+  [{ type: 'string', format: 'email' }, 'ann', /email/],
+  [{ type: 'string', format: 'uri' }, 'example.com', /URL/],
+  [{ type: 'string', format: 'date' }, '2027-02-30', /date/],
+  [{ type: 'integer', minimum: 1 }, '0', />=1/],
+])('holds %j to its format and bounds', (schema, text, problem) => {
+  expect(typed(schema, text)).toMatch(problem);
+});
+
 test('a default comes back from the form as it was', async () => {
   const schemas = fc.oneof(
     fc.record({ type: fc.constant('string'), default: fc.string({ minLength: 1 }) }),

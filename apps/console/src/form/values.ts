@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { messageOf } from '../format.ts';
 import { fitsDouble, isRecord, parseExactly, pretty } from '../json.ts';
 import type { Field } from './fields.ts';
@@ -38,9 +39,14 @@ function read({ control, type, choices }: Field, text: string): unknown {
   return control === 'json' ? readJson(text.trim(), type) : text;
 }
 
+function check({ rules }: Field, value: unknown) {
+  const issue = rules && z.fromJSONSchema(rules).safeParse(value).error?.issues[0];
+  if (issue) throw new RangeError(`${issue.message}.`);
+}
+
 /**
- * The arguments that a form holds, and what is wrong with the rest. An empty input is left out, so
- * that the tool's own default applies. Bounds and patterns are the server's to check.
+ * The arguments that a form holds, and what is wrong with any input. An empty input is left out, so
+ * that the tool's own default applies. Patterns are the server's to check.
  */
 export function readValues(fields: readonly Field[], texts: Texts) {
   const values = new Map<string, unknown>();
@@ -49,8 +55,10 @@ export function readValues(fields: readonly Field[], texts: Texts) {
     const text = texts.get(field.name) ?? '';
     const empty = (field.control.endsWith('text') ? text : text.trim()) === '';
     try {
-      if (!empty) values.set(field.name, read(field, text));
-      else if (field.required) problems.set(field.name, 'This is required.');
+      if (!empty) {
+        values.set(field.name, read(field, text));
+        check(field, values.get(field.name));
+      } else if (field.required) problems.set(field.name, 'This is required.');
     } catch (error) {
       const hint = error instanceof SyntaxError ? '. Text goes in double quotes.' : '';
       problems.set(field.name, messageOf(error) + hint);
@@ -63,15 +71,22 @@ function write({ control, choices }: Field, value: unknown): string {
   const position = (one: unknown) => choices.findIndex((choice) => choice.value === one);
   if (control === 'json') return pretty(value);
   const all = [value].flat();
-  return (control.startsWith('choice') ? all.map(position).filter((at) => at >= 0) : all).join(
-    '\n',
-  );
+  if (control.startsWith('choice'))
+    return all
+      .map(position)
+      .filter((at) => at >= 0)
+      .join('\n');
+  return all.map((one) => (typeof one === 'string' ? one : JSON.stringify(one))).join('\n');
 }
+
+/** A form filled in with a value for each field that has one. */
+export const textsOf = (fields: readonly Field[], valueOf: (field: Field) => unknown): Texts =>
+  new Map(
+    fields
+      .filter((field) => valueOf(field) !== undefined)
+      .map((field) => [field.name, write(field, valueOf(field))]),
+  );
 
 /** A form filled in with its fields' defaults. */
 export const defaultTexts = (fields: readonly Field[]): Texts =>
-  new Map(
-    fields
-      .filter(({ fallback }) => fallback !== undefined)
-      .map((field) => [field.name, write(field, field.fallback)]),
-  );
+  textsOf(fields, ({ fallback }) => fallback);

@@ -1,4 +1,5 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
+import * as z from 'zod';
 import type {
   Ownership,
   RecentCall,
@@ -12,30 +13,37 @@ export type * from '../../../gateway/src/console/api.ts';
 /** The gateway's MCP endpoint, beside this page. */
 export const ENDPOINT = new URL('mcp', location.href);
 
-/** The gateway does not accept the token, or wants one. */
-export class Unauthorized extends Error {}
+const PATIENCE_MS = 4000;
+
+/** The gateway wants a token, or does not let this one do that. */
+export class Refused extends Error {}
+
+/** The reason that the gateway gave in the body of an HTTP error. */
+export function reasonIn(body: unknown, status: number): string {
+  try {
+    return z.object({ message: z.string() }).parse(JSON.parse(String(body)).error).message;
+  } catch {
+    return `The gateway answered ${status}.`;
+  }
+}
 
 /** The gateway's HTTP routes, as one caller. */
 export class Api {
-  private readonly token: string;
-  private readonly refused: () => void;
+  readonly #token: string;
 
-  /** `refused` hears that the gateway no longer accepts the token. */
-  constructor(token: string, refused: () => void) {
-    this.token = token;
-    this.refused = refused;
+  constructor(token: string) {
+    this.#token = token;
   }
 
-  readonly fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {
+  readonly fetch = (url: string | URL, init?: RequestInit): Promise<Response> => {
     const headers = new Headers(init?.headers);
-    if (this.token) headers.set('authorization', `Bearer ${this.token}`);
-    const response = await fetch(url, { ...init, headers });
-    if (response.status === 401) this.refused();
-    return response;
+    if (this.#token) headers.set('authorization', `Bearer ${this.#token}`);
+    return fetch(url, { ...init, headers });
   };
 
   guarded = () => this.#json<boolean>('guarded');
-  session = () => this.#json<Session>('session');
+  /** The gateway answers this at once, so a wait means that it is frozen or out of reach. */
+  session = () => this.#json<Session>('session', { signal: AbortSignal.timeout(PATIENCE_MS) });
   owners = () => this.#json<Ownership[]>('owners');
   status = (signal: AbortSignal) => this.#json<Status>('status', { signal });
   check = () => this.#json<Status>('checks', { method: 'POST' });
@@ -55,9 +63,8 @@ export class Api {
   async #send(path: string, init?: RequestInit) {
     const response = await this.fetch(`console/api/${path}`, init);
     if (response.ok) return response;
-    const body: { error?: { message?: string } } = await response.json().catch(() => ({}));
-    const message = body.error?.message ?? `The gateway answered ${response.status}.`;
-    throw response.status === 401 ? new Unauthorized(message) : new Error(message);
+    const reason = reasonIn(await response.text(), response.status);
+    throw [401, 403].includes(response.status) ? new Refused(reason) : new Error(reason);
   }
 
   async #json<Answer>(path: string, init?: RequestInit): Promise<Answer> {

@@ -1,6 +1,6 @@
 import { messageOf } from '../format.ts';
 import { Store } from '../store.ts';
-import { Api, Unauthorized } from './api.ts';
+import { Api, Refused } from './api.ts';
 import { Connection } from './connection.ts';
 
 type Access =
@@ -29,17 +29,20 @@ export function signOut(refusal?: string): void {
 
 /** Connects with a token: by default the one that this tab has, if any. */
 export async function signIn(token = sessionStorage.getItem(KEY) ?? ''): Promise<void> {
-  const api = new Api(token, () => {
-    if (access.get().state === 'in') signOut('The gateway no longer lets you in. Sign in again.');
-  });
+  const api = new Api(token);
   try {
     if (!token && (await api.guarded())) return signOut();
     const connection = new Connection(api, await api.session());
-    await connection.open();
+    await connection.open((reason) =>
+      signOut(
+        token ? `The gateway no longer lets you in. ${reason}` : 'The gateway now asks for a key.',
+      ),
+    );
     sessionStorage.setItem(KEY, token);
     become({ state: 'in', connection });
   } catch (error) {
-    if (error instanceof Unauthorized) signOut(token ? error.message : undefined);
+    const formIsOpen = access.get().state === 'out';
+    if (formIsOpen || (token && error instanceof Refused)) signOut(messageOf(error));
     else become({ state: 'failed', message: messageOf(error) });
   }
 }

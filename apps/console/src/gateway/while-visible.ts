@@ -6,13 +6,13 @@ const PAUSE_MS = 2000;
  */
 export function whileVisible(
   task: (signal: AbortSignal) => Promise<void>,
-  failed: (error: unknown) => void,
+  failed?: (error: unknown) => void,
 ): () => void {
   let current = new AbortController();
 
   async function repeat(signal: AbortSignal) {
     while (!signal.aborted) {
-      await task(signal).catch((error: unknown) => signal.aborted || failed(error));
+      await task(signal).catch((error: unknown) => signal.aborted || failed?.(error));
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
   }

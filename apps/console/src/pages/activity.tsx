@@ -4,6 +4,7 @@ import { clock, duration, messageOf } from '../format.ts';
 import type { RecentCall } from '../gateway/api.ts';
 import type { Connection } from '../gateway/connection.ts';
 import { whileVisible } from '../gateway/while-visible.ts';
+import { useStore } from '../store.ts';
 import { Badge, type Tone } from '../ui/badge.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Page } from '../ui/page.tsx';
@@ -21,22 +22,23 @@ const OUTCOMES: Record<RecentCall['outcome'], [label: string, Tone]> = {
   unknown: ['Not found', 'warn'],
 };
 
-type Numbered = RecentCall & { id: number };
+const FILTERS = ['All', 'Problems'] as const;
 
-const isProblem = ({ outcome }: RecentCall) => ['bad', 'warn'].includes(OUTCOMES[outcome][1]);
+/** The calls that each filter shows, newest first. */
+type Lists = Record<(typeof FILTERS)[number], RecentCall[]>;
+
+const withNewer = (calls: RecentCall[], newer: RecentCall[]) =>
+  [...newer.toReversed(), ...calls].slice(0, KEPT);
 
 function useCalls({ api }: Connection) {
-  const [state, setState] = useState<{ calls?: Numbered[]; error?: string }>({});
+  const [state, setState] = useState<{ lists?: Lists; error?: string }>({});
   useEffect(() => {
-    let id = 0;
     async function follow(signal: AbortSignal) {
-      let calls: Numbered[] = [];
+      let lists: Lists = { All: [], Problems: [] };
       for await (const batch of api.activity(signal)) {
-        calls = [...batch.map((call) => ({ ...call, id: id++ })).reverse(), ...calls].slice(
-          0,
-          KEPT,
-        );
-        setState({ calls });
+        const problems = batch.filter(({ problem }) => problem);
+        lists = { All: withNewer(lists.All, batch), Problems: withNewer(lists.Problems, problems) };
+        setState({ lists });
       }
     }
     return whileVisible(follow, (error) =>
@@ -56,8 +58,12 @@ const Row = memo(({ call, showCaller }: { call: RecentCall; showCaller: boolean 
         {(call.kind !== 'tool' || !call.name) && <Badge>{call.kind}</Badge>}
       </td>
       <td className="quiet wide-only">{call.plugin}</td>
-      {showCaller && <td className="wide-only">{call.caller}</td>}
-      <td>
+      {showCaller && (
+        <td className="who" title={call.caller}>
+          {call.caller}
+        </td>
+      )}
+      <td className="outcome-cell">
         <Badge tone={tone}>{label}</Badge>
       </td>
       <td className="end">{duration(call.ms)}</td>
@@ -67,19 +73,17 @@ const Row = memo(({ call, showCaller }: { call: RecentCall; showCaller: boolean 
 
 /** Recent calls, newest first, as they end. */
 export function ActivityPage({ connection }: { connection: Connection }) {
-  const { calls, error } = useCalls(connection);
-  const [filter, setFilter] = useState('All');
-  const { admin, caller } = connection.session;
+  const { lists, error } = useCalls(connection);
+  const [filter, setFilter] = useState<keyof Lists>('All');
+  const { admin, caller } = useStore(connection.session);
   const showCaller = admin && caller !== undefined;
-  const shown = filter === 'All' ? calls : calls?.filter(isProblem);
+  const shown = lists?.[filter];
   return (
     <Page
       title="Activity"
       lead={`${admin ? 'Every client’s' : 'Your'} latest calls, as they end. Arguments and results are not kept.`}
       error={error}
-      action={
-        <Segments label="Show" options={['All', 'Problems']} value={filter} onChange={setFilter} />
-      }
+      action={<Segments label="Show" options={FILTERS} value={filter} onChange={setFilter} />}
     >
       <div className="card ledger" tabIndex={0} role="region" aria-label="Recent calls">
         <table>
@@ -88,7 +92,7 @@ export function ActivityPage({ connection }: { connection: Connection }) {
               <th>Time</th>
               <th>Call</th>
               <th className="wide-only">Plugin</th>
-              {showCaller && <th className="wide-only">Caller</th>}
+              {showCaller && <th>Caller</th>}
               <th>Outcome</th>
               <th className="end">Duration</th>
             </tr>
@@ -100,8 +104,13 @@ export function ActivityPage({ connection }: { connection: Connection }) {
           </tbody>
         </table>
         {shown?.length === 0 && (
-          <Empty icon={<Activity />} title={filter === 'All' ? 'No calls yet' : 'No problems'}>
-            Run a tool here or from a client, and it shows up at once.
+          <Empty
+            icon={<Activity />}
+            title={filter === 'All' ? 'No recent calls' : 'No recent problems'}
+          >
+            {filter === 'All'
+              ? 'Run a tool here or from a client, and it shows up at once.'
+              : 'A call that fails or is refused shows up here.'}
           </Empty>
         )}
       </div>

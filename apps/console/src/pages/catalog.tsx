@@ -1,11 +1,12 @@
 import { ArrowLeft, SearchX } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { ArgumentsPanel } from '../catalog/arguments-panel.tsx';
-import type { Entry } from '../catalog/entries.ts';
+import { type Entry, resourceAt } from '../catalog/entries.ts';
 import { EntryList } from '../catalog/entry-list.tsx';
 import type { Workbenches } from '../catalog/workbench.ts';
 import type { Connection } from '../gateway/connection.ts';
 import { useLoaded } from '../gateway/use-loaded.ts';
+import { OpenResource } from '../result/block.tsx';
 import { ResultPanel } from '../result/result-panel.tsx';
 import { href, route } from '../route.ts';
 import { useStore } from '../store.ts';
@@ -26,6 +27,11 @@ function Detail({
 }: Pick<Props, 'connection' | 'benches'> & { entry: Entry }) {
   const [bench] = useState(() => benches.of(entry));
   const run = useStore(bench.run);
+  const open = (uri: string) => {
+    const resource = resourceAt(uri);
+    void benches.of(resource).start(resource, {});
+    location.hash = href('resources', uri);
+  };
   return (
     <>
       <header className="entry-head">
@@ -38,7 +44,9 @@ function Detail({
       </header>
       <div className="workbench">
         <ArgumentsPanel client={connection.client} entry={entry} bench={bench} />
-        <ResultPanel run={run} />
+        <OpenResource value={open}>
+          <ResultPanel run={run} />
+        </OpenResource>
       </div>
     </>
   );
@@ -55,7 +63,11 @@ interface Props {
 export function CatalogPage({ connection, benches, page, list }: Props) {
   const { item } = useStore(route);
   const { value: entries, error } = useLoaded(connection, list);
-  const entry = item ? entries?.find(({ name }) => name === item) : entries?.[0];
+  const running = useStore(benches.running);
+  const listed = item ? entries?.find(({ name }) => name === item) : entries?.[0];
+  // A result may link to a resource that no list holds.
+  const entry =
+    listed ?? (item && page === 'resources' && !item.includes('{') ? resourceAt(item) : undefined);
   const pane = useRef<HTMLDivElement>(null);
   const [picks, setPicks] = useState(0);
 
@@ -66,7 +78,13 @@ export function CatalogPage({ connection, benches, page, list }: Props) {
 
   return (
     <div className="catalog" data-open={Boolean(item || error || entries?.length === 0)}>
-      <EntryList page={page} entries={entries} current={entry} onPick={() => setPicks(picks + 1)} />
+      <EntryList
+        page={page}
+        entries={entries}
+        current={listed}
+        running={running}
+        onPick={() => setPicks(picks + 1)}
+      />
       <div key={entry?.name} className="detail" ref={pane}>
         {item && (
           <a className="back" href={href(page)}>

@@ -1,9 +1,11 @@
-import { HeartPulse } from 'lucide-react';
+import { HeartPulse, Unplug } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { clock, duration, messageOf } from '../format.ts';
+import { duration, messageOf } from '../format.ts';
 import type { Part, Status } from '../gateway/api.ts';
 import type { Connection } from '../gateway/connection.ts';
 import { whileVisible } from '../gateway/while-visible.ts';
+import { useStore } from '../store.ts';
+import { Empty } from '../ui/empty.tsx';
 import { Page } from '../ui/page.tsx';
 import { PartRow, needsAttention } from './part-row.tsx';
 
@@ -29,12 +31,10 @@ function Figures({ status: { parts, uptimeSeconds } }: { status: Status }) {
 }
 
 function Parts({ title, parts, none }: { title: string; parts: Part[]; none: string }) {
-  const checkedAt = parts.find(({ checked }) => checked)?.checked?.at;
   return (
     <section className="card" aria-label={title}>
       <header>
         <h2>{title}</h2>
-        {checkedAt && <span className="help">Checked at {clock(checkedAt)}</span>}
       </header>
       {parts.length === 0 && <p className="card-body help">{none}</p>}
       <ul>
@@ -47,11 +47,13 @@ function Parts({ title, parts, none }: { title: string; parts: Part[]; none: str
 }
 
 /** Plugins and upstream servers with their health. Checks run only when the user asks. */
-export function OverviewPage({ connection: { api } }: { connection: Connection }) {
+export function OverviewPage({ connection }: { connection: Connection }) {
+  const { api } = connection;
+  const silent = useStore(connection.silentSince) !== undefined;
   const [{ status, error }, setState] = useState<{ status?: Status; error?: string }>({});
   const [checking, setChecking] = useState(false);
   const show = (next: Status) => setState({ status: next });
-  const fail = (cause: unknown) => setState((old) => ({ ...old, error: messageOf(cause) }));
+  const fail = (cause: unknown) => setState({ error: messageOf(cause) });
   useEffect(() => whileVisible((signal) => api.status(signal).then(show), fail), [api]);
 
   function check() {
@@ -68,7 +70,7 @@ export function OverviewPage({ connection: { api } }: { connection: Connection }
     <Page
       title="Overview"
       lead="What this gateway serves, and how each part is doing."
-      error={error}
+      error={silent ? undefined : error}
       action={
         <button
           className="button"
@@ -80,7 +82,12 @@ export function OverviewPage({ connection: { api } }: { connection: Connection }
         </button>
       }
     >
-      {status && (
+      {silent && (
+        <Empty icon={<Unplug />} title="Nothing is known right now">
+          The figures return when the gateway does.
+        </Empty>
+      )}
+      {status && !silent && (
         <>
           <Figures status={status} />
           <Parts

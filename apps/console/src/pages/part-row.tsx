@@ -16,8 +16,25 @@ function Health({ part }: { part: Part }) {
   if (needsAttention(part)) return <Badge tone="warn">Check failed</Badge>;
   if (state === 'disabled') return <Badge tone="idle">Turned off</Badge>;
   if (kind === 'upstream') return <Badge tone="good">Connected</Badge>;
-  if (checked?.findings.length) return <Badge tone="good">Healthy</Badge>;
+  if (checked) return <Badge tone="good">Healthy</Badge>;
   return <Badge tone="idle">Loaded</Badge>;
+}
+
+// An error that the part has recovered from is history: it is not red, and needs no fix.
+function LastError({ error, current }: { error: Required<Part>['lastError']; current: boolean }) {
+  const { message, at, fix, stderr } = error;
+  return (
+    <div className="last-error" data-current={current}>
+      <strong>Last error{at !== undefined && `, ${clock(at)}`}</strong>
+      {message} {current && fix && <em>{fix}</em>}
+      {stderr && (
+        <details open={current}>
+          <summary>The end of its stderr</summary>
+          <pre>{stderr}</pre>
+        </details>
+      )}
+    </div>
+  );
 }
 
 /** A plugin or an upstream server: its state, use, last error and health findings. */
@@ -41,12 +58,7 @@ export function PartRow({ part }: { part: Part }) {
       </p>
       <Health part={part} />
       <div className="findings">
-        {lastError && (
-          <p className="last-error">
-            <strong>Last error{lastError.at !== undefined && `, ${clock(lastError.at)}`}</strong>
-            {lastError.message}
-          </p>
-        )}
+        {lastError && <LastError error={lastError} current={part.state === 'down'} />}
         {checked?.findings.map(({ ok, message, fix }, at) => (
           <p key={at} className="finding" data-ok={ok}>
             {ok ? <Check aria-label="Passed" /> : <X aria-label="Failed" />}
@@ -55,6 +67,7 @@ export function PartRow({ part }: { part: Part }) {
             </span>
           </p>
         ))}
+        {checked && <p className="help">Checked at {clock(checked.at)}</p>}
       </div>
     </li>
   );

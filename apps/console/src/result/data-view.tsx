@@ -46,18 +46,29 @@ function Rows({ rows, columns }: { rows: Record<string, unknown>[]; columns: str
   );
 }
 
-/** A JSON value: a list of records as a table, a record as named values, the rest as JSON. */
-export function DataView({ value, depth = 0 }: { value: unknown; depth?: number }) {
-  if (typeof value !== 'object' || value === null) return <PlainText text={cellText(value)} />;
-  const records: unknown[] = Array.isArray(value) ? value : [value];
+const recordsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+
+/** The keys of a record or a list of records. There are none unless they make a fair table. */
+function columnsOf(value: unknown) {
+  const records = recordsOf(value);
   const keys = records.every(isRecord) ? records.flatMap(Object.keys) : [];
   const columns = [...new Set(keys)];
   const mostlyEmpty = keys.length * 4 < records.length * columns.length;
-  if (columns.length === 0 || mostlyEmpty || columns.length > MOST_COLUMNS || depth > DEEPEST) {
+  return mostlyEmpty || columns.length > MOST_COLUMNS ? [] : columns;
+}
+
+/** Whether `DataView` draws this as a table, or as named values. */
+export const isTabular = (value: unknown): value is object => columnsOf(value).length > 0;
+
+/** A JSON value: a list of records as a table, a record as named values, the rest as JSON. */
+export function DataView({ value, depth = 0 }: { value: unknown; depth?: number }) {
+  if (typeof value !== 'object' || value === null) return <PlainText text={cellText(value)} />;
+  const columns = columnsOf(value);
+  if (columns.length === 0 || depth > DEEPEST) {
     const line = JSON.stringify(value);
     return <PlainText text={line.length < 80 ? line : pretty(value)} />;
   }
-  if (!isRecord(value)) return <Rows rows={records.filter(isRecord)} columns={columns} />;
+  if (!isRecord(value)) return <Rows rows={recordsOf(value).filter(isRecord)} columns={columns} />;
   return (
     <dl className="record">
       {columns.map((key) => (

@@ -5,8 +5,8 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
 import { Block } from './block.tsx';
 
-const html = (text) =>
-  renderToStaticMarkup(createElement(Block, { block: { type: 'text', text } }));
+const html = (text, markdown = true) =>
+  renderToStaticMarkup(createElement(Block, { block: { type: 'text', text }, markdown }));
 const ENTITIES = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&quot;': '"', '&#x27;': "'" };
 const visible = (markup) =>
   markup
@@ -16,15 +16,23 @@ const visible = (markup) =>
 
 test.each([
   ['2*3*4 = 24', '2*3*4 = 24'],
-  ['__init__ in C:\\*', '__init__ in C:\\*'],
   ['- 2*3*4 and 2**3**4', '2*3*4 and 2**3**4'],
   ['- (1+2)*3*4 is **36**', '(1+2)*3*4 is 36'],
   ['- see __init__.py', 'see __init__.py'],
-  ['@@ -1 +1 @@\n- old\n+ new', '@@ -1 +1 @@\n- old\n+ new'],
-  ['{"sum":12345678901234567.89}', '{"sum":12345678901234567.89}'],
-  ['{"id":9007199254740993}', '{"id":9007199254740993}'],
 ])('shows %j without changing what it says', (text, shown) => {
   expect(visible(html(text))).toBe(shown);
+});
+
+test.each([
+  '# comment\ndef f(_a_):\n    return "C:\\*"',
+  '# hosts\nall:\n  - name: *web_*\n    port: 80',
+  '@@ -1 +1 @@\n- old\n+ new',
+  '{"sum":12345678901234567.89}',
+  '{"price": 1.50}',
+  '{"a":1,"a":2}',
+  '[1,  2]',
+])('shows %j, which is not known to be Markdown, as it was sent', (text) => {
+  expect(visible(/<pre.*<\/pre>/s.exec(html(text, false))[0])).toBe(text);
 });
 
 test('keeps the numbers of a list', () => {

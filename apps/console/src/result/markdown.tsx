@@ -19,11 +19,8 @@ parser.inline.ruler.before('html_inline', 'br', (state, silent) => {
 
 const SIGNS = /^(?:#{1,6} |```|[-*] |1\. |\|.*\|\r?$)|(?:^|\s)\*\*\p{L}|\]\(https?:/mu;
 
-// Markdown would draw a diff's + and - as the same bullet.
-const isBareDiff = (text: string) => /^@@ -\d/m.test(text) && !/^```/m.test(text);
-
-/** Whether text shows signs of Markdown. Other text is shown as it is: `2*3*4` is no emphasis. */
-export const looksLikeMarkdown = (text: string): boolean => SIGNS.test(text) && !isBareDiff(text);
+/** Whether text shows signs of Markdown. So do code and YAML, so it is only a reason to offer it. */
+export const looksLikeMarkdown = (text: string): boolean => SIGNS.test(text);
 
 /** A link that opens apart from the console. Anything but a web or mail address stays text. */
 export function OutsideLink({ to, children }: { to: string; children: ReactNode }) {

@@ -1,93 +1,55 @@
-import { Ban, Play } from 'lucide-react';
-import { memo, useEffect, useRef, useState } from 'react';
-import type { Answer } from '../catalog/entries.ts';
-import type { Run } from '../catalog/workbench.ts';
-import { duration } from '../format.ts';
+import { Ban, ChevronLeft, ChevronRight, Hourglass, Play, Unplug } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import type { Page, Run } from '../catalog/workbench.ts';
+import { clock, duration } from '../format.ts';
 import { pretty } from '../json.ts';
-import { Badge } from '../ui/badge.tsx';
+import { Badge, type Tone } from '../ui/badge.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { MOST_CHARACTERS, PlainText } from '../ui/plain-text.tsx';
+import { PlainText } from '../ui/plain-text.tsx';
 import { Segments } from '../ui/segments.tsx';
-import { Block } from './block.tsx';
-import { DataView } from './data-view.tsx';
+import { AnswerView, VIEWS, type View, textOf } from './answer-view.tsx';
 
-const VIEWS = ['Preview', 'Text', 'JSON'] as const;
-type View = (typeof VIEWS)[number];
+const STATES: Record<Run['state'], [label: string, Tone]> = {
+  running: ['Running', 'busy'],
+  done: ['Done', 'good'],
+  declined: ['Declined', 'idle'],
+  cancelled: ['Cancelled', 'idle'],
+  expired: ['Expired', 'warn'],
+  lost: ['No answer', 'bad'],
+  error: ['Error', 'bad'],
+  failed: ['Error', 'bad'],
+};
 
-const MOST_PARTS = 200;
-
-function textIn({ block }: Answer['parts'][number]) {
-  const holder = block.type === 'resource' ? block.resource : block;
-  return 'text' in holder ? holder.text : undefined;
-}
-
-const textOf = ({ parts }: Answer) => parts.flatMap((part) => textIn(part) ?? []).join('\n\n');
-
-const AnswerView = memo(({ answer, view }: { answer: Answer; view: View }) => {
-  const { data, isError, raw } = answer;
-  if (view === 'JSON') return <PlainText text={pretty(raw)} />;
-  const text = textOf(answer);
-  if (view === 'Text') return <PlainText text={text} />;
-  if (answer.parts.length === 0) {
-    return data == null ? <p className="help">The result is empty.</p> : <DataView value={data} />;
-  }
-  const long = text.length > MOST_CHARACTERS;
-  const parts = answer.parts.filter((part) => !long || textIn(part) === undefined);
-  return (
-    <>
-      {long && <PlainText text={text} />}
-      {parts.slice(0, MOST_PARTS).map(({ label, block }, at) => (
-        <div key={at} className="part">
-          {label && <Badge>{label}</Badge>}
-          {isError && block.type === 'text' ? (
-            <PlainText className="failure" text={block.text} />
-          ) : (
-            <Block block={block} />
-          )}
-        </div>
-      ))}
-      {parts.length > MOST_PARTS && (
-        <p className="help">
-          The first {MOST_PARTS} of {parts.length} parts. The JSON view has them all.
-        </p>
-      )}
-    </>
-  );
-});
-
-function Outcome({ run }: { run: Run }) {
-  if (run.state === 'running') return <Badge tone="busy">Running</Badge>;
-  const ok = run.state === 'answered' && !run.answer.isError;
-  return (
-    <>
-      {run.state === 'cancelled' ? (
-        <Badge tone="idle">Cancelled</Badge>
-      ) : (
-        <Badge tone={ok ? 'good' : 'bad'}>{ok ? 'Done' : 'Error'}</Badge>
-      )}
-      <span className="help">{duration(run.ms)}</span>
-    </>
-  );
-}
+const NOTICES = {
+  none: (
+    <Empty icon={<Play />} title="No result yet">
+      It appears here just as a client gets it.
+    </Empty>
+  ),
+  cancelled: (
+    <Empty icon={<Ban />} title="You cancelled this call">
+      What it had already done stays done.
+    </Empty>
+  ),
+  expired: (
+    <Empty icon={<Hourglass />} title="The question had expired">
+      It was open for too long, or the gateway restarted. Your answer was not used: run it again.
+    </Empty>
+  ),
+  lost: (
+    <Empty icon={<Unplug />} title="The connection broke before an answer came">
+      The call may have run. If it changes anything, check that before you run it again.
+    </Empty>
+  ),
+};
 
 function Body({ run, view }: { run?: Run; view: View }) {
-  if (!run) {
-    return (
-      <Empty icon={<Play />} title="No result yet">
-        It appears here just as a client gets it.
-      </Empty>
-    );
-  }
-  if (run.state === 'answered') return <AnswerView answer={run.answer} view={view} />;
+  if (!run) return NOTICES.none;
+  if ('answer' in run)
+    return <AnswerView answer={run.answer} view={view} failed={run.state === 'error'} />;
   if (run.state === 'failed') return <PlainText className="failure" text={run.message} />;
-  if (run.state === 'cancelled') {
-    return (
-      <Empty icon={<Ban />} title="You cancelled this call">
-        What it had already done stays done.
-      </Empty>
-    );
-  }
+  if (run.state !== 'running') return NOTICES[run.state];
   const { progress, total, message } = run.progress ?? {};
   return (
     <div className="waiting">
@@ -100,10 +62,24 @@ function Body({ run, view }: { run?: Run; view: View }) {
   );
 }
 
+function Pager({ page, previous, next }: Page) {
+  return (
+    <nav className="pager" aria-label="Pages of the result">
+      <button className="button small" aria-disabled={!previous} onClick={previous}>
+        <ChevronLeft /> Previous
+      </button>
+      <span className="help">Page {page}</span>
+      <button className="button small" aria-disabled={!next} onClick={next}>
+        Next <ChevronRight />
+      </button>
+    </nav>
+  );
+}
+
 /** A call in progress, or how it ended. */
 export function ResultPanel({ run }: { run?: Run }) {
   const [view, setView] = useState<View>('Preview');
-  const answer = run?.state === 'answered' ? run.answer : undefined;
+  const answer = run && 'answer' in run ? run.answer : undefined;
   const panel = useRef<HTMLElement>(null);
   const running = run?.state === 'running';
   // On a narrow screen the result is under the form, often out of sight.
@@ -115,7 +91,12 @@ export function ResultPanel({ run }: { run?: Run }) {
       <header>
         <h2>Result</h2>
         <div className="outcome" role="status">
-          {run && <Outcome run={run} />}
+          {run && <Badge tone={STATES[run.state][1]}>{STATES[run.state][0]}</Badge>}
+          {run && !running && (
+            <span className="help">
+              {duration(run.ms)} · {clock(run.at)}
+            </span>
+          )}
         </div>
         {answer && (
           <>
@@ -124,6 +105,7 @@ export function ResultPanel({ run }: { run?: Run }) {
           </>
         )}
       </header>
+      {run && (run.page > 1 || run.next) && <Pager {...run} />}
       <div className="card-body">
         <Body run={run} view={view} />
       </div>

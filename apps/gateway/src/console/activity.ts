@@ -10,7 +10,7 @@ const STREAMS = 1000;
 const UNREAD_BYTES = 1024 * 1024;
 
 /**
- * Streams the remembered calls, then new ones in batches. Each stream reads the ring on a timer, so
+ * Streams the remembered calls, then new ones in batches. Each stream reads the history on a timer, so
  * a call costs the same however many people watch.
  */
 export function activityStreams(recent: RecentCalls, secrets: Secrets) {

@@ -8,13 +8,24 @@ export interface Session {
   /** Absent when authentication is off. */
   caller?: string;
   admin: boolean;
+  /** When this process started, in milliseconds since 1970. */
+  startedAt: number;
+  /** How long a question to the user stays open. */
+  questionSeconds: number;
 }
 
-/** Which plugin an entry belongs to, which MCP's lists do not say. */
-export type Ownership = Pick<EntryInfo, 'kind' | 'name' | 'plugin'>;
+/** What MCP's lists do not say of an entry: its plugin, and a tool's keywords and kind of text. */
+export interface Ownership extends Pick<EntryInfo, 'kind' | 'name' | 'plugin'> {
+  keywords?: string;
+  markdown?: boolean;
+}
 
 /** A finished call. It holds no arguments, no result and no resource's filled-in URI. */
 export interface RecentCall extends Pick<CallRecord, 'kind' | 'outcome' | 'ms'> {
+  /** Grows with each call. */
+  id: number;
+  /** Whether it failed or was turned away. */
+  problem: boolean;
   /** When it ended, in milliseconds since 1970. */
   at: number;
   name?: string;
@@ -32,8 +43,9 @@ export interface Part {
   entries: Record<EntryInfo['kind'], number>;
   calls: number;
   failures: number;
-  lastError?: { message: string; at?: number };
-  /** The last run of its health checks. */
+  /** Why it is down or, if it is not, its newest error. */
+  lastError?: { message: string; at?: number; fix?: string; stderr?: string };
+  /** The last run of its health checks, unless that is old or was since proved wrong. */
   checked?: { at: number; findings: Finding[] };
 }
 

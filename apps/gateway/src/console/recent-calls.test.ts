@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KEPT, RecentCalls } from './recent-calls.ts';
+import { CALLERS, KEPT, RecentCalls } from './recent-calls.ts';
 
 const ann = { id: 'ann' };
 const entry = { kind: 'tool', name: 'pay', plugin: 'bank', effect: 'write' };
@@ -18,6 +18,20 @@ test('keeps the latest calls in order, and counts them all', () => {
   );
   expect(recent.since(448).map(({ ms }) => ms)).toEqual([448, 449]);
   expect(recent.tallies.get('bank').calls).toBe(450);
+});
+
+test('keeps problems and each caller’s calls, however many other calls follow', () => {
+  const flood = Array.from({ length: 450 }, () => ({ caller: { id: 'bob' } }));
+  const recent = recorded({ outcome: 'error' }, {}, ...flood);
+  expect(recent.since(0, ann).map(({ outcome }) => outcome)).toEqual(['error', 'ok']);
+  expect(recent.since(0).filter(({ problem }) => problem)).toMatchObject([{ caller: 'ann' }]);
+});
+
+test('forgets the caller that has been idle for longest', () => {
+  const others = Array.from({ length: CALLERS }, (_, at) => ({ caller: { id: `caller ${at}` } }));
+  const recent = recorded({}, others[0], {}, ...others.slice(1));
+  expect(recent.since(0, ann)).toHaveLength(2);
+  expect(recent.since(0, others[0].caller)).toEqual([]);
 });
 
 test('counts errors and timeouts against a plugin, and a question not at all', () => {
@@ -54,7 +68,7 @@ test.each(['tool', 'resource'])(
       { caller: { id: 'bob' } },
     );
     const [hidden, missing, ...others] = recent.since(0, ann);
-    expect({ ...hidden, at: 0 }).toEqual({ ...missing, at: 0 });
+    expect({ ...hidden, at: 0, id: 0 }).toEqual({ ...missing, at: 0, id: 0 });
     expect(others).toEqual([]);
   },
 );

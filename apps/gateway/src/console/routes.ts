@@ -70,11 +70,16 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[]
       version: kernel.info.version,
       caller: isNamed(caller) ? caller.id : undefined,
       admin: isAdmin(caller),
+      startedAt: performance.timeOrigin,
+      questionSeconds: kernel.limits.questionSeconds,
     })),
     json('GET', 'owners', (caller): Ownership[] =>
-      kernel.catalog
-        .visibleTo(caller)
-        .entries.map(({ kind, name, plugin }) => ({ kind, name, plugin })),
+      kernel.catalog.visibleTo(caller).entries.map((entry) => ({
+        kind: entry.kind,
+        name: entry.name,
+        plugin: entry.plugin,
+        ...(entry.kind === 'tool' && { keywords: entry.keywords, markdown: entry.markdown }),
+      })),
     ),
     json('GET', 'setup', (caller, request): Setup => {
       // Only the browser knows by which address it came, through whatever proxy.

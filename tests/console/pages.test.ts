@@ -1,139 +1,17 @@
-import { hash } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
-import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { startWeatherServices } from '../packages/tool-weather/test/services.ts';
-import { inRepository } from '../scripts/launch.ts';
-import { findProgram } from './support/environment.ts';
-import { connectClient, fixture, serveGateway, withConfig } from './support/gateway.ts';
-import { localServer } from './support/local-server.ts';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
+import { inRepository } from '../../scripts/launch.ts';
+import { CHROMIUM, expectText, open } from '../support/browser.ts';
+import { ACCESS, LAB, bearer, serve } from '../support/console.ts';
+import { scratchFolder } from '../support/environment.ts';
+import { connectClient } from '../support/gateway.ts';
+import { localServer } from '../support/local-server.ts';
 
-const CHROMIUM = findProgram('chromium');
-const LAB = fixture('console-plugin.js');
 vi.setConfig({ testTimeout: 90_000 });
 
-const ACCESS = {
-  auth: {
-    keys: {
-      ops: { sha256: hash('sha256', 'key-of-ops'), profile: 'admin' },
-      guest: { sha256: hash('sha256', 'key-of-guest'), profile: 'reader' },
-    },
-  },
-  profiles: { admin: { admin: true }, reader: { readOnly: true } },
-};
-const bearer = (key) => ({ authorization: `Bearer ${key}` });
-
-/** Serves the lab plugin and those that `config` names, so that no other can reach the internet. */
-async function serve(config = {}) {
-  const plugins = { [LAB]: {}, ...config.plugins };
-  const flags = await withConfig({ ...config, plugins });
-  const only = Object.keys({ ...plugins, ...config.mcpServers }).join();
-  const gateway = await serveGateway([...flags, '--plugins', only]);
-  return { ...gateway, home: new URL('/', gateway.url).href, configPath: flags[1] };
-}
-
-describe('over HTTP', () => {
-  test('serves the page under a strict policy, and nothing beside its files', async () => {
-    const { home } = await serve(ACCESS);
-    const page = await fetch(home);
-    const policy = page.headers.get('content-security-policy');
-    expect(policy).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
-    expect(policy).not.toMatch(/unsafe|\*|https?:/);
-    expect(page.headers.get('cache-control')).toBe('no-cache');
-
-    const script = await fetch(new URL(/src="(.*?)"/.exec(await page.text())[1], home));
-    expect(script.headers.get('content-encoding')).toBe('gzip');
-    expect(script.headers.get('cache-control')).toContain('immutable');
-    expect(await script.text()).toContain('plugdeck-console');
-    for (const path of ['console/missing.js', 'console/..%2f..%2f..%2fcli.js', 'cli.js']) {
-      expect((await fetch(home + path)).status).toBe(404);
-    }
-    expect(await (await fetch(home, { method: 'POST' })).text()).toContain('/mcp');
-  });
-
-  test('tells each caller only what its profile allows', async () => {
-    const gateway = await serve({ ...ACCESS, http: { publicUrl: 'https://mcp.example/a/' } });
-    const ask = (path, headers, method = path === 'checks' ? 'POST' : 'GET') =>
-      fetch(`${gateway.home}console/api/${path}`, { method, headers });
-    for (const path of ['session', 'owners', 'setup', 'status', 'checks', 'activity']) {
-      expect((await ask(path)).status).toBe(401);
-    }
-    const guest = bearer('key-of-guest');
-    expect((await ask('status', guest)).status).toBe(403);
-    expect((await ask('checks', guest)).status).toBe(403);
-    expect((await ask('checks', bearer('key-of-ops'), 'GET')).status).toBe(405);
-    expect(gateway.log()).not.toContain('The check ran');
-
-    const names = (await (await ask('owners', guest)).json()).map(({ name }) => name);
-    expect(names).toContain('mirror');
-    expect(names).not.toContain('book_table');
-    expect((await (await ask('setup', guest)).json()).url).toBe('https://mcp.example/a/mcp');
-
-    const streams = await Promise.all(Array.from({ length: 21 }, () => ask('activity', guest)));
-    expect(streams.filter(({ status }) => status === 429)).toHaveLength(1);
-    await Promise.all(streams.map(({ body }) => body.cancel()));
-  });
-
-  test('says that it is guarded once a key is added', async () => {
-    const { home, configPath } = await serve();
-    const guarded = async () => (await fetch(`${home}console/api/guarded`)).json();
-    expect(await guarded()).toBe(false);
-    await writeFile(configPath, JSON.stringify(ACCESS));
-    await expect.poll(guarded).toBe(true);
-  });
-
-  test('is off with "console": false', async () => {
-    const { home } = await serve({ console: false });
-    expect((await fetch(home)).status).toBe(404);
-    expect((await fetch(`${home}console/api/status`)).status).toBe(404);
-  });
-});
-
-describe.skipIf(!CHROMIUM)('in Chromium', () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({
-      executablePath: CHROMIUM,
-      args: [
-        '--disable-gpu',
-        '--disable-quic',
-        '--no-first-run',
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--disable-sync',
-      ],
-    });
-  });
-  afterAll(() => browser?.close());
-
-  /** Opens the console. `problems` collects console errors and requests to any other origin. */
-  async function open({ home }, route, options = {}) {
-    const page = await browser.newPage({ reducedMotion: 'reduce', ...options });
-    onTestFinished(() => page.close());
-    const problems = [];
-    page.on('console', (line) => /error|warning/.test(line.type()) && problems.push(line.text()));
-    page.on('pageerror', (error) => problems.push(error.message));
-    page.on('request', (sent) => {
-      if (!sent.url().startsWith(home) && !sent.url().startsWith('data:'))
-        problems.push(sent.url());
-    });
-    const go = (to) => page.goto(`${home}#/${to}`);
-    await go(route);
-    const result = page.getByRole('region', { name: 'Result' });
-    const field = (name) => page.getByLabel(name, { exact: true });
-    const press = (name) => page.getByRole('button', { name, exact: true }).click();
-    async function run(tool, texts = {}) {
-      await go(`tools/${tool}`);
-      await page.locator('nav [aria-current=true]', { hasText: tool }).waitFor();
-      for (const [name, text] of Object.entries(texts)) await field(name).fill(text);
-      await press('Run');
-    }
-    return { page, problems, result, go, field, press, run };
-  }
-
-  const expectText = (locator, text) =>
-    expect.poll(async () => (await locator.allInnerTexts()).join('\n')).toMatch(text);
-
+describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
   test('runs a query by keyboard alone, and draws a chart', async () => {
     const services = await startWeatherServices();
     onTestFinished(services.close);
@@ -151,7 +29,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       page.getByRole('navigation', { name: 'tools' }).getByRole('link'),
       /^query_database$/,
     );
-    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await expectText(page.locator(':focus'), 'Query a database');
     await page.keyboard.press('Tab');
@@ -179,9 +57,14 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await run('import_orders');
     await expectText(result, /Reading orders\s+3 of 10/);
     await go('activity');
-    await expectText(page.getByRole('main'), 'No calls yet');
+    await expectText(page.getByRole('main'), 'No recent calls');
     await go('tools/import_orders');
+    await expectText(page.getByRole('link', { name: 'import_orders' }), 'Running');
+    expect(await page.title()).toBe('import_orders · Tools · Plugdeck');
+    const leaving = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
+    expect(await page.evaluate(leaving)).toBe(false);
     await press('Cancel');
+    await expectText(page.locator(':focus'), 'Run');
     await expectText(result.getByRole('status'), 'Cancelled');
     await expect.poll(() => gateway.log()).toContain('The import was stopped');
 
@@ -228,6 +111,11 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await page.getByRole('radiogroup', { name: 'Edit as' }).getByLabel('JSON').check();
     await run('mirror', { arguments: '{"note": ""}' });
     await expectText(result, '{"note":""}');
+    await field('arguments').fill('{"note": "kept", "count": 1.5}');
+    await field('Form').check();
+    expect(await field('note').inputValue()).toBe('kept');
+    await press('Run');
+    await expectText(result, 'No result yet');
 
     await run('grow');
     await page.getByRole('link', { name: 'sprout' }).waitFor();
@@ -235,8 +123,17 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     await go('resources');
     await field('topic').fill('pl');
     await press('plums');
+    expect(await page.locator(':focus').inputValue()).toBe('plums');
     await press('Read');
     await expectText(result, 'All about plums.');
+
+    await go(`resources/${encodeURIComponent('shelf://{row}/{place}')}`);
+    const places = page.getByRole('group', { name: 'Suggestions for place' });
+    await field('place').focus();
+    await field('row').fill('b');
+    await expectText(places, /b7\s+4 more/);
+    await press('4 more');
+    await expectText(places, 'b11');
 
     await go('prompts/code_review');
     await field('code').fill('let a = 1;');
@@ -245,15 +142,83 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     expect(problems).toEqual([]);
   });
 
+  test('shows text as it was sent, and opens what a result links to', async () => {
+    const { result, press, run } = await open(await serve(), 'tools');
+    const python = '# comment\ndef f(_a_):\n    return "C:\\*"';
+    const yaml = '# 北京\nall:\n  - *web_*';
+    const blob = Buffer.from(yaml).toString('base64');
+    const content = [
+      { type: 'text', text: python },
+      { type: 'resource', resource: { uri: 'x:a', mimeType: 'application/yaml', blob } },
+      { type: 'resource_link', name: 'Figs', uri: 'note://figs' },
+    ];
+    await run('parrot', { content: JSON.stringify(content) });
+    await expect.poll(() => result.locator('pre').allTextContents()).toEqual([python, yaml]);
+    await press('Open Figs');
+    await expectText(result, 'All about figs.');
+  });
+
+  test('commits only on a deliberate Accept, and never shows old rows as new', async () => {
+    const path = join(await scratchFolder(), 'shop.db');
+    using database = new DatabaseSync(path);
+    database.exec('create table stock (n); insert into stock values (1), (1), (1)');
+    const total = () => database.prepare('select sum(n) as n from stock').get().n;
+    const sources = { shop: { url: `sqlite:${path}`, write: true } };
+    const gateway = await serve({ plugins: { db: { sources } } });
+    const { page, result, go, field, press, fill, run } = await open(gateway, 'tools');
+    const outcome = result.getByRole('status');
+
+    await run('query_database', { query: 'select n from stock', limit: '2' });
+    await press('Next');
+    await expectText(result, /Page 2.*Rows 3-3 of 3/s);
+    await press('Previous');
+    await expectText(result, /Page 1.*Rows 1-2 of 3/s);
+    await press('Next');
+    expect(await field('cursor').count()).toBe(0);
+
+    await fill('execute_sql', { query: `update stock set n = n + 1${'\n-- why'.repeat(80)}` });
+    await page.keyboard.press('Control+Enter');
+    await page.locator('dialog [aria-disabled=false]', { hasText: 'Accept' }).waitFor();
+    for (const keys of ['Control+Enter', 'Enter', 'Space']) await page.keyboard.press(keys);
+    await press('Decline');
+    await expectText(outcome, 'Declined');
+    expect(total()).toBe(3);
+
+    // The key is still down when the question closes, and repeats.
+    await page.keyboard.down('Control');
+    await page.keyboard.down('Enter');
+    expect(await page.locator('.question').evaluate((text) => text.scrollTop)).toBe(0);
+    await press('Accept');
+    await expectText(outcome, 'Done');
+    await page.keyboard.down('Enter');
+    await page.keyboard.up('Enter');
+    await page.keyboard.up('Control');
+    expect(await outcome.innerText()).toMatch('Done');
+    expect(total()).toBe(6);
+
+    await run('query_database');
+    await expectText(result, 'Page 1');
+    await expectText(result.getByRole('cell'), /^2\n2$/);
+
+    // The answer is lost, and the browser sends the request again, as it does on a reused socket.
+    await go('tools/execute_sql');
+    await press('Run');
+    await page.getByRole('dialog').waitFor();
+    const sendTwice = async (route) => {
+      await (await route.fetch()).body();
+      await route.continue();
+    };
+    await page.route('**/mcp', sendTwice, { times: 1 });
+    await press('Accept');
+    await expectText(result, /No answer.*may have run/s);
+    expect(total()).toBe(9);
+  });
+
   test('signs in, keeps to the profile, and signs out when the key is revoked', async () => {
     const gateway = await serve(ACCESS);
     const other = await connectClient(gateway.url, { headers: bearer('key-of-ops') });
     await other.callTool({ name: 'fail', arguments: { reason: 'a private matter' } });
-    const { page, problems, go, field, press, run, result } = await open(gateway, '');
-    async function signIn(key) {
-      await field('API key or access token').fill(key);
-      await press('Sign in');
-    }
+    const { page, problems, go, field, press, run, result, signIn } = await open(gateway, '');
 
     await signIn(' key-of-guest ');
     await expectText(page.getByRole('navigation', { name: 'Pages' }), /^Tools/);
@@ -289,7 +254,7 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     });
     expect(problems).toEqual([]);
 
-    await writeFile(gateway.configPath, JSON.stringify({ auth: { keys: {} } }));
+    await gateway.configure({ auth: { keys: {} } });
     await expectText(page.getByRole('alert'), 'no longer lets you in');
     await signIn('key-of-ops');
     await expectText(page.getByRole('alert'), 'is wrong');
@@ -313,9 +278,10 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
       { type: 'resource_link', name: attack, uri: 'javascript:window.pwned=1' },
     ];
     const gateway = await serve({ plugins: { [LAB]: { hostile } } });
-    const { page, problems, result, run } = await open(gateway, 'tools');
+    const { page, problems, result, press, run } = await open(gateway, 'tools');
 
     await run('parrot', { content: JSON.stringify(content) });
+    await press('Format as Markdown');
     await expectText(result, 'Image not loaded: pixel');
     expect(await result.getByRole('cell').allInnerTexts()).toEqual([attack, attack]);
     await expect.poll(() => result.locator('img').evaluate((one) => one.naturalWidth)).toBe(9);
@@ -347,18 +313,17 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
     };
     const gateway = await serve({ mcpServers });
     const screen = { viewport: { width: 360, height: 700 }, colorScheme: 'dark' };
-    const { page, problems, go, press } = await open(gateway, '', screen);
-    const row = (name) => page.getByRole('listitem', { name });
-    await expectText(row('clock'), /3 tools.*Connected/s);
-    await expectText(row('broken'), /No tools, resources or prompts.*Last error.*7/s);
+    const { page, problems, go, press, part } = await open(gateway, '', screen);
+    await expectText(part('clock'), /\d tools.*Connected/s);
+    await expectText(part('broken'), /No tools, resources or prompts.*Last error.*7/s);
     expect(gateway.log()).not.toContain('The check ran');
     await press('Run health checks');
-    await expectText(row('lab'), /Check failed\s+The oven is cold.\s+Light it./);
+    await expectText(part('lab'), /Check failed\s+The oven is cold.\s+Light it./);
 
     const views = {
       overview: 'Uptime',
       'tools/mirror': 'urgent',
-      activity: 'No calls',
+      activity: 'No recent calls',
       connect: 'Add to',
     };
     for (const [route, text] of Object.entries(views)) {
@@ -378,6 +343,6 @@ describe.skipIf(!CHROMIUM)('in Chromium', () => {
 
     await expectText(page.getByRole('main'), 'Add to');
     await gateway.stop();
-    await expectText(page.getByRole('banner'), 'Offline');
+    await expectText(page.getByRole('alert'), 'Offline');
   });
 });

@@ -1,0 +1,22 @@
+import {
+  INTERNAL_ERROR,
+  StreamableHTTPClientTransport,
+  isJSONRPCRequest,
+} from '@modelcontextprotocol/client';
+
+/** The `data.reason` of the error that stands in for an answer that never came. */
+export const NO_ANSWER = 'no_answer';
+
+type Send = StreamableHTTPClientTransport['send'];
+
+/** Fails a request whose stream ends without an answer. The SDK would wait for its timeout. */
+export class Transport extends StreamableHTTPClientTransport {
+  override send(...[message, options]: Parameters<Send>): ReturnType<Send> {
+    if (!isJSONRPCRequest(message)) return super.send(message, options);
+    const data = { reason: NO_ANSWER };
+    const error = { code: INTERNAL_ERROR, message: 'The connection to the gateway broke.', data };
+    // The client ignores this for a request that it already has the answer to.
+    const onRequestStreamEnd = () => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error });
+    return super.send(message, { onRequestStreamEnd, ...options });
+  }
+}
