@@ -1,6 +1,5 @@
 import { KeyRound, LogOut } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
-import { listPrompts, listResources, listTools } from './catalog/entries.ts';
 import { Workbenches } from './catalog/workbench.ts';
 import { QuestionDialog } from './form/question-dialog.tsx';
 import { questions } from './form/questions.ts';
@@ -20,18 +19,9 @@ import { ThemeButton } from './ui/theme-button.tsx';
 function pagesOf(connection: Connection, benches: Workbenches, admin: boolean) {
   return Object.entries({
     ...(admin && { Overview: <OverviewPage connection={connection} /> }),
-    Tools: <CatalogPage connection={connection} benches={benches} page="tools" list={listTools} />,
-    Resources: (
-      <CatalogPage
-        connection={connection}
-        benches={benches}
-        page="resources"
-        list={listResources}
-      />
-    ),
-    Prompts: (
-      <CatalogPage connection={connection} benches={benches} page="prompts" list={listPrompts} />
-    ),
+    Tools: <CatalogPage connection={connection} benches={benches} page="tools" />,
+    Resources: <CatalogPage connection={connection} benches={benches} page="resources" />,
+    Prompts: <CatalogPage connection={connection} benches={benches} page="prompts" />,
     Activity: <ActivityPage key={String(admin)} connection={connection} />,
     Connect: <ConnectPage connection={connection} />,
   }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));

@@ -31,7 +31,7 @@ export interface Entry {
   /** More words that a search finds it by. */
   keywords?: string;
   effect?: 'read' | 'write' | 'destroy';
-  schema: object;
+  schema: { properties?: object };
   /** What to name when asking for an argument's suggestions. */
   ref?: CompleteRequestParams['ref'];
   run(client: Client, args: Record<string, unknown>, options: RequestOptions): Promise<Answer>;

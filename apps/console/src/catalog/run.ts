@@ -20,12 +20,12 @@ const reasonOf = (error: unknown) =>
   error instanceof ProtocolError && isRecord(error.data) ? error.data.reason : undefined;
 
 function endingOf(error: unknown): Ending {
-  const status = error instanceof SdkHttpError ? error.status : 0;
-  if (status >= 400 && status < 500 && error instanceof SdkHttpError) {
-    return { state: 'failed', message: reasonIn(error.data.text, status) };
+  if (error instanceof SdkHttpError && error.status < 500) {
+    return { state: 'failed', message: reasonIn(error.data.text, error.status) };
   }
   // A failed fetch is a TypeError, and a proxy answers 5xx whether or not its request got through.
-  const lost = error instanceof TypeError || status >= 500 || reasonOf(error) === NO_ANSWER;
+  const lost =
+    error instanceof TypeError || error instanceof SdkHttpError || reasonOf(error) === NO_ANSWER;
   return lost ? { state: 'lost' } : { state: 'failed', message: messageOf(error) };
 }
 

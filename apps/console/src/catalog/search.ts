@@ -1,4 +1,3 @@
-import { fieldsOf } from '../form/fields.ts';
 import type { Entry } from './entries.ts';
 
 // Where a word may stand, from the most telling place to the least.
@@ -6,8 +5,12 @@ const PLACES: ((entry: Entry) => (string | undefined)[])[] = [
   ({ name }) => [name],
   ({ name, title, keywords }) => [name, title, keywords],
   ({ name, title, keywords, description, plugin, schema }) => [
-    [name, title, keywords, description, plugin].join(' '),
-    ...fieldsOf(schema).map((field) => field.name),
+    name,
+    title,
+    keywords,
+    description,
+    plugin,
+    ...Object.keys(schema.properties ?? {}),
   ],
 ];
 

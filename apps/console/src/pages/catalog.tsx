@@ -1,11 +1,17 @@
 import { ArrowLeft, SearchX } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { ArgumentsPanel } from '../catalog/arguments-panel.tsx';
-import { type Entry, resourceAt } from '../catalog/entries.ts';
+import {
+  type Entry,
+  listPrompts,
+  listResources,
+  listTools,
+  resourceAt,
+} from '../catalog/entries.ts';
 import { EntryList } from '../catalog/entry-list.tsx';
 import type { Workbenches } from '../catalog/workbench.ts';
 import type { Connection } from '../gateway/connection.ts';
-import { useLoaded } from '../gateway/use-loaded.ts';
+import { loader } from '../gateway/loader.ts';
 import { OpenResource } from '../result/block.tsx';
 import { ResultPanel } from '../result/result-panel.tsx';
 import { href, route } from '../route.ts';
@@ -13,6 +19,12 @@ import { useStore } from '../store.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { Empty } from '../ui/empty.tsx';
+
+const LISTS = {
+  tools: loader(listTools),
+  resources: loader(listResources),
+  prompts: loader(listPrompts),
+};
 
 const EFFECTS = {
   read: <Badge tone="good">Read-only</Badge>,
@@ -55,14 +67,14 @@ function Detail({
 interface Props {
   connection: Connection;
   benches: Workbenches;
-  page: string;
-  list: (connection: Connection) => Promise<Entry[]>;
+  page: keyof typeof LISTS;
 }
 
 /** Tools, resources or prompts: the list, and the one that is open. */
-export function CatalogPage({ connection, benches, page, list }: Props) {
+export function CatalogPage({ connection, benches, page }: Props) {
   const { item } = useStore(route);
-  const { value: entries, error } = useLoaded(connection, list);
+  const useEntries = LISTS[page];
+  const { value: entries, error } = useEntries(connection);
   const running = useStore(benches.running);
   const listed = item ? entries?.find(({ name }) => name === item) : entries?.[0];
   // A result may link to a resource that no list holds.

@@ -1,15 +1,15 @@
 import { useState } from 'react';
 import type { Connection } from '../gateway/connection.ts';
-import { useLoaded } from '../gateway/use-loaded.ts';
+import { loader } from '../gateway/loader.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Page } from '../ui/page.tsx';
 import { Segments } from '../ui/segments.tsx';
 
-const load = ({ api }: Connection) => api.setup();
+const useSetup = loader(({ api }) => api.setup());
 
 /** The gateway's address, and what to paste into each client. */
 export function ConnectPage({ connection }: { connection: Connection }) {
-  const { value: setup, error } = useLoaded(connection, load);
+  const { value: setup, error } = useSetup(connection);
   const [picked, setPicked] = useState<string>();
   const snippet = setup?.snippets.find(({ title }) => title === picked) ?? setup?.snippets[0];
   return (

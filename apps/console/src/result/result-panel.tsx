@@ -29,7 +29,7 @@ const NOTICES = {
   ),
   cancelled: (
     <Empty icon={<Ban />} title="You cancelled this call">
-      What it had already done stays done.
+      It may have done some or all of its work, and that stays done.
     </Empty>
   ),
   expired: (
@@ -82,9 +82,13 @@ export function ResultPanel({ run }: { run?: Run }) {
   const answer = run && 'answer' in run ? run.answer : undefined;
   const panel = useRef<HTMLElement>(null);
   const running = run?.state === 'running';
-  // On a narrow screen the result is under the form, often out of sight.
+  // On a narrow screen the result is under the form, often out of sight. It comes into view when a
+  // call starts, and again when it ends, since closing a question scrolls back to the form.
   useEffect(() => {
-    if (running) panel.current?.scrollIntoView({ block: 'nearest' });
+    if (!running) return undefined;
+    const reveal = () => panel.current?.scrollIntoView({ block: 'nearest' });
+    reveal();
+    return reveal;
   }, [running]);
   return (
     <section ref={panel} className="card result" aria-label="Result">
