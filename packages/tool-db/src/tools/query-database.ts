@@ -11,6 +11,8 @@ export function addQueryDatabase(deck: Deck, sources: readonly Source[], pages: 
     name: 'query_database',
     title: 'Query a database',
     description: `Run one read-only SQL statement (SELECT, EXPLAIN and the like) and get exact values, a page at a time. Use describe_database first to learn the schema. Sources: ${argument.labels(sources)}.`,
+    keywords: 'select rows read',
+    markdown: true,
     effect: 'read',
     timeoutMs: deadlineMs(sources),
     parameters: z.object({

@@ -12,6 +12,7 @@ export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
     description:
       'Get the weather right now in many places, as one table. An unknown place does not fail the rest.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({
       // A blank name is one unknown city, not a reason to refuse the rest.
       cities: z

@@ -11,6 +11,7 @@ export function addCompareWeather(deck: Deck, open: OpenWeather) {
     title: 'Compare weather',
     description: 'Compare the weather right now in two places, as a table.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({ city1: city, city2: place.describe('The other place'), unit }),
     async execute({ city1, city2, unit }, call) {
       const weather = await open();

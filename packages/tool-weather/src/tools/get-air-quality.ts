@@ -12,6 +12,7 @@ export function addGetAirQuality(deck: Deck, open: OpenWeather) {
     description:
       'Get the air quality right now: US and European AQI, pollutants, and pollen in Europe.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({ city }),
     async execute({ city }, call) {
       const weather = await open();

@@ -12,6 +12,7 @@ export function addGetCurrentWeather(deck: Deck, open: OpenWeather) {
     description:
       'Get the weather right now in one place: condition, temperature, wind and humidity.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({ city, unit }),
     async execute({ city, unit }, call) {
       const weather = await open();

@@ -12,6 +12,7 @@ export function addGetWeatherForecast(deck: Deck, open: OpenWeather) {
     description:
       'Get the forecast for today and coming days: highs, lows, precipitation, wind, UV, sunrise and sunset.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({
       city,
       days,

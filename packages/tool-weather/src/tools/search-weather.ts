@@ -13,6 +13,7 @@ export function addSearchWeather(deck: Deck, open: OpenWeather) {
     description:
       'Look up past weather, from 1940 to yesterday, with totals and extremes. Long ranges come by month or year.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({
       city,
       start_date: z.string().max(40).describe('YYYY-MM-DD'),

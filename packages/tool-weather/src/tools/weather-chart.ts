@@ -13,6 +13,7 @@ export function addWeatherChart(deck: Deck, open: OpenWeather) {
     title: 'Weather chart',
     description: 'Draw the hourly forecast as a PNG line chart, with daily lows and highs as text.',
     effect: 'read',
+    markdown: true,
     parameters: z.object({
       city,
       chart_type: z
