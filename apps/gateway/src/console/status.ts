@@ -37,13 +37,12 @@ export class Health {
       Object.assign(named(name), { state: 'down', lastError } satisfies Partial<Part>);
     }
     for (const plugin of kernel.plugins) named(plugin.name);
-    for (const { name, state, transport, lastError: message } of upstreams.status()) {
-      const lastError = message ? { message, at: 0 } : undefined;
+    for (const { name, state, transport, lastError } of upstreams.status()) {
       if (state === 'disabled' && parts.has(name)) continue;
       const part = named(name);
       Object.assign(part, { kind: 'upstream', state, transport } satisfies Partial<Part>);
-      if (lastError && (state === 'down' || lastError.at >= (part.lastError?.at ?? 0)))
-        part.lastError = lastError;
+      if (lastError && (state === 'down' || !part.lastError))
+        part.lastError = { message: lastError };
     }
     for (const plugin of kernel.plugins) {
       const part = named(plugin.name);
