@@ -1,5 +1,5 @@
 import type { CallRecord, Caller } from '@plugdeck/core';
-import { isMember } from '../access/callers.ts';
+import { identityOf } from '../access/callers.ts';
 import type { RecentCall } from './api.ts';
 
 /** How many calls a history holds, and how many problems beside them. */
@@ -40,8 +40,10 @@ class History {
 }
 
 // A revoked key's name may be given to a new key, so a key is known by its hash.
-const ownerOf = (caller: Caller) =>
-  isMember(caller) && typeof caller.credential === 'string' ? caller.credential : caller.id;
+function ownerOf(caller: Caller) {
+  const credential = identityOf(caller)?.credential;
+  return typeof credential === 'string' ? credential : caller.id;
+}
 
 /** The latest calls of everyone and of each caller, and a tally for each plugin. */
 export class RecentCalls {
