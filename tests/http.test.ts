@@ -132,8 +132,8 @@ describe('with default settings', () => {
     expect((await call('us')).status).toBe(400);
   });
 
-  it('has no /sse without --sse', async () => {
-    expect((await fetch(new URL('/sse', gateway.url))).status).toBe(404);
+  it.each(['/sse', '//', '//mcp', '/%', '/console//'])('has nothing at %s', async (path) => {
+    expect((await fetch(new URL(gateway.url).origin + path)).status).toBe(404);
   });
 
   it('names a port that is in use', async () => {

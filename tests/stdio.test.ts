@@ -68,12 +68,12 @@ it('answers each bad line, and carries on', async () => {
   );
   const errors = answers.filter((one) => one.error).map(({ id, error }) => [id, error.message]);
   expect(errors).toEqual([
-    [null, expect.stringMatching(/^Parse error(?!.*hunter2)/)],
+    [undefined, expect.stringMatching(/^Parse error(?!.*hunter2)/)],
     [1, expect.stringContaining('Invalid request')],
     [2, expect.stringContaining('limits.messageBytes')],
     [3, expect.stringContaining('limits.messageBytes')],
     [4, expect.stringContaining('limits.nesting')],
-    [null, expect.stringContaining('a batch holds')],
+    [undefined, expect.stringContaining('a batch holds')],
   ]);
   expect(answers.filter((one) => !one.error)).toMatchObject([{ id: 0 }, [{ id: 5 }, { id: 6 }]]);
 });

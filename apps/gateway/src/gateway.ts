@@ -61,8 +61,8 @@ export async function openGateway(
     folder: file.folder,
     secrets,
     log: { level: logLevel ?? config.log.level },
+    traced: wantsTraces(process.env),
   });
-  kernel.traced = wantsTraces(kernel.env);
   const failures = new Map<string, string>();
   const plugins: Gateway['plugins'] = new Map();
   const setContext = await loadContext(kernel);

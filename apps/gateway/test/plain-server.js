@@ -5,9 +5,9 @@ import { createInterface } from 'node:readline';
 
 const { env, pid } = process;
 const send = (message) =>
-  process.stdout.write(
-    `${JSON.stringify({ jsonrpc: '2.0', ...message }).replace('"WIDE"', '9007199254740993')}\n`,
-  );
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+const keepDigits = (_, value, { source }) =>
+  typeof value === 'number' && String(value) !== source ? JSON.rawJSON(source) : value;
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] });
 const note = (event) => env.JOURNAL && appendFileSync(env.JOURNAL, `${event}\n`);
 const never = new Promise(() => {});
@@ -44,7 +44,6 @@ const tools = {
     return text('heard');
   },
   big: ({ size }) => text('x'.repeat(size)),
-  wide: () => ({ content: [], structuredContent: { id: 'WIDE' } }),
   raw: ({ result }) => result,
   fail: () => Promise.reject({ code: -32050, message: `bad key ${env.API_KEY}`, data: { n: 1 } }),
   confirm: async ({ who, fields }) => told(await form(who, fields)),
@@ -117,7 +116,7 @@ const unknown = {
 note(`start ${Date.now()}`);
 if (env.DIE) tools.crash();
 createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params = {}, ...answer } = JSON.parse(line);
+  const { id, method, params = {}, ...answer } = JSON.parse(line, keepDigits);
   if (!method) return answers.get(id)(answer);
   if (id === undefined) return note(method);
   Promise.resolve((methods[method] ?? unknown)(params)).then(

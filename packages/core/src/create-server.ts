@@ -12,7 +12,7 @@ export interface ServerOptions extends Pick<
 }
 
 /** With `http: true` or `sse: true`, Streamable HTTP; otherwise stdio. */
-export interface StartOptions extends Omit<HttpOptions, 'routes' | 'direct'> {
+export interface StartOptions extends Omit<HttpOptions, 'routes'> {
   http?: boolean;
 }
 

@@ -1,7 +1,7 @@
 // What a program that hosts plugins, such as the gateway, builds on. Plugins do not import it.
-export { Unanswered } from './call/ask.ts';
+export { Unanswered, requireCapability } from './call/ask.ts';
 export { listMembers } from './call/discovery.ts';
-export type { Exchange } from './call/exchange.ts';
+export type { RequestContext } from './call/request-context.ts';
 export { type Request, invoke } from './call/pipeline.ts';
 export type { ToolEntry } from './catalog/entry.ts';
 export { assertJson } from './catalog/json-value.ts';
@@ -42,11 +42,16 @@ export { agentOptions, boundedBody, takeBasicCredentials } from './outbound/http
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
 export { bearerOf, isLoopback } from './transport/http/guard.ts';
-export { HttpError, openEventStream, sendEvent, sendJson } from './transport/http/respond.ts';
+export {
+  HttpError,
+  notFound,
+  openEventStream,
+  sendEvent,
+  sendJson,
+} from './transport/http/respond.ts';
 export type { HttpServing } from './transport/http/server.ts';
 export type { Arrival, HttpOptions, Replicas, Route } from './transport/http/settings.ts';
 export { noSession } from './transport/http/sessions.ts';
-export { wireJson } from './transport/big-integers.ts';
 export { parseRelayed } from './transport/message.ts';
-export { LineSplitter } from './transport/lines.ts';
+export { LineSplitter, type Outline, outlineOf } from './transport/lines.ts';
 export { isRecord, toJsonSchema } from './validation/json-schema.ts';

@@ -1,3 +1,4 @@
+import type { Caller } from '@plugdeck/core';
 import type { Kernel } from '@plugdeck/core/host';
 import { keyOf } from './linked-resources.ts';
 import { namesFor } from './names.ts';
@@ -25,22 +26,12 @@ function sectionOf({ instructions, entries }: Registrations, all: Catalog, view:
   return `From the server "${name}", about that server alone.${naming}\n\n${text}`;
 }
 
-/** The servers' instructions as one text for each caller, until any of them changes. */
+/** The servers' instructions, as one text for a caller. */
 export function instructionsOf(
-  kernel: Kernel,
-  servers: Registrations[],
-): Kernel['instructionsFor'] {
-  // The SDK asks each time that it builds a server, which is for every request in 2026-07-28.
-  const texts = new WeakMap<Catalog, string>();
-  return (caller) => {
-    const { catalog } = kernel;
-    const view = catalog.visibleTo(caller);
-    const text =
-      texts.get(view) ??
-      servers
-        .flatMap((registrations) => sectionOf(registrations, catalog, view))
-        .join('\n\n---\n\n');
-    texts.set(view, text);
-    return text || undefined;
-  };
+  { catalog }: Kernel,
+  servers: Iterable<Registrations>,
+  caller: Caller,
+) {
+  const view = catalog.visibleTo(caller);
+  return [...servers].flatMap((server) => sectionOf(server, catalog, view)).join('\n\n---\n\n');
 }

@@ -1,5 +1,6 @@
 import type { InputRequest } from '@modelcontextprotocol/server';
-import { type Call, type QuestionKind, ToolError, messageOf } from '@plugdeck/core';
+import { type Call, ToolError, messageOf } from '@plugdeck/core';
+import { requireCapability } from '@plugdeck/core/host';
 import type { Connection, Waiter } from './connection.ts';
 import type { Fields } from './transport/transport.ts';
 
@@ -10,13 +11,6 @@ export interface CallTracker {
   /** Keeps a call whose caller has gone off to answer, and returns the key to come back with. */
   park(pending: PendingCall): number;
   cancelled(pending: PendingCall): void;
-}
-
-function kindOf(request: InputRequest): QuestionKind {
-  if (request.method === 'sampling/createMessage')
-    return request.params.tools ? 'sampling.tools' : 'sampling';
-  if (request.method === 'roots/list') return 'roots';
-  return request.params.mode === 'url' ? 'elicitation.url' : 'elicitation';
 }
 
 /**
@@ -93,11 +87,7 @@ export class PendingCall implements Waiter {
     if (outcome) return outcome instanceof Error ? waiter.reject(outcome) : waiter.resolve(outcome);
     const questions = [...(this.#questions ?? [])];
     try {
-      const lacking = questions
-        .map(([, request]) => kindOf(request))
-        .find((kind) => !call.can(kind));
-      if (lacking)
-        throw new Error(`This needs a client that offers ${lacking}, and this one does not.`);
+      for (const [, request] of questions) requireCapability(call, request);
       const requests = Object.fromEntries(
         questions.map(([id, request]) => [`question_${id}`, request]),
       );

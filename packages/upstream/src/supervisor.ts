@@ -52,6 +52,13 @@ export class Supervisor {
     this.#lockPath = lockPath(file.folder);
     watchFile(this.#lockPath, { interval: 500, persistent: false }, this.#relock);
     this.#lock = readLock(this.#lockPath);
+    kernel.instructions.add((caller) =>
+      instructionsOf(
+        kernel,
+        this.servers.values().map(({ registrations }) => registrations),
+        caller,
+      ),
+    );
   }
 
   /** Starts, restarts and stops servers until they are as `wanted` says. It waits for none of them. */
@@ -83,8 +90,6 @@ export class Supervisor {
     for (const [name, { registrations }] of this.servers)
       registrations.plan(table, approvalOf(this.#lock, name));
     for (const { registrations } of this.servers.values()) registrations.fill();
-    const servers = [...this.servers.values()].map(({ registrations }) => registrations);
-    this.kernel.instructionsFor = instructionsOf(this.kernel, servers);
   }
 
   readonly #relock = () => {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Caller } from '@plugdeck/core';
-import { HttpError, type Route, sendJson } from '@plugdeck/core/host';
+import { HttpError, type Route, notFound, sendJson } from '@plugdeck/core/host';
 import type { Policy } from './policy.ts';
 
 const METADATA = '/.well-known/oauth-protected-resource';
@@ -46,10 +46,9 @@ export class Challenges {
 
   readonly route: Route = {
     open: true,
-    matches: (path) =>
-      this.policy().oauth !== undefined &&
-      (path === METADATA || (path.startsWith(`${METADATA}/`) && path.endsWith('/mcp'))),
+    path: `${METADATA}/*`,
     handle: (request, response) => {
+      if (!this.policy().oauth) throw notFound();
       const scopes = this.#scopes();
       sendJson(response, 200, {
         resource: this.#resource(request).href,

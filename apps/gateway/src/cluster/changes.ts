@@ -1,3 +1,4 @@
+import type { EntryInfo } from '@plugdeck/core';
 import { ANONYMOUS, type Kernel } from '@plugdeck/core/host';
 import type { Message } from './messages.ts';
 
@@ -9,10 +10,12 @@ export function shareChanges(
   publish: (change: Change) => void,
   subscriptionsChanged: () => void,
 ) {
-  audiences.relay = {
+  const relay = {
     subscriptionsChanged,
-    entriesChanged: (entries) => entries.length > 0 && publish({ entries: [...entries] }),
+    entriesChanged: (entries: readonly EntryInfo[]) =>
+      entries.length > 0 && publish({ entries: [...entries] }),
   };
+  audiences.relays.add(relay);
   // A plugin reports only what is watched, so this replica watches for the others' clients too.
   const others = audiences.join(
     ANONYMOUS,
@@ -27,7 +30,7 @@ export function shareChanges(
       if (updated !== undefined) audiences.resourceChanged(updated, true);
     },
     watchForOthers(uris: Set<string>) {
-      if (!audiences.relay) return;
+      if (!audiences.relays.has(relay)) return;
       for (const uri of watched) if (!uris.has(uri)) others.unsubscribe(uri);
       watched = uris;
       for (const uri of uris) {
@@ -39,7 +42,7 @@ export function shareChanges(
       }
     },
     close() {
-      audiences.relay = undefined;
+      audiences.relays.delete(relay);
       others.close();
     },
   };

@@ -14,9 +14,9 @@ function section(title: string, rows: [head: string, description?: string][]) {
 
 /** Prints what a client would be offered. */
 export function listCommand(flags: RequestFlags, secrets: Secrets): Promise<void> {
-  return atTerminal(flags, secrets, async (kernel, exchange) => {
-    const { tools, prompts, resourceTemplates, ...listing } = kernel.listing(exchange.caller);
-    const resources = [...listing.resources, ...(await listMembers(kernel, exchange))];
+  return atTerminal(flags, secrets, async (kernel, context) => {
+    const { tools, prompts, resourceTemplates, ...listing } = kernel.listing(context.caller);
+    const resources = [...listing.resources, ...(await listMembers(kernel, context))];
     if (flags.json)
       return print(JSON.stringify({ tools, resources, resourceTemplates, prompts }, null, 2));
 

@@ -2,7 +2,6 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Content, Result } from '@plugdeck/core';
-import { wireJson } from '@plugdeck/core/host';
 
 type Part = { text: string } | { blob: string; mimeType?: string };
 
@@ -34,5 +33,5 @@ export function readable({ content, contents, messages, structuredContent }: Res
     return messages.map(show).join('\n\n');
   }
   if (Array.isArray(content) && content.length > 0) return content.map(showBlock).join('\n\n');
-  return structuredContent === undefined ? '' : wireJson(structuredContent, 2);
+  return structuredContent === undefined ? '' : JSON.stringify(structuredContent, null, 2);
 }

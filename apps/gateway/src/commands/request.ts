@@ -1,12 +1,5 @@
 import { messageOf } from '@plugdeck/core';
-import {
-  type Request,
-  type Secrets,
-  StartupError,
-  Unanswered,
-  invoke,
-  wireJson,
-} from '@plugdeck/core/host';
+import { type Request, type Secrets, StartupError, Unanswered, invoke } from '@plugdeck/core/host';
 import { readable } from './readable.ts';
 import { type RequestFlags, atTerminal, print, tell } from './terminal.ts';
 
@@ -36,14 +29,14 @@ export function requestCommand(
   return atTerminal(
     flags,
     secrets,
-    async (kernel, exchange) => {
+    async (kernel, context) => {
       try {
-        const result = await invoke(kernel, { kind, target, args }, exchange);
+        const result = await invoke(kernel, { kind, target, args }, context);
         if (result instanceof Unanswered) {
           throw new StartupError(`${target} asks a question, which needs an MCP client to answer.`);
         }
         if (result.isError) process.exitCode = 1;
-        if (flags.json) print(wireJson(result, 2));
+        if (flags.json) print(JSON.stringify(result, null, 2));
         else (result.isError ? tell : print)(readable(result));
       } catch (error) {
         process.exitCode = 1;

@@ -21,10 +21,7 @@ export async function serveCommand(flags: ServeFlags, secrets: Secrets): Promise
   const gateway = await open(flags, secrets);
   const { kernel, config } = gateway;
   const http = httpOptions(flags, config.http);
-  const filled = gateway.upstreams
-    .started(FIRST_LIST_MS)
-    .then(() => delete kernel.registry.filling);
-  kernel.registry.filling = filled;
+  const filled = kernel.registry.holdWhile('filling', gateway.upstreams.started(FIRST_LIST_MS));
   const serving = await serveGuarded(gateway, http, flags.profile);
   const url = serving.http?.url;
   if (url) void filled.then(() => announce(gateway, url));

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import {
   ANONYMOUS,
-  type Exchange,
+  type RequestContext,
   type Kernel,
   type Request,
   type Secrets,
@@ -40,7 +40,7 @@ const UPSTREAM_MS = 15_000;
 export async function atTerminal(
   flags: GatewayFlags,
   secrets: Secrets,
-  work: (kernel: Kernel, exchange: Exchange) => Promise<void>,
+  work: (kernel: Kernel, context: RequestContext) => Promise<void>,
   wanted?: Pick<Request, 'kind' | 'target'>,
 ): Promise<void> {
   const has = ({ catalog }: Kernel) => Boolean(wanted && catalog.find(wanted.kind, wanted.target));

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { clientSnippets } from '@plugdeck/clients/snippets';
 import type { Caller } from '@plugdeck/core';
-import { ANONYMOUS, HttpError, type Route, sendJson } from '@plugdeck/core/host';
+import { ANONYMOUS, HttpError, type Route, notFound, sendJson } from '@plugdeck/core/host';
 import { isAdmin } from '../access/index.ts';
 import type { Gateway } from '../gateway.ts';
 import { activityStreams } from './activity.ts';
@@ -12,12 +12,6 @@ import { Health } from './status.ts';
 
 const API = '/console/api/';
 
-function requireMethod({ method = '' }: IncomingMessage, ...allowed: string[]) {
-  if (allowed.includes(method)) return;
-  const allow = allowed.join(', ');
-  throw new HttpError(405, `This path takes only ${allow}.`, { allow });
-}
-
 function requireAdmin(caller: Caller) {
   if (!isAdmin(caller)) throw new HttpError(403, 'This needs a profile with "admin": true.');
 }
@@ -25,11 +19,9 @@ function requireAdmin(caller: Caller) {
 const urlOf = (request: IncomingMessage) => new URL(request.url ?? '/', 'http://localhost');
 
 const route = (method: string, name: string, handle: Route['handle']): Route => ({
-  matches: (path) => path === API + name,
-  handle(request, response, caller) {
-    requireMethod(request, method);
-    return handle(request, response, caller);
-  },
+  path: API + name,
+  methods: [method],
+  handle,
 });
 
 const json = (
@@ -54,16 +46,16 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[]
   const isNamed = (caller: Caller) => caller.id !== ANONYMOUS.id;
 
   return [
-    {
+    ...['/', '/console/:file'].map((path): Route => ({
       open: true,
-      matches: (path) => /^\/(?:console\/[\w.-]+)?$/.test(path),
+      path,
+      methods: ['GET', 'HEAD', 'POST'],
       handle(request, response) {
         // Most often a client that was given the server's address without its path.
-        if (request.method === 'POST') throw new HttpError(404, 'The MCP endpoint is /mcp.');
-        requireMethod(request, 'GET', 'HEAD');
+        if (request.method === 'POST') throw notFound();
         return sendFile(urlOf(request).pathname, request, response);
       },
-    },
+    })),
     // Only a hint, which spares the page a request that is sure to be refused.
     { ...json('GET', 'guarded', guarded), open: true },
     json('GET', 'session', (caller): Session => ({

@@ -7,7 +7,7 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import { type Kernel, wireJson } from '@plugdeck/core/host';
+import type { Kernel } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { matchesIn, pageOf } from './pages.ts';
 
@@ -80,7 +80,7 @@ export class LongResults {
     const texts = content.flatMap((block) => textOf(block) ?? []);
     // Data that a schema describes must arrive whole. Other data would only repeat the length.
     const described = this.kernel.catalog.tools.get(entry.name)?.listed.outputSchema !== undefined;
-    const json = described || data === undefined ? '' : wireJson(data);
+    const json = described || data === undefined ? '' : JSON.stringify(data);
     const moves = json.length > this.#limit;
     if (moves && !texts.includes(json)) texts.push(json);
     const text = texts.join('\n\n');

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { HttpError, type Route } from '@plugdeck/core/host';
+import type { HttpError, Route } from '@plugdeck/core/host';
 import type { Registry } from 'prom-client';
 import { isAdmin } from '../access/callers.ts';
 import type { Gauges } from './metrics.ts';
@@ -13,12 +13,10 @@ export function metricsRoute(
 ): Route {
   let loading: Promise<Registry> | undefined;
   return {
-    matches: (path) => path === '/metrics',
+    path: '/metrics',
+    methods: ['GET', 'HEAD'],
     async handle(request, response, caller) {
       if (!isAdmin(caller)) throw notAdmin(request);
-      if (request.method !== 'GET' && request.method !== 'HEAD') {
-        throw new HttpError(405, 'This path takes only GET.', { allow: 'GET, HEAD' });
-      }
       loading ??= import('./metrics.ts').then((one) => one.createRegistry(tally, gauges));
       const registry = await loading;
       const text = await registry.metrics();

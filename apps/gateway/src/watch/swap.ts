@@ -49,6 +49,6 @@ export async function swapPlugins(
       throw error;
     },
   );
-  kernel.registry.swapping = Promise.race([swapped.catch(() => {}), delay(PATIENCE_MS)]);
-  await swapped.finally(() => (kernel.registry.swapping = undefined));
+  void kernel.registry.holdWhile('swapping', Promise.race([swapped, delay(PATIENCE_MS)]));
+  await swapped;
 }

@@ -1,9 +1,10 @@
 import { type InputRequest, inputRequired, isSpecType } from '@modelcontextprotocol/server';
-import type { Question, Round } from '../plugin/questions.ts';
+import type { Call } from '../plugin/call.ts';
+import type { Question, QuestionKind, Round } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { describable } from '../validation/json-schema.ts';
 import { Validator, describeIssues } from '../validation/validator.ts';
-import type { Exchange } from './exchange.ts';
+import type { RequestContext } from './request-context.ts';
 
 /** Ends a run that needs the client's answers. */
 export class Unanswered extends Error {
@@ -16,6 +17,20 @@ export class Unanswered extends Error {
     this.requests = requests;
     this.round = round;
   }
+}
+
+function kindOf(request: InputRequest): QuestionKind {
+  if (request.method === 'roots/list') return 'roots';
+  if (request.method === 'elicitation/create')
+    return request.params.mode === 'url' ? 'elicitation.url' : 'elicitation';
+  return request.params.tools || request.params.toolChoice ? 'sampling.tools' : 'sampling';
+}
+
+/** Throws a `ToolError` unless the client has declared that it answers such a question. */
+export function requireCapability({ can }: Pick<Call, 'can'>, request: InputRequest): void {
+  const kind = kindOf(request);
+  if (!can(kind))
+    throw new ToolError(`This needs a client that offers ${kind}, and this one does not.`);
 }
 
 const toRequest = (question: Question): InputRequest =>
@@ -42,14 +57,14 @@ async function readAnswer(question: Question, sent: unknown) {
 }
 
 /** The answers to all the questions, or the requests for those that have none yet. */
-export async function answersTo(questions: Record<string, Question>, exchange: Exchange) {
+export async function answersTo(questions: Record<string, Question>, context: RequestContext) {
   const answers: Record<string, unknown> = {};
   const open: Record<string, InputRequest> = {};
   for (const [key, question] of Object.entries(questions)) {
-    answers[key] = await readAnswer(question, exchange.answers?.[key]);
+    answers[key] = await readAnswer(question, context.answers?.[key]);
     if (answers[key] !== undefined) continue;
     const request = (open[key] = toRequest(question));
-    exchange.checkQuestion?.(request);
+    context.checkQuestion?.(request);
   }
   return Object.keys(open).length > 0 ? new Unanswered(open) : answers;
 }

@@ -3,7 +3,7 @@ import { mayUse } from '../catalog/catalog.ts';
 import type { ResourceEntry } from '../catalog/entry.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import { completable } from './completable.ts';
-import type { Exchange } from './exchange.ts';
+import type { RequestContext } from './request-context.ts';
 import { disclose, notFound } from './failure.ts';
 import { RunningCall } from './running-call.ts';
 
@@ -13,18 +13,18 @@ const DEADLINE_MS = 5000;
 const MOST_VALUES = 100;
 
 /** The members that the caller's templates list. A template that fails does not lose the others. */
-export async function listMembers(kernel: Kernel, exchange: Exchange): Promise<Resource[]> {
+export async function listMembers(kernel: Kernel, context: RequestContext): Promise<Resource[]> {
   const membersOf = async (entry: ResourceEntry) => {
-    const call = new RunningCall(exchange);
+    const call = new RunningCall(context);
     try {
       const members = await call.run(DEADLINE_MS, () => entry.list?.(call) ?? []);
-      return members.filter(({ uri }) => mayUse(exchange.caller, entry, uri));
+      return members.filter(({ uri }) => mayUse(context.caller, entry, uri));
     } catch (error) {
       kernel.logFor(entry.plugin).warn(`Listing ${entry.name} failed`, { error });
       return [];
     }
   };
-  const { templates } = kernel.catalog.visibleTo(exchange.caller);
+  const { templates } = kernel.catalog.visibleTo(context.caller);
   return (await Promise.all([...templates.values()].map(membersOf))).flat();
 }
 
@@ -32,27 +32,27 @@ export async function listMembers(kernel: Kernel, exchange: Exchange): Promise<R
 export async function complete(
   kernel: Kernel,
   params: CompleteRequestParams,
-  exchange: Exchange,
+  context: RequestContext,
 ): Promise<CompleteResult> {
   await kernel.registry.filling;
-  const { ref, argument, context } = params;
-  const { prompts, templates, resources } = kernel.catalog.visibleTo(exchange.caller);
+  const { ref, argument } = params;
+  const { prompts, templates, resources } = kernel.catalog.visibleTo(context.caller);
   const [kind, target, entry] =
     ref.type === 'ref/prompt'
       ? (['prompt', ref.name, prompts.get(ref.name)] as const)
       : (['resource', ref.uri, templates.get(ref.uri) ?? resources.get(ref.uri)] as const);
-  if (!entry) throw notFound(kernel, exchange.caller, kind, target);
+  if (!entry) throw notFound(kernel, context.caller, kind, target);
 
   const completer = Object.entries(entry.complete ?? {}).find(
     ([key]) => key === argument.name,
   )?.[1];
-  const call = new RunningCall(exchange);
+  const call = new RunningCall(context);
   try {
-    const others = context?.arguments ?? {};
+    const others = params.context?.arguments ?? {};
     const relayed = await call.run(DEADLINE_MS, () => entry.relay?.complete?.(params, call));
     const suggest = () => completer?.(argument.value, others, call) ?? [];
     const all = relayed?.completion.values ?? (await call.run(DEADLINE_MS, suggest));
-    const values = completable(exchange.caller, entry, argument.name, others, all);
+    const values = completable(context.caller, entry, argument.name, others, all);
     if (relayed && values.length === all.length) return relayed;
     const total = values.length;
     return {

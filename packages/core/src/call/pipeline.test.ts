@@ -4,7 +4,8 @@ import { ERAS, aborted, deckOf, toolOf } from '../../test/deck.ts';
 import { ToolError, image, structured, text } from '../index.ts';
 import { ANONYMOUS, Kernel } from '../kernel/kernel.ts';
 import { loadPlugin } from '../kernel/plugins.ts';
-import { exchangeOf } from '../protocol/exchange.ts';
+import { contextOf } from '../protocol/request-context.ts';
+import { connect } from '../testing/index.ts';
 import { invoke } from './pipeline.ts';
 
 describe.each(ERAS)('a %s client', (era) => {
@@ -70,13 +71,13 @@ describe('what a call says on its way', () => {
     await loadPlugin(kernel, { plugin: { name: 'sample', register } });
     const heard = [];
     const mcpReq = {
-      _meta: { progressToken: 1 },
       signal: new AbortController().signal,
       notify: async ({ params }) => heard.push({ ...params, progressToken: undefined }),
       log: async (level, data) => heard.push([level, data]),
     };
-    const exchange = exchangeOf(kernel, { caller: ANONYMOUS, revision: '2025-11-25' }, { mcpReq });
-    const result = await invoke(kernel, { kind: 'tool', target: 'tool', args: {} }, exchange);
+    const peer = { caller: ANONYMOUS, revision: '2025-11-25', progressToken: 1 };
+    const context = contextOf(kernel, peer, { mcpReq });
+    const result = await invoke(kernel, { kind: 'tool', target: 'tool', args: {} }, context);
     expect(result).toEqual({ content: [] });
     return heard;
   }
@@ -133,15 +134,45 @@ it('answers when middleware adds what JSON cannot hold', async () => {
   expect(deck.logs.join()).toContain('holds a bigint');
 });
 
-it('answers at the deadline, and aborts the work', async () => {
+it.each([
+  ['read', 'Ask for less at once.'],
+  ['write', 'It may have taken effect: check before you repeat it.'],
+])('answers a %s at the deadline, and aborts the work', async (effect, advice) => {
   let signal;
   const execute = (_, call) => new Promise(() => (signal = call.signal));
-  const result = await (await toolOf({ execute, timeoutMs: 20 })).call('tool');
+  const result = await (await toolOf({ execute, effect, timeoutMs: 20 })).call('tool');
   expect(result).toMatchObject({
     isError: true,
-    text: expect.stringContaining('time limit of 0.02 s'),
+    text: `Stopped at the time limit of 0.02 s. ${advice}`,
   });
   expect(signal.aborted).toBe(true);
+});
+
+it('never lets a tool compute on a number that was rounded', async () => {
+  const parameters = z.object({ n: z.number() });
+  const execute = ({ n }) => JSON.stringify(n);
+  const [plain, exact] = [
+    await toolOf({ parameters, execute }),
+    await toolOf({ parameters, execute, exactNumbers: true }),
+  ];
+  const told = async ({ call }, n) => (await call('tool', { n: JSON.rawJSON(n) })).text;
+  expect(await told(plain, '1.10')).toBe('1.1');
+  for (const n of ['9007199254740993', '0.1234567890123456789012']) {
+    expect(await told(plain, n)).toContain(`${n} has more digits`);
+    expect(await told(exact, n)).toBe(n);
+  }
+});
+
+it('runs a call once, although middleware calls next() twice', async () => {
+  let runs = 0;
+  const register = (deck) => {
+    deck.use(async (_, next) => (await next(), next()));
+    deck.addTool({ name: 'tool', execute: () => ++runs });
+  };
+  const deck = await connect({ name: 'sample', register });
+  expect([(await deck.call('tool')).isError, runs]).toEqual([true, 1]);
+  expect(deck.logs.join()).toContain('next() twice');
+  await deck.close();
 });
 
 it.each([

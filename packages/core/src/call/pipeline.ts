@@ -8,7 +8,7 @@ import type { CallRecord, Invocation, Result } from '../plugin/deck.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
 import { Unanswered } from './ask.ts';
-import type { Exchange } from './exchange.ts';
+import type { RequestContext } from './request-context.ts';
 import { disclose, notFound } from './failure.ts';
 import { RunningCall, Stopped } from './running-call.ts';
 
@@ -27,9 +27,9 @@ export interface Request {
 export async function invoke(
   kernel: Kernel,
   { kind, target, args }: Request,
-  exchange: Exchange,
+  context: RequestContext,
 ): Promise<Result | Unanswered> {
-  const { caller } = exchange;
+  const { caller } = context;
   const { limits, running } = kernel;
   const { filling } = kernel.registry;
   // A hidden entry waits too, or the delay would tell it from one that does not exist.
@@ -46,9 +46,9 @@ export async function invoke(
   }
 
   const other = entry.kind === 'tool' ? entry.redirect?.(args, caller) : undefined;
-  if (other) return invoke(kernel, { kind, target: other.name, args: other.args }, exchange);
+  if (other) return invoke(kernel, { kind, target: other.name, args: other.args }, context);
 
-  const call = new RunningCall(exchange);
+  const call = new RunningCall(context);
   // Middleware compares numbers, so it gets doubles. The entry decides what to do about lost digits.
   const doubles = withDoubles(args);
   const invocation: Invocation = { entry, target, args: variables ?? doubles, call };
@@ -74,10 +74,17 @@ export async function invoke(
       return error;
     }
     record(error instanceof Stopped ? error.outcome : reached ? 'error' : 'refused');
-    return fail(kernel, entry, error);
+    return fail(kernel, entry, error instanceof Stopped ? withAdvice(error, entry) : error);
   } finally {
     running.delete(call);
   }
+}
+
+// Stopping is only asked of a handler or an upstream, which may have done the work all the same.
+function withAdvice({ message, outcome }: Stopped, { effect }: Entry) {
+  if (effect !== 'read')
+    return new ToolError(`${message} It may have taken effect: check before you repeat it.`);
+  return new ToolError(outcome === 'timeout' ? `${message} Ask for less at once.` : message);
 }
 
 function throughMiddleware(kernel: Kernel, invocation: Invocation, run: () => Promise<Result>) {
@@ -85,7 +92,13 @@ function throughMiddleware(kernel: Kernel, invocation: Invocation, run: () => Pr
   const chain = [...kernel.middleware];
   const step = async (index: number): Promise<Result> => {
     const middleware = chain[index];
-    return middleware ? middleware(invocation, () => step(index + 1)) : run();
+    if (!middleware) return run();
+    let called = false;
+    return middleware(invocation, async () => {
+      if (called) throw new Error('Middleware called next() twice. A call runs only once.');
+      called = true;
+      return step(index + 1);
+    });
   };
   return step(0);
 }

@@ -2,7 +2,7 @@ import type { Call } from '../plugin/call.ts';
 import type { Answers, Question, Round } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { Unanswered, answersTo } from './ask.ts';
-import type { Exchange } from './exchange.ts';
+import type { RequestContext } from './request-context.ts';
 
 /** The kernel ended a call before its handler did. */
 export class Stopped extends ToolError {
@@ -23,7 +23,7 @@ export class RunningCall implements Call {
   readonly meta: Call['meta'];
   readonly can: Call['can'];
   readonly resumed: Call['resumed'];
-  readonly #exchange: Exchange;
+  readonly #context: RequestContext;
   #controller?: AbortController;
   #stopped?: Error;
   #reject?: (reason: Error) => void;
@@ -31,9 +31,9 @@ export class RunningCall implements Call {
   #done = -Infinity;
   #notices?: { until: number; counts: Map<string, number> };
 
-  constructor(exchange: Exchange) {
-    this.#exchange = exchange;
-    ({ caller: this.caller, meta: this.meta, can: this.can, resumed: this.resumed } = exchange);
+  constructor(context: RequestContext) {
+    this.#context = context;
+    ({ caller: this.caller, meta: this.meta, can: this.can, resumed: this.resumed } = context);
   }
 
   // Made on demand: a signal costs as much as the rest of a small call.
@@ -46,19 +46,19 @@ export class RunningCall implements Call {
   readonly progress: Call['progress'] = (done, total, message) => {
     if (!this.#reject || !Number.isFinite(done) || done <= this.#done) return;
     this.#done = done;
-    if (!this.#exchange.progress || this.#count('progress') > NOTICES_PER_SECOND) return;
-    this.#exchange.progress(done, Number.isFinite(total) ? total : undefined, message);
+    if (!this.#context.progress || this.#count('progress') > NOTICES_PER_SECOND) return;
+    this.#context.progress(done, Number.isFinite(total) ? total : undefined, message);
   };
 
   readonly log: Call['log'] = (level, data, logger) => {
-    if (!this.#reject || !this.#exchange.log) return;
+    if (!this.#reject || !this.#context.log) return;
     const over = this.#count(level) - NOTICES_PER_SECOND;
-    if (over <= 0) this.#exchange.log(level, data, logger);
-    else if (over === 1) this.#exchange.log(level, 'More messages are left out for now.', logger);
+    if (over <= 0) this.#context.log(level, data, logger);
+    else if (over === 1) this.#context.log(level, 'More messages are left out for now.', logger);
   };
 
   readonly ask = async <Questions extends Record<string, Question>>(questions: Questions) => {
-    const answers = await answersTo(questions, this.#exchange);
+    const answers = await answersTo(questions, this.#context);
     if (!(answers instanceof Unanswered)) return answers as Answers<Questions>;
     // Stopped from outside, so that a handler's own `catch` cannot turn the question into a result.
     this.#stop(answers);
@@ -66,7 +66,7 @@ export class RunningCall implements Call {
   };
 
   hears(kind: 'progress' | 'log'): boolean {
-    return this.#exchange[kind] !== undefined;
+    return this.#context[kind] !== undefined;
   }
 
   onStop(stop: () => void): void {
@@ -75,7 +75,7 @@ export class RunningCall implements Call {
   }
 
   suspend(round: Round): Error {
-    for (const request of Object.values(round.requests)) this.#exchange.checkQuestion?.(request);
+    for (const request of Object.values(round.requests)) this.#context.checkQuestion?.(request);
     const unanswered = new Unanswered(round.requests, round);
     this.#stop(unanswered);
     return unanswered;
@@ -89,13 +89,13 @@ export class RunningCall implements Call {
   /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
   async run<Value>(timeoutMs: number, work: () => Value | Promise<Value>): Promise<Value> {
     const timer = setTimeout(() => {
-      const message = `Stopped at the time limit of ${timeoutMs / 1000} s. Ask for less at once.`;
+      const message = `Stopped at the time limit of ${timeoutMs / 1000} s.`;
       this.#stop(new Stopped('timeout', message));
     }, timeoutMs);
     try {
       return await new Promise<Value>((resolve, reject) => {
         this.#reject = reject;
-        this.#exchange.onCancel(() => this.cancel());
+        this.#context.onCancel(() => this.cancel());
         if (!this.#stopped) Promise.resolve(work()).then(resolve, reject);
       });
     } finally {

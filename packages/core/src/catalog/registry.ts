@@ -12,16 +12,15 @@ function byPlace(a: Entry, b: Entry) {
   return first < second ? -1 : first > second ? 1 : 0;
 }
 
+type Wait = 'filling' | 'swapping';
+
 /** The entries that plugins have added. Each change leads to a new catalog. */
 export class Registry {
   readonly #entries = new Map<string, Entry>();
   readonly #onChange: (before: Catalog) => void;
   #catalog?: Catalog;
   #announced?: Catalog;
-  /** Set while plugins are being replaced. Calls wait for it, so that none slips past a guard. */
-  swapping?: Promise<unknown>;
-  /** Set while entries are still due at start-up. Lists, and names not yet known, wait for it. */
-  filling?: Promise<unknown>;
+  readonly #waits = new Map<Wait, Promise<void>>();
 
   /** `onChange` runs once for all the changes of one turn of the event loop. */
   constructor(onChange: (before: Catalog) => void) {
@@ -32,6 +31,25 @@ export class Registry {
     return (this.#catalog ??= new Catalog(
       withUsefulAuxiliaries([...this.#entries.values()].sort(byPlace)),
     ));
+  }
+
+  /** There while entries are still due at start-up. Lists, and names not yet known, wait for it. */
+  get filling(): Promise<void> | undefined {
+    return this.#waits.get('filling');
+  }
+
+  /** There while plugins are being replaced. Calls wait for it, so that none slips past a guard. */
+  get swapping(): Promise<void> | undefined {
+    return this.#waits.get('swapping');
+  }
+
+  /** Makes requests wait until `work` has settled. */
+  holdWhile(wait: Wait, work: Promise<unknown>): Promise<void> {
+    const held: Promise<void> = Promise.allSettled([work]).then(() => {
+      if (this.#waits.get(wait) === held) this.#waits.delete(wait);
+    });
+    this.#waits.set(wait, held);
+    return held;
   }
 
   add(entry: Entry): Remove {

@@ -50,7 +50,7 @@ const LIST_EVENTS = [
 
 /** Who hears of what. A resource is watched once, and only while it has a subscriber. */
 export class Audiences {
-  relay?: Relay;
+  readonly relays = new Set<Relay>();
   readonly #members = new Set<Member>();
   readonly #watches = new Map<string, Watch>();
   private readonly catalog: () => Catalog;
@@ -96,7 +96,7 @@ export class Audiences {
       ...now.entries.filter((entry) => !old.has(entry)),
     ];
     this.entriesChanged(changed);
-    this.relay?.entriesChanged(changed);
+    for (const relay of this.relays) relay.entriesChanged(changed);
     for (const [uri, watch] of this.#watches) {
       if (now.find('resource', uri)?.entry === watch.entry) continue;
       this.#stop(uri, watch);
@@ -150,7 +150,7 @@ export class Audiences {
       this.#watches.set(uri, watch);
     }
     watch.members.add(member);
-    if (!member.remote) this.relay?.subscriptionsChanged();
+    if (!member.remote) for (const relay of this.relays) relay.subscriptionsChanged();
   }
 
   /** A watch counts against its earliest subscriber, so joining one is free. */

@@ -29,6 +29,8 @@ export interface KernelOptions {
   log?: LogOptions;
   /** Secrets known already, from reading the config. */
   secrets?: Secrets;
+  /** Whether the program registers an OpenTelemetry SDK, so that requests get spans. */
+  traced?: boolean;
 }
 
 /** A running plugin. */
@@ -49,8 +51,6 @@ export const SHUT_DOWN = 'The server shut down before this call finished.';
 /** The state that all transports and plugins of one server share. */
 export class Kernel {
   readonly info: { name: string; version: string };
-  /** What a caller's model is told when it connects. */
-  instructionsFor: (caller: Caller) => string | undefined;
   readonly limits: Limits;
   readonly env: Record<string, string | undefined>;
   readonly folder: string;
@@ -58,23 +58,25 @@ export class Kernel {
   readonly log: Logger;
   /** Whether `MCP_DEBUG` asks for every message to be logged. */
   readonly debug: boolean;
-  /** Whether an OpenTelemetry SDK is registered. Give it to every SDK server and client. */
-  traced = false;
-  /** Over stdio, the one client: it may hear what is known to belong to no other. */
-  soleClient?: Pick<Call, 'caller' | 'log'>;
+  readonly traced: boolean;
   readonly handles: HandleStore;
   readonly audiences: Audiences;
   readonly registry = new Registry((before) => this.audiences.catalogChanged(before));
   readonly plugins = new Set<LoadedPlugin>();
   readonly middleware = new Set<Middleware>();
   readonly callListeners = new Set<(record: CallRecord) => void>();
+  /** Each gives a part of what a caller's model is told when it connects. */
+  readonly instructions = new Set<(caller: Caller) => string | undefined>();
+  /** The clients on stdio: one, or none. */
+  readonly stdioClients = new Set<Pick<Call, 'caller' | 'log'>>();
   /** The calls in progress. */
   readonly running = new Set<{ cancel(message: string): void }>();
   readonly #logOptions: LogOptions;
 
   constructor(options: KernelOptions) {
     this.info = { name: options.name, version: options.version };
-    this.instructionsFor = () => options.instructions;
+    this.instructions.add(() => options.instructions);
+    this.traced = options.traced ?? false;
     this.limits = limitsSchema.parse(options.limits ?? {}, { jitless: true });
     this.env = options.env ?? process.env;
     this.folder = options.folder ?? process.cwd();
@@ -93,6 +95,16 @@ export class Kernel {
 
   get catalog(): Catalog {
     return this.registry.catalog;
+  }
+
+  /** Over stdio, the one client. A log message that belongs to no call can only be meant for it. */
+  get soleClient(): Pick<Call, 'caller' | 'log'> | undefined {
+    return this.stdioClients.values().next().value;
+  }
+
+  instructionsFor(caller: Caller): string | undefined {
+    const parts = [...this.instructions].map((part) => part(caller)).filter(Boolean);
+    return parts.join('\n\n') || undefined;
   }
 
   logFor(plugin: string): Logger {

@@ -12,10 +12,12 @@ const MB = 1024 * 1024;
 export const limitsSchema = z.strictObject({
   messageBytes: count(4 * MB, 'Size of one HTTP body or stdio line.'),
   nesting: count(64, 'Depth of the JSON in one message.'),
+  values: count(100_000, 'JSON values in one message. An upstream may send five times as many.'),
   resultBytes: count(
     32 * MB,
     'Text and binary content in one result, and unread data on a stream.',
   ),
+  unreadBytes: count(256 * MB, 'Output that clients have not read yet, over all of them.'),
   callSeconds: seconds(60, 'Running time of one call, unless its tool sets another.'),
   concurrentCalls: count(1000, 'Calls running at once, over all callers.'),
   questionSeconds: seconds(600, 'How long a question to the user stays open.'),

@@ -1,7 +1,6 @@
 import { ANONYMOUS } from '../kernel/kernel.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { Binding } from '../protocol/binding.ts';
-import { serveDuplex } from '../protocol/duplex.ts';
 import type { HttpServing } from '../transport/http/server.ts';
 import type { HttpOptions } from '../transport/http/settings.ts';
 import { StdioTransport } from '../transport/stdio.ts';
@@ -33,8 +32,7 @@ export async function serve(
       const timer = setTimeout(resolve, ms);
       void work.then(() => resolve(clearTimeout(timer)));
     });
-  let stop = () => {};
-  const stopped = new Promise<void>((resolve) => (stop = resolve));
+  const { promise: stopped, resolve: stop } = Promise.withResolvers<void>();
   let http: HttpServing | undefined;
   let transportClosed: Promise<void>;
 
@@ -48,13 +46,13 @@ export async function serve(
   } else {
     // Lets the catalog announce the plugins' loading first, or an early client would hear of it.
     await new Promise((resolve) => setImmediate(resolve));
-    const transport = new StdioTransport(kernel, process.stdin, reserveStdout());
-    const connection = serveDuplex(binding, caller, transport);
+    const transport = new StdioTransport(binding, caller, process.stdin, reserveStdout());
+    kernel.stdioClients.add(transport.connection);
     const drained = stopped.then(() => {
       transport.stopReading();
       return within(kernel.limits.shutdownSeconds * 1000, transport.finished);
     });
-    transportClosed = Promise.race([transport.finished, drained]).then(() => connection.close());
+    transportClosed = Promise.race([transport.finished, drained]).then(() => transport.close());
   }
 
   const closed = transportClosed.then(() => within(CLOSE_MS, kernel.close()));

@@ -1,4 +1,12 @@
-import type { ContentBlock, InputRequest } from '@modelcontextprotocol/server';
+import {
+  type ContentBlock,
+  type InputRequest,
+  type JSONRPCRequest,
+  PROTOCOL_VERSION_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  UnsupportedProtocolVersionError,
+} from '@modelcontextprotocol/server';
 import type { Result } from '../plugin/deck.ts';
 import { isRecord } from '../validation/json-schema.ts';
 
@@ -17,6 +25,26 @@ export const SINCE = {
   icons: '2025-11-25',
   richQuestions: '2025-11-25',
 } as const;
+
+/** The revision that a request names in its `_meta`, as each does from 2026-07-28 on. */
+export const claimedRevision = ({ params }: JSONRPCRequest): unknown =>
+  params?._meta?.[PROTOCOL_VERSION_META_KEY];
+
+/** Whether a request stands alone, rather than opening or belonging to a session. */
+export function isStateless(request: JSONRPCRequest): boolean {
+  const claimed = claimedRevision(request);
+  return request.method === 'initialize' ? claimed === MODERN : claimed !== undefined;
+}
+
+/** Why a request that stands alone is not one of 2026-07-28. */
+export function revisionError(request: JSONRPCRequest): ProtocolError | undefined {
+  const requested = claimedRevision(request) ?? request.params?.protocolVersion;
+  if (requested === MODERN) return undefined;
+  if (typeof requested === 'string')
+    return new UnsupportedProtocolVersionError({ supported: [MODERN], requested });
+  const message = `Invalid params: _meta needs "${PROTOCOL_VERSION_META_KEY}", a string.`;
+  return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+}
 
 /** A list's item without the fields that `revision` lacks. */
 export function itemFor<Item extends object>(revision: string, item: Item): Item {

@@ -5,7 +5,6 @@ import {
   type CreateMessageResult,
   type ElicitRequestParams,
   type ElicitResult,
-  InMemoryTransport,
   type RequestOptions,
   type Root,
   type Transport,
@@ -15,8 +14,9 @@ import { type PluginSetup, loadPlugins } from '../kernel/plugins.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { Finding, Plugin } from '../plugin/deck.ts';
 import { Binding } from '../protocol/binding.ts';
-import { serveDuplex } from '../protocol/duplex.ts';
 import { MODERN } from '../protocol/revisions.ts';
+import { Connection } from '../transport/connection.ts';
+import { type Body, assertMessages, parseMessage } from '../transport/message.ts';
 
 /** What the test's client is, and offers. */
 export interface ClientOptions {
@@ -57,11 +57,27 @@ export interface TestDeck {
   close(): Promise<void>;
 }
 
-// As on a wire, each side gets only what survives JSON.
-function asJson<End extends Transport>(end: End): End {
-  const send = end.send.bind(end);
-  end.send = (message, options) => send(JSON.parse(JSON.stringify(message)), options);
-  return end;
+/** A client's transport straight to a server. As on a wire, each side gets only what survives JSON. */
+function inMemory(binding: Binding, caller: Caller): Transport {
+  const send = (body?: Body) => {
+    const text = JSON.stringify(body);
+    if (body) queueMicrotask(() => transport.onmessage?.(JSON.parse(text)));
+    return true;
+  };
+  const connection = new Connection(binding, { caller, send });
+  const transport: Transport = {
+    async start() {},
+    async send(message) {
+      const body = parseMessage(JSON.stringify(message), binding.kernel.limits);
+      assertMessages(body);
+      connection.receive(body, { send, end: send });
+    },
+    async close() {
+      connection.close();
+      transport.onclose?.();
+    },
+  };
+  return transport;
 }
 
 function createClient({ era = 'modern', elicit, sample, roots }: ClientOptions) {
@@ -93,11 +109,9 @@ export async function connect(
   const clients: Client[] = [];
 
   const as: TestDeck['as'] = async (caller, clientOptions = options) => {
-    const [ours, theirs] = InMemoryTransport.createLinkedPair();
-    serveDuplex(binding, typeof caller === 'string' ? { id: caller } : caller, asJson(theirs));
     const client = createClient(clientOptions);
     clients.push(client);
-    await client.connect(asJson(ours));
+    await client.connect(inMemory(binding, typeof caller === 'string' ? { id: caller } : caller));
     return {
       client,
       logs,

@@ -1,9 +1,9 @@
 import {
   type JSONRPCMessage,
+  type JSONRPCRequest,
   ProtocolError,
   ProtocolErrorCode,
   type RequestId,
-  parseJSONRPCMessage,
   specTypeSchemas,
 } from '@modelcontextprotocol/server';
 import { isExactNumber, parseExactJson, withDoubles } from '../json/exact.ts';
@@ -11,114 +11,140 @@ import { shapeOf } from '../json/shape.ts';
 import type { Limits } from '../kernel/limits.ts';
 import { messageOf } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
-import { hasLongNumber, markIds } from './big-integers.ts';
+import { outlineOf } from './lines.ts';
 
+const { InvalidRequest, ParseError } = ProtocolErrorCode;
 const LONGEST_BATCH = 100;
+// The SDK copies `_meta` and the arguments key by key, several times over.
+const MOST_KEYS = 10_000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** Input that never reaches the SDK. `id` is the request's, where that could be read. */
+/** A refusal that never reaches the SDK. `id` is the message's, where that could be read. */
 export class BadMessage extends ProtocolError {
   readonly id?: RequestId;
 
-  constructor(code: number, message: string, id?: RequestId) {
-    super(code, message);
+  constructor(code: number, message: string, id?: RequestId, data?: unknown) {
+    super(code, message, data);
     this.id = id;
   }
 }
 
-/** The JSON-RPC answer to bad input. */
-export const errorResponse = ({
-  code,
-  message,
-  id,
-}: {
-  code: number;
-  message: string;
-  id?: RequestId;
-}) => ({
-  jsonrpc: '2.0' as const,
-  id: id ?? null,
-  error: { code, message },
-});
+/** A JSON-RPC error. An unknown id is left out, since no revision's schema allows null. */
+export const errorResponse = (
+  { code, message, data }: { code: number; message: string; data?: unknown },
+  id?: RequestId,
+): JSONRPCMessage => ({ jsonrpc: '2.0', id, error: { code, message, data } });
 
 /** The error for a message over `limits.messageBytes`. */
 export const tooLarge = ({ messageBytes }: Limits, id?: RequestId) =>
   new BadMessage(
-    ProtocolErrorCode.InvalidRequest,
+    InvalidRequest,
     `The message is over ${messageBytes} bytes (limits.messageBytes).`,
     id,
   );
 
-function idOf(value: unknown) {
-  const id = isRecord(value) && 'method' in value ? value.id : undefined;
-  return typeof id === 'string' || typeof id === 'number' ? id : undefined;
-}
+/** Whether a message expects an answer. */
+export const isRequest = (message: JSONRPCMessage): message is JSONRPCRequest =>
+  'method' in message && 'id' in message;
 
-function deeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => deeperThan(child, depth - 1));
-}
+/** Whether an id or progress token is an integer beyond 2^53, which the SDK refuses. */
+export const isWideInteger = (id: unknown) =>
+  isExactNumber(id)
+    ? /^-?\d{16,40}$/.test(id.rawJSON)
+    : Number.isInteger(id) && !Number.isSafeInteger(id);
 
-/** The JSON in a body or line. */
-export function parseJson(bytes: Uint8Array, { nesting }: Limits): unknown {
-  let text: string;
-  let value: unknown;
-  try {
-    value = parseRelayed((text = utf8.decode(bytes)));
-  } catch (error) {
-    // The parser's message quotes the input, which may hold a secret.
-    const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(
-      messageOf(error),
-    );
-    const cause = where ? ` (${where[0]})` : '';
-    throw new BadMessage(ProtocolErrorCode.ParseError, `Parse error: not valid JSON${cause}.`);
-  }
-  if (deeperThan(value, nesting)) {
-    const message = `The message is nested over ${nesting} levels deep (limits.nesting).`;
-    throw new BadMessage(ProtocolErrorCode.InvalidRequest, message, idOf(value));
-  }
-  if (hasLongNumber(text)) markIds(value, text);
-  return value;
-}
+/** An id in a form that `===` and a `Map` can compare. */
+export const keyOf = (id: unknown) => (isExactNumber(id) ? BigInt(id.rawJSON) : id);
 
-// What these hold is the sender's data. What the others hold, the SDK's schemas need as doubles.
+/** The `keyOf` the request that a message cancels. */
+export const cancelledBy = (message: JSONRPCMessage) =>
+  'method' in message && message.method === 'notifications/cancelled'
+    ? keyOf(message.params?.requestId)
+    : undefined;
+
+// These hold the sender's own data, whatever its keys are called.
 const OPAQUE = /^(?:arguments|structuredContent|_meta|data|input)$/;
+// The SDK's schemas need the numbers under these as doubles.
 const TYPED =
-  /Schema$|^(?:id|requestId|progressToken|code|progress|total|priority|size|ttl|ttlMs|pollInterval(?:Ms)?|maxTokens|temperature|modelPreferences|metadata|capabilities|inputResponses)$/;
+  /Schema$|^(?:code|progress|total|priority|size|ttl|ttlMs|pollInterval(?:Ms)?|maxTokens|temperature|modelPreferences|metadata|capabilities|inputResponses)$/;
+
+function typeId(holder: unknown, key: string) {
+  if (isRecord(holder) && isExactNumber(holder[key]) && !isWideInteger(holder[key]))
+    holder[key] = withDoubles(holder[key]);
+}
 
 function typeNumbers(holder: unknown): void {
   if (typeof holder !== 'object' || holder === null || isExactNumber(holder)) return;
+  for (const key of ['id', 'requestId', 'progressToken']) typeId(holder, key);
   for (const [key, value] of Object.entries(holder)) {
     const isFormAnswer = key === 'content' && 'action' in holder;
-    if (TYPED.test(key) || isFormAnswer) Reflect.set(holder, key, withDoubles(value));
+    if (key === '_meta') typeId(value, 'progressToken');
+    else if (TYPED.test(key) || isFormAnswer) Reflect.set(holder, key, withDoubles(value));
     else if (!OPAQUE.test(key)) typeNumbers(value);
-    else if (key === '_meta' && isRecord(value) && isExactNumber(value.progressToken))
-      value.progressToken = withDoubles(value.progressToken);
   }
 }
 
-/** Parses a message. Its data keeps every digit, and the protocol's own numbers become doubles. */
+/**
+ * Parses a client's or an upstream's message. Its data keeps every digit, and the protocol's own
+ * numbers become doubles. JSON that would hold up the event loop is refused before it is built.
+ */
+export function parseMessage(text: string, limits: Pick<Limits, 'nesting' | 'values'>): unknown {
+  const shape = shapeOf(text, limits.values);
+  const excess =
+    (shape.depth > limits.nesting &&
+      `is nested over ${limits.nesting} levels deep (limits.nesting)`) ||
+    (shape.values > limits.values && `holds over ${limits.values} JSON values (limits.values)`) ||
+    (shape.keys > MOST_KEYS && `holds an object with over ${MOST_KEYS} keys`);
+  if (excess) throw new BadMessage(InvalidRequest, `The message ${excess}.`, outlineOf(text).id);
+  return parseRelayed(text, shape);
+}
+
 export function parseRelayed(text: string, shape = shapeOf(text)): unknown {
   const message = parseExactJson(text, shape);
   if (shape.inexact) typeNumbers(message);
   return message;
 }
 
-/** The JSON-RPC messages in a parsed body: one, or the batch that 2025-03-26 allows. */
-export function messagesIn(value: unknown): JSONRPCMessage[] {
-  const batch: unknown[] = Array.isArray(value) ? value : [value];
-  const invalid = (cause: string) =>
-    new BadMessage(ProtocolErrorCode.InvalidRequest, `Invalid request: ${cause}.`, idOf(value));
-  if (batch.length === 0 || batch.length > LONGEST_BATCH) {
-    throw invalid(`a batch holds 1 to ${LONGEST_BATCH} messages`);
+/** The JSON in a client's body or line. */
+export function parseBody(bytes: Uint8Array, limits: Limits): unknown {
+  try {
+    return parseMessage(utf8.decode(bytes), limits);
+  } catch (error) {
+    if (error instanceof BadMessage) throw error;
+    // The parser's message quotes the input, which may hold a secret.
+    const where = /at position \d+|end of JSON input|not valid for encoding utf-8/.exec(
+      messageOf(error),
+    );
+    throw new BadMessage(
+      ParseError,
+      `Parse error: not valid JSON${where ? ` (${where[0]})` : ''}.`,
+    );
   }
-  return batch.map((message) => {
-    try {
-      return parseJSONRPCMessage(message);
-    } catch {
-      throw invalid(flawIn(message));
-    }
-  });
+}
+
+/** A request with stand-ins for what the SDK would refuse. The client's own are put back later. */
+export function withId<Message extends { params?: unknown }>(request: Message, id: unknown) {
+  const { params } = request;
+  if (!isRecord(params) || !isRecord(params._meta) || !isWideInteger(params._meta.progressToken))
+    return { ...request, id };
+  return { ...request, id, params: { ...params, _meta: { ...params._meta, progressToken: 0 } } };
+}
+
+/** One message, or the batch that 2025-03-26 allows. A wide id stays an `ExactNumber`. */
+export type Body = JSONRPCMessage | JSONRPCMessage[];
+
+/** Throws unless a parsed body or line is valid JSON-RPC. */
+export function assertMessages(body: unknown): asserts body is Body {
+  const flaw = !Array.isArray(body)
+    ? flawIn(body)
+    : body.length === 0 || body.length > LONGEST_BATCH
+      ? `a batch holds 1 to ${LONGEST_BATCH} messages`
+      : body.map(flawIn).find(Boolean);
+  if (!flaw) return;
+  const id = isRecord(body) && 'method' in body ? body.id : undefined;
+  const usable = typeof id === 'string' || Number.isInteger(id) || isWideInteger(id);
+  const known = usable ? (id as RequestId) : undefined;
+  throw new BadMessage(InvalidRequest, `Invalid request: ${flaw}.`, known);
 }
 
 function flawIn(message: unknown) {
@@ -128,9 +154,13 @@ function flawIn(message: unknown) {
   const answer = 'error' in message ? JSONRPCErrorResponse : JSONRPCResultResponse;
   const call = 'id' in message ? JSONRPCRequest : JSONRPCNotification;
   const schema = 'error' in message || 'result' in message ? answer : call;
-  const [issue] = schema['~standard'].validate(message).issues ?? [];
-  const field = issue?.path?.map(String).join('.') ?? '';
+  const { id } = message;
+  const asSdkSees =
+    schema === JSONRPCRequest ? withId(message, isWideInteger(id) ? 0 : id) : message;
+  const issue = schema['~standard'].validate(asSdkSees).issues?.[0];
+  if (!issue) return undefined;
+  const field = issue.path?.map(String).join('.') ?? '';
   // The schema has no words for a choice of types.
   if (/^id$|progressToken$/.test(field)) return `"${field}" must be a string or an integer`;
-  return `${field && `"${field}": `}${issue?.message.slice(0, 200)}`;
+  return `${field && `"${field}": `}${issue.message.slice(0, 200)}`;
 }

@@ -3,14 +3,24 @@ import {
   type JSONRPCMessage,
   type JSONRPCRequest,
   ProtocolErrorCode,
-  type RequestId,
-  type Transport,
 } from '@modelcontextprotocol/server';
-import { type Kernel, SHUT_DOWN } from '../kernel/kernel.ts';
-import { wireJson } from './big-integers.ts';
+import { SHUT_DOWN } from '../kernel/kernel.ts';
+import type { Limits } from '../kernel/limits.ts';
+import type { Caller } from '../plugin/call.ts';
+import type { Binding } from '../protocol/binding.ts';
+import { Connection, type Reply } from './connection.ts';
 import { LineSplitter } from './lines.ts';
-import { BadMessage, errorResponse, messagesIn, parseJson, tooLarge } from './message.ts';
-import { Replies, cancelledBy, isRequest } from './replies.ts';
+import {
+  BadMessage,
+  type Body,
+  assertMessages,
+  cancelledBy,
+  errorResponse,
+  isRequest,
+  keyOf,
+  parseBody,
+  tooLarge,
+} from './message.ts';
 
 /** Where protocol lines go. */
 export interface LineOutput {
@@ -18,184 +28,187 @@ export interface LineOutput {
   on(event: 'drain' | 'error', listener: () => void): unknown;
 }
 
+/** The requests of one line. */
+type Requests = JSONRPCRequest | JSONRPCRequest[];
+
 // Requests beyond the first number wait their turn; beyond the second, stdin is not read.
 const RUNNING = 128;
 const WAITING = 128;
 const WRITE_LENGTH = 64 * 1024;
 
-// The request id of an oversized line, where it is the first or last key, as SDKs write it.
-const LEADING_ID =
-  /^\s*\{(?:\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*,)*\s*"id"\s*:\s*(\d+|"[\w.:-]*")\s*,/;
-const TRAILING_ID = /,\s*"id"\s*:\s*(\d+|"[\w.:-]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2.0"\s*)?\}\s*$/;
+const TOO_MANY = 'Too many requests are waiting. Answer the open question, then try again.';
+const UNREAD =
+  'The request ran, but its answer was dropped: too much output is unread (limits.unreadBytes).';
+
+/** The same error for each message of a body or line. */
+function failure(body: Body, message: string): Body {
+  const fail = (one: JSONRPCMessage) =>
+    errorResponse(
+      { code: ProtocolErrorCode.InternalError, message },
+      'id' in one ? one.id : undefined,
+    );
+  return Array.isArray(body) ? body.map(fail) : fail(body);
+}
 
 /**
  * JSON-RPC lines on stdin and stdout. Unlike the SDK's transport it answers every bad line, and
  * every request that came in before stdin closed.
  */
-export class StdioTransport implements Transport {
-  onmessage?: Transport['onmessage'];
-  onclose?: Transport['onclose'];
-  /** Settles when input has ended and all of it is answered, or when output is gone. */
-  readonly finished: Promise<void>;
-  #finish = () => {};
+export class StdioTransport {
+  readonly connection: Connection;
+  readonly #limits: Limits;
+  readonly #input: Readable;
+  readonly #output: LineOutput;
+  readonly #finished = Promise.withResolvers<void>();
+  /** The lines whose requests have not started. */
+  #waiting: Requests[] = [];
+  /** The ids of the server's own open requests to the client. */
+  readonly #asked = new Set<unknown>();
   #ended = false;
-  #blocked = false;
   #unwritten = '';
-  /** The length of the notifications written since the client stopped reading. */
-  #unread = 0;
-  readonly #waiting = new Map<RequestId, JSONRPCRequest>();
-  /** Our own requests to the client. */
-  readonly #asked = new Set<RequestId>();
-  readonly #replies = new Replies<{ batch: boolean }>(({ batch }, answers) => {
-    if (answers.length > 0) this.#write(batch ? answers : answers[0]);
-  });
-  private readonly kernel: Kernel;
-  private readonly input: Readable;
-  private readonly output: LineOutput;
+  /** How much was written since the client stopped reading, or nothing while it reads. */
+  #unread?: number;
 
-  constructor(kernel: Kernel, input: Readable, output: LineOutput) {
-    this.kernel = kernel;
-    this.input = input;
-    this.output = output;
-    this.finished = new Promise((resolve) => (this.#finish = resolve));
-  }
-
-  async start(): Promise<void> {
-    const { limits } = this.kernel;
+  constructor(binding: Binding, caller: Caller, input: Readable, output: LineOutput) {
+    const limits = (this.#limits = binding.kernel.limits);
+    this.#input = input;
+    this.#output = output;
+    this.connection = new Connection(binding, { caller, send: this.#reply.send });
     const lines = new LineSplitter(
       limits.messageBytes,
       (line) => this.#read(line),
-      (head, tail) => {
-        const id = (LEADING_ID.exec(head) ?? TRAILING_ID.exec(tail))?.[1];
-        const parsed = id?.startsWith('"') ? id.slice(1, -1) : id && Number(id);
-        this.#write(errorResponse(tooLarge(limits, parsed)));
-      },
+      ({ id }) => this.#refuse(tooLarge(limits, id)),
     );
     const end = () => {
       lines.end();
       this.stopReading();
     };
-    this.input
-      .on('data', (chunk: Buffer) => lines.push(chunk))
-      .on('end', end)
-      .on('error', end);
-    this.output.on('error', this.#finish);
-    this.output.on('drain', () => {
-      this.#blocked = false;
-      this.#unread = 0;
+    input.on('data', (chunk: Buffer) => lines.push(chunk));
+    input.on('end', end).on('error', end);
+    output.on('error', () => this.#finished.resolve());
+    output.on('drain', () => {
+      this.#unread = undefined;
       this.#advance();
     });
+  }
+
+  /** Settles when input has ended and all of it is answered, or when output is gone. */
+  get finished(): Promise<void> {
+    return this.#finished.promise;
   }
 
   /** Takes no more input. What came in is still answered. */
   stopReading(): void {
     this.#ended = true;
-    for (const id of this.#asked) this.#abandonQuestion(id);
     this.#advance();
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    if (isRequest(message)) {
-      this.#write(message);
-      if (this.#ended) this.#abandonQuestion(message.id);
-      else this.#asked.add(message.id);
-    } else if ('method' in message) {
-      this.#notify(message);
-      this.#asked.delete(cancelledBy(message) ?? NaN);
-    } else if (!this.#replies.settle(message.id, message)) this.#write(message);
-    this.#advance();
-  }
-
-  async close(): Promise<void> {
-    this.#waiting.clear();
-    this.#replies.failAll(SHUT_DOWN);
+  /** Answers whatever is still open with an error. */
+  close(): void {
+    for (const line of this.#waiting.splice(0)) this.#write(failure(line, SHUT_DOWN));
+    this.connection.close(SHUT_DOWN);
     this.#flush();
-    this.input.destroy();
-    this.onclose?.();
+    this.#input.destroy();
   }
+
+  readonly #reply: Reply = {
+    send: (message) => {
+      if (isRequest(message)) this.#asked.add(message.id);
+      else this.#asked.delete(cancelledBy(message));
+      // No request starts while the client does not read, but notifications would keep coming.
+      if (isRequest(message) || (this.#unread ?? 0) <= this.#limits.resultBytes)
+        this.#write(message);
+      this.#advance();
+      return true;
+    },
+    end: (answer) => {
+      const full = (this.#unread ?? 0) > this.#limits.unreadBytes;
+      if (answer) this.#write(full ? failure(answer, UNREAD) : answer);
+      this.#advance();
+    },
+  };
 
   #read(line: Buffer) {
+    if (line.length < 80 && line.toString().trim() === '') return;
     try {
-      if (line.length < 80 && line.toString().trim() === '') return;
-      const value = parseJson(line, this.kernel.limits);
-      this.kernel.trace('received', value);
-      const messages = messagesIn(value);
-      // A listen request stays open for as long as the connection does.
-      const calls = messages
-        .filter(isRequest)
-        .filter(({ method }) => method !== 'subscriptions/listen');
-      this.#replies.expect(
-        calls.map(({ id }) => id),
-        { batch: Array.isArray(value) },
-      );
-      for (const call of calls) this.#queue(call);
-      for (const message of messages)
-        if (!calls.includes(message as JSONRPCRequest)) this.#pass(message);
+      const body = parseBody(line, this.#limits);
+      assertMessages(body);
+      // Answers and cancellations skip the queue, since running calls wait on them.
+      if (Array.isArray(body)) {
+        if (body.some(isRequest)) this.#queue(body.filter(isRequest));
+        for (const message of body) if (!isRequest(message)) this.#pass(message);
+      } else if (isRequest(body)) this.#queue(body);
+      else this.#pass(body);
     } catch (error) {
-      if (!(error instanceof BadMessage)) throw error;
-      this.#write(errorResponse(error));
+      this.#refuse(error);
     }
     this.#advance();
   }
 
-  // The answer to a question may lie behind any number of requests, so stdin cannot pause for them.
-  #queue(call: JSONRPCRequest) {
-    const { id, method } = call;
+  #queue(line: Requests) {
     // A client takes a server that leaves its ping waiting for dead.
-    if (method === 'ping' && !this.#blocked) return this.onmessage?.(call);
-    if (this.#asked.size === 0 || this.#waiting.size < WAITING)
-      return void this.#waiting.set(id, call);
-    const message = 'Too many requests are waiting. Answer the open question, then try again.';
-    const error = { code: ProtocolErrorCode.InternalError, message };
-    this.#replies.settle(id, { jsonrpc: '2.0', id, error });
+    if (this.#unread === undefined && 'method' in line && line.method === 'ping') this.#start(line);
+    // The answer to a question may lie behind any number of requests, so stdin cannot pause for them.
+    else if (this.#asked.size > 0 && this.#waiting.length >= WAITING)
+      this.#write(failure(line, TOO_MANY));
+    else this.#waiting.push(line);
   }
 
-  // Answers and cancellations skip the queue, since running calls wait on them.
   #pass(message: JSONRPCMessage) {
-    if (!('method' in message) && message.id !== undefined) this.#asked.delete(message.id);
     const cancelled = cancelledBy(message);
-    if (cancelled !== undefined) this.#waiting.delete(cancelled);
-    this.#replies.settle(cancelled);
-    this.onmessage?.(message);
+    const stays = ({ id }: JSONRPCRequest) => keyOf(id) !== cancelled;
+    if (!('method' in message)) this.#asked.delete(message.id);
+    else if (cancelled !== undefined) {
+      this.#waiting = this.#waiting
+        .map((line) => (Array.isArray(line) ? line.filter(stays) : line))
+        .filter((line) => [line].flat().some(stays));
+    }
+    this.connection.receive(message, this.#reply);
+  }
+
+  #start(line: Requests) {
+    try {
+      this.connection.receive(line, this.#reply);
+    } catch (error) {
+      this.#refuse(error);
+    }
   }
 
   #advance() {
-    for (const [id, request] of this.#waiting) {
-      if (this.#blocked || this.#replies.size - this.#waiting.size >= RUNNING) break;
-      this.#waiting.delete(id);
-      this.onmessage?.(request);
+    while (this.#unread === undefined && this.connection.running < RUNNING) {
+      const line = this.#waiting.shift();
+      if (!line) break;
+      this.#start(line);
     }
-    const full = this.#waiting.size >= WAITING && this.#asked.size === 0;
-    if (this.#ended || full) this.input.pause();
-    else if (this.input.isPaused()) this.input.resume();
-    if (this.#ended && this.#replies.size === 0) this.#finish();
+    const full = this.#waiting.length >= WAITING && this.#asked.size === 0;
+    if (this.#ended || full) this.#input.pause();
+    else if (this.#input.isPaused()) this.#input.resume();
+    if (!this.#ended) return;
+    for (const id of this.#asked) {
+      const error = {
+        code: ProtocolErrorCode.InternalError,
+        message: 'The client closed its input.',
+      };
+      this.#pass(errorResponse(error, id as number));
+    }
+    if (this.connection.running + this.#waiting.length === 0) this.#finished.resolve();
   }
 
-  #abandonQuestion(id: RequestId) {
-    this.#asked.delete(id);
-    const error = {
-      code: ProtocolErrorCode.InternalError,
-      message: 'The client closed its input.',
-    };
-    this.onmessage?.({ jsonrpc: '2.0', id, error });
+  #refuse(error: unknown) {
+    if (!(error instanceof BadMessage)) throw error;
+    this.#write(errorResponse(error, error.id));
   }
 
-  // Answers stop by themselves when the client does not read, since no request starts. These do not.
-  #notify(message: JSONRPCMessage) {
-    if (this.#blocked) this.#unread += JSON.stringify(message).length;
-    if (this.#unread <= this.kernel.limits.resultBytes) this.#write(message);
-  }
-
-  #write(message: unknown) {
-    this.kernel.trace('sent', message);
+  #write(body: Body) {
     // The answers of one turn share a system call.
     if (this.#unwritten === '') process.nextTick(() => this.#flush());
-    this.#unwritten += `${wireJson(message)}\n`;
+    this.#unwritten += `${JSON.stringify(body)}\n`;
     if (this.#unwritten.length > WRITE_LENGTH) this.#flush();
   }
 
   #flush() {
-    if (this.#unwritten !== '' && !this.output.write(this.#unwritten)) this.#blocked = true;
+    const text = this.#unwritten;
     this.#unwritten = '';
+    if (text !== '' && !this.#output.write(text)) this.#unread = (this.#unread ?? 0) + text.length;
   }
 }

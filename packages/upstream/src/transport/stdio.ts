@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util';
 import { type Deck, messageOf } from '@plugdeck/core';
 import {
   LineSplitter,
+  type Outline,
   SECRET_NAME,
   readTextFile,
   isRecord,
@@ -102,7 +103,7 @@ export class StdioTransport implements Transport {
     const lines = new LineSplitter(
       context.maxBytes,
       (line) => this.#read(line.toString()),
-      (head, tail) => this.#skip(head, tail),
+      (outline) => this.#skip(outline),
     );
     child.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
     child.stdout.on('end', () => (lines.end(), void this.close()));
@@ -168,14 +169,8 @@ export class StdioTransport implements Transport {
     else if (line.trim()) this.context.note(`[stdout] ${line.slice(0, 500)}\n`);
   }
 
-  #skip(head: string, tail: string) {
-    const id =
-      /^\{\s*(?:"jsonrpc":\s*"2\.0",\s*)?"id":\s*(\d+),\s*(?:"jsonrpc":\s*"2\.0",\s*)?"(?:result|error)"/.exec(
-        head,
-      ) ??
-      (/^\{[^{]*"(?:result|error)"/.test(head) &&
-        /"id":\s*(\d+)\s*(?:,\s*"jsonrpc":\s*"2\.0"\s*)?\}\s*$/.exec(tail));
-    if (id) this.events.failed(Number(id[1]), tooLarge(this.context.maxBytes));
+  #skip({ id, isAnswer }: Outline) {
+    if (isAnswer && typeof id === 'number') this.events.failed(id, tooLarge(this.context.maxBytes));
     else this.context.note('[stdout] A line over limits.resultBytes was skipped.\n');
   }
 }

@@ -1,104 +1,85 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { classifyInboundRequest } from '@modelcontextprotocol/server';
-import type { Caller } from '../../plugin/call.ts';
+import type { ServerResponse } from 'node:http';
 import type { Binding } from '../../protocol/binding.ts';
-import { MODERN } from '../../protocol/revisions.ts';
+import { isListen } from '../../protocol/subscriptions.ts';
 import { isRecord } from '../../validation/json-schema.ts';
-import { parseJson } from '../message.ts';
-import { header, readBody } from './body.ts';
-import { answerDirectly } from './direct.ts';
+import { type Body, assertMessages, parseBody } from '../message.ts';
+import { readBody } from './body.ts';
+import { Framings, type Incoming } from './framings.ts';
 import { HttpError } from './respond.ts';
-import { Sessions } from './sessions.ts';
-import type { HttpOptions } from './settings.ts';
-import { type Posted, Stateless } from './stateless.ts';
+import type { HttpOptions, Route } from './settings.ts';
 
-const METHODS: Record<string, string[]> = {
-  '/mcp': ['GET', 'POST', 'DELETE'],
-  '/sse': ['GET'],
-  '/message': ['POST'],
-};
+/** What a path does for each HTTP method. */
+interface Handlers {
+  POST?(incoming: Incoming, body: Body): void;
+  GET?(incoming: Incoming): void;
+  DELETE?(incoming: Incoming): void;
+}
 
 /** The MCP paths of one server. */
-export type Endpoint = Awaited<ReturnType<typeof createEndpoint>>;
+export type Endpoint = ReturnType<typeof createEndpoint>;
 
-/** The MCP paths, behind authentication: it sends each request to the transport of its revision. */
-export async function createEndpoint(binding: Binding, options: HttpOptions) {
+// While draining, answers and cancellations still pass, since running calls wait on them.
+const startsWork = (method?: string, body?: unknown) =>
+  method === 'GET' || [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one);
+
+/** The MCP paths. It reads each request, and decides whether this process or another serves it. */
+export function createEndpoint(binding: Binding, { sse, replicas }: HttpOptions) {
   const { kernel } = binding;
-  const sessions = new Sessions(binding);
-  const stateless = new Stateless(binding);
-  const sse = options.sse ? (await import('./sse.ts')).createSse(binding) : undefined;
-  const direct = options.direct !== false;
+  const framings = new Framings(binding);
   /** The POSTs that wait for an answer, and whether another replica is to give it. */
   const unanswered = new Map<ServerResponse, { relayed: boolean }>();
   let draining = false;
 
-  // While draining, answers and cancellations still pass, since running calls wait on them.
-  const startsWork = (method?: string, body?: unknown) =>
-    method === 'GET' ||
-    [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one);
-
-  /** Reads a request. Gives `undefined` if another replica has answered it. */
-  async function receive(request: IncomingMessage, response: ServerResponse) {
-    const posted = request.method === 'POST';
+  async function serve(handlers: Handlers, incoming: Incoming) {
+    const { request, response } = incoming;
+    const { method } = request;
     const waiting = { relayed: false };
-    if (posted) {
+    if (method === 'POST') {
       unanswered.set(response, waiting);
       response.on('close', () => unanswered.delete(response));
     }
-    const bytes = posted ? await readBody(request, kernel.limits) : undefined;
-    const body = bytes && parseJson(bytes, kernel.limits);
-    if (bytes) kernel.trace('received', body);
-    if (isRecord(body) && body.method === 'subscriptions/listen') unanswered.delete(response);
-    waiting.relayed = true;
-    const late = draining && startsWork(request.method, body);
-    const routing = options.replicas?.route({ request, response, body, bytes, late });
+    const bytes = method === 'POST' ? await readBody(request, kernel.limits) : undefined;
+    const body = bytes && parseBody(bytes, kernel.limits);
+    if (isRecord(body) && isListen(body)) unanswered.delete(response);
+
+    const late = draining && startsWork(method, body);
+    const routing = replicas?.route({ request, response, body, bytes, late });
+    waiting.relayed = routing !== undefined;
     const routed = routing && (await routing);
-    if (routed === 'relayed') return undefined;
+    if (routed === 'relayed' || response.destroyed) return;
     waiting.relayed = false;
-    if (!late || routed === 'ours') return { body };
-    throw new HttpError(503, 'The server is shutting down; nothing was run. Try again.', {
-      'retry-after': '1',
-    });
+    if (late && routed !== 'ours') {
+      const message = 'The server is shutting down; nothing was run. Try again.';
+      throw new HttpError(503, message, { 'retry-after': '1' });
+    }
+
+    if (method === 'GET' || method === 'DELETE') return handlers[method]?.(incoming);
+    assertMessages(body);
+    handlers.POST?.(incoming, body);
   }
 
-  function post(posted: Posted) {
-    const { request, response, caller, body } = posted;
-    const version = header(request, 'mcp-protocol-version');
-    const inSession = 'mcp-session-id' in request.headers && (version ?? '') < MODERN;
-    if (inSession) return sessions.post(request, response, caller, body);
-    const route = classifyInboundRequest({
-      httpMethod: 'POST',
-      protocolVersionHeader: version,
-      mcpMethodHeader: header(request, 'mcp-method'),
-      mcpNameHeader: header(request, 'mcp-name'),
-      body,
-    });
-    if (route.kind === 'legacy') return sessions.post(request, response, caller, body);
-    const plain = direct && route.kind === 'modern' && route.messageKind === 'request';
-    return (
-      (plain && answerDirectly(kernel, stateless, posted, route.message)) || stateless.post(posted)
+  const route = (path: string, handlers: Handlers): Route => ({
+    path,
+    methods: Object.keys(handlers),
+    handle: (request, response, caller) => serve(handlers, { request, response, caller }),
+  });
+  const routes = [
+    route('/mcp', {
+      GET: (incoming) => framings.get(incoming),
+      POST: (incoming, body) => framings.post(incoming, body),
+      DELETE: (incoming) => framings.delete(incoming),
+    }),
+  ];
+  if (sse) {
+    routes.push(
+      route('/sse', { GET: (incoming) => framings.openSse(incoming) }),
+      route('/message', { POST: (incoming, body) => framings.postSse(incoming, body) }),
     );
   }
 
   return {
-    sessions,
-    serves: (path: string) => path === '/mcp' || (sse && (path === '/sse' || path === '/message')),
-
-    async handle(path: string, request: IncomingMessage, response: ServerResponse, caller: Caller) {
-      const { method = '' } = request;
-      const allowed = METHODS[path] ?? [];
-      if (!allowed.includes(method)) {
-        const allow = allowed.join(', ');
-        throw new HttpError(405, `This path takes only ${allow}.`, { allow });
-      }
-      const received = await receive(request, response);
-      if (!received) return undefined;
-      if (path === '/sse') return sse?.open(response, caller);
-      if (path === '/message') return sse?.post(request, response, caller, received.body);
-      if (method === 'GET') return sessions.get(request, response, caller);
-      if (method === 'DELETE') return sessions.delete(request, response, caller);
-      return post({ request, response, caller, body: received.body });
-    },
+    routes,
+    sessions: framings.sessions,
 
     /** Whether a response will carry the answer to a request, rather than being a lasting stream. */
     answers: (response: ServerResponse) => unanswered.has(response),
@@ -111,12 +92,9 @@ export async function createEndpoint(binding: Binding, options: HttpOptions) {
     /** Whether the calls that run here have finished, and with `relayed` those passed on too. */
     isIdle: ({ relayed = false } = {}) =>
       kernel.running.size === 0 &&
-      (sse?.isIdle() ?? true) &&
-      [...unanswered.values()].every((one) => one.relayed && !relayed),
+      framings.sseSessions.settled &&
+      unanswered.values().every((one) => one.relayed && !relayed),
 
-    async close() {
-      sessions.close();
-      await Promise.all([stateless.close(), sse?.close()]);
-    },
+    close: () => framings.close(),
   };
 }

@@ -1,5 +1,4 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { wireJson } from '../big-integers.ts';
 
 /** A refusal with an HTTP status. Its message goes to the client. */
 export class HttpError extends Error {
@@ -13,13 +12,20 @@ export class HttpError extends Error {
   }
 }
 
-/** Ends a response with JSON that is already serialised. */
-export function sendJsonText(
+/** The error for a path that nothing serves. */
+export const notFound = () => new HttpError(404, 'Nothing is here. The MCP endpoint is /mcp.');
+
+// Node keeps a string, and a copy of its bytes, until the client has read it all.
+const compact = (text: string) => (text.length > 16 * 1024 ? Buffer.from(text) : text);
+
+/** Ends a response with a JSON value. */
+export function sendJson(
   response: ServerResponse,
   status: number,
-  body: string | Buffer,
+  value: unknown,
   headers?: OutgoingHttpHeaders,
 ): void {
+  const body = compact(JSON.stringify(value));
   const length = Buffer.byteLength(body);
   response.writeHead(status, {
     'content-type': 'application/json',
@@ -29,27 +35,17 @@ export function sendJsonText(
   response.end(body);
 }
 
-/** Ends a response with a JSON value. */
-export function sendJson(
-  response: ServerResponse,
-  status: number,
-  value: unknown,
-  headers?: OutgoingHttpHeaders,
-): void {
-  sendJsonText(response, status, wireJson(value), headers);
-}
-
 // Proxies close a connection that stays silent, commonly after 60 s.
 const KEEP_ALIVE_MS = 15_000;
 
 /** Writes to a stream, and drops a client that has left over `limit` bytes unread. */
-export function writeBounded(response: ServerResponse, chunk: string | Uint8Array, limit: number) {
+function writeBounded(response: ServerResponse, text: string, limit: number) {
   if (response.writableLength > limit) response.destroy();
-  else if (!response.writableEnded) response.write(chunk);
+  else if (!response.writableEnded) response.write(compact(text));
 }
 
 /** Writes a comment now and then, until the event stream closes. */
-export function keepAlive(response: ServerResponse, limit: number): void {
+function keepAlive(response: ServerResponse, limit: number): void {
   const timer = setInterval(() => writeBounded(response, ': keep-alive\n\n', limit), KEEP_ALIVE_MS);
   response.once('close', () => clearInterval(timer.unref()));
   if (response.destroyed) clearInterval(timer);
@@ -68,5 +64,5 @@ export function openEventStream(response: ServerResponse, limit: number): void {
 
 /** Sends one JSON value on an event stream. */
 export function sendEvent(response: ServerResponse, value: unknown, limit: number): void {
-  writeBounded(response, `event: message\ndata: ${wireJson(value)}\n\n`, limit);
+  writeBounded(response, `event: message\ndata: ${JSON.stringify(value)}\n\n`, limit);
 }

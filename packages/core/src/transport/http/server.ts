@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { type HttpBindings, getRequestListener } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { Hono } from 'hono';
 import { ANONYMOUS } from '../../kernel/kernel.ts';
 import { StartupError } from '../../kernel/startup-error.ts';
 import type { Caller } from '../../plugin/call.ts';
@@ -10,8 +13,8 @@ import type { Binding } from '../../protocol/binding.ts';
 import { BadMessage, errorResponse } from '../message.ts';
 import { createEndpoint } from './endpoint.ts';
 import { createGuard } from './guard.ts';
-import { HttpError, sendJson } from './respond.ts';
-import type { HttpOptions } from './settings.ts';
+import { HttpError, notFound, sendJson } from './respond.ts';
+import type { HttpOptions, Route } from './settings.ts';
 import { Shutdown } from './shutdown.ts';
 
 /** A server that is listening. */
@@ -31,47 +34,36 @@ export interface HttpServing {
 // JSON-RPC's code for an error of the server's own.
 const SERVER_ERROR = -32_000;
 
+const PROBE = /^\/(?:health|ready)\/?(?:\?|$)/;
+
 /** Serves Streamable HTTP on `/mcp`, with `/health`, `/ready` and the given routes. */
 export async function serveHttp(binding: Binding, options: HttpOptions): Promise<HttpServing> {
   const { kernel } = binding;
   const { host = '127.0.0.1', port = 3001, authenticate, routes = [] } = options;
   const guard = createGuard({ ...options, host });
-  const endpoint = await createEndpoint(binding, options);
+  const endpoint = createEndpoint(binding, options);
   const open = new Map<ServerResponse, Caller>();
   // Outlives a proxy's idle connections (commonly 60 s), or it would reuse one as we close it.
   const server = createServer({ keepAliveTimeout: 75_000, requestTimeout: 60_000 });
   const shutdown = new Shutdown(kernel, server, endpoint, options.replicas);
 
-  async function handle(request: IncomingMessage, response: ServerResponse) {
-    const path = (request.url ?? '').replace(/(?<=.)\/?(?:\?.*)?$/, '');
-    const { ready } = shutdown;
-    // Probes come by any address, with no token, and learn nothing else.
-    if (path === '/health') return sendJson(response, 200, { status: 'ok' });
-    if (path === '/ready') {
-      if (kernel.registry.filling) return sendJson(response, 503, { status: 'starting' });
-      return sendJson(response, ready ? 200 : 503, { status: ready ? 'ready' : 'shutting down' });
-    }
-    const origin = guard(request.headers);
-    if (origin) allowOrigin(request, response, origin);
-    if (request.method === 'OPTIONS') return response.writeHead(204).end();
-
-    const mcp = endpoint.serves(path);
-    const route = mcp ? undefined : routes.find((one) => one.matches(path));
-    if (!mcp && !route) throw new HttpError(404, 'Nothing is here. The MCP endpoint is /mcp.');
-    const caller = authenticate && !route?.open ? await authenticate(request) : ANONYMOUS;
-    if (response.destroyed) return undefined;
+  async function serve(route: Route, request: IncomingMessage, response: ServerResponse) {
+    const caller = authenticate && !route.open ? await authenticate(request) : ANONYMOUS;
+    if (response.destroyed) return;
     open.set(response, caller);
     response.on('close', () => open.delete(response));
-    return route
-      ? route.handle(request, response, caller)
-      : endpoint.handle(path, request, response, caller);
+    if (route.methods?.includes(request.method ?? '') === false) {
+      const allow = route.methods.join(', ');
+      throw new HttpError(405, `This path takes only ${allow}.`, { allow });
+    }
+    await route.handle(request, response, caller);
   }
 
   function fail(request: IncomingMessage, response: ServerResponse, error: unknown) {
     const known = error instanceof HttpError || error instanceof BadMessage;
     if (!known) kernel.log.error('An HTTP request failed', { error });
     if (response.headersSent) return void response.destroy();
-    if (error instanceof BadMessage) return sendJson(response, 400, errorResponse(error));
+    if (error instanceof BadMessage) return sendJson(response, 400, errorResponse(error, error.id));
     if (error instanceof HttpError) {
       options.onRefusal?.(request, error, open.get(response));
       const body = errorResponse({ code: SERVER_ERROR, message: error.message });
@@ -81,11 +73,51 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     sendJson(response, 500, errorResponse({ code, message: 'Internal error.' }));
   }
 
-  server.on('request', (request, response) => {
-    handle(request, response).catch((error: unknown) => fail(request, response, error));
+  const probe = (path: string, status: () => string): Route => ({
+    path,
+    open: true,
+    handle: (_, response) =>
+      sendJson(response, /^(?:ok|ready)$/.test(status()) ? 200 : 503, { status: status() }),
   });
-  const bound = await listen(server, host, port).catch(async (error: unknown) => {
-    await endpoint.close();
+  const probes = [
+    probe('/health', () => 'ok'),
+    probe('/ready', () =>
+      kernel.registry.filling ? 'starting' : shutdown.ready ? 'ready' : 'shutting down',
+    ),
+  ];
+
+  // Handlers write to Node's response themselves: a web stream would hide how much is unread.
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  for (const route of [...probes, ...endpoint.routes, ...routes]) {
+    const spellings = /[/*]$/.test(route.path) ? [route.path] : [route.path, `${route.path}/`];
+    app.on('ALL', spellings, ({ env: { incoming, outgoing } }) => {
+      serve(route, incoming, outgoing).catch((error: unknown) => fail(incoming, outgoing, error));
+      return RESPONSE_ALREADY_SENT;
+    });
+  }
+  app.notFound(({ env: { incoming, outgoing } }) => {
+    fail(incoming, outgoing, notFound());
+    return RESPONSE_ALREADY_SENT;
+  });
+  const dispatch = getRequestListener(app.fetch, {
+    hostname: 'localhost',
+    overrideGlobalObjects: false,
+    autoCleanupIncoming: false,
+  });
+
+  server.on('request', (request, response) => {
+    try {
+      // Probes come by any address, and learn nothing else.
+      const origin = PROBE.test(request.url ?? '') ? undefined : guard(request.headers);
+      if (origin) allowOrigin(request, response, origin);
+      if (request.method === 'OPTIONS') response.writeHead(204).end();
+      else void dispatch(request, response);
+    } catch (error) {
+      fail(request, response, error);
+    }
+  });
+  const bound = await listen(server, host, port).catch((error: unknown) => {
+    endpoint.close();
     throw error;
   });
 
@@ -93,7 +125,7 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`,
     sessions: () => endpoint.sessions.size,
     disconnect(which) {
-      endpoint.sessions.end(({ caller }) => which(caller));
+      endpoint.sessions.endAll(({ caller }) => which(caller));
       for (const [response, caller] of open) if (which(caller)) response.destroy();
     },
     endStreams(which) {

@@ -3,8 +3,10 @@ import { nextToEnd } from './sessions.ts';
 
 /** `a0 b90` is a session of a that is in use, and one of b that has been idle for 90 s. */
 function ends(sessions: string, newcomer: string) {
-  const open = sessions.split(' ').map((name) => ({ name, caller: { id: name.charAt(0) } }));
-  return nextToEnd(open, { id: newcomer }, ({ name }) => Number(name.slice(1)) * 1000).name;
+  const open = sessions
+    .split(' ')
+    .map((name) => ({ name, caller: { id: name.charAt(0) }, idleMs: name.slice(1) * 1000 }));
+  return nextToEnd(open, { id: newcomer }).name;
 }
 
 it.each([

@@ -24,7 +24,10 @@ export type Authenticate = (request: IncomingMessage) => Caller | Promise<Caller
 
 /** A path served beside `/mcp`. */
 export interface Route {
-  matches(path: string): boolean;
+  /** In hono's syntax, such as `/files/:name`. */
+  path: string;
+  /** The methods that it takes. Default: all. */
+  methods?: readonly string[];
   /** Served without authentication, as the anonymous caller. Host and Origin are still checked. */
   open?: boolean;
   handle(request: IncomingMessage, response: ServerResponse, caller: Caller): unknown;
@@ -65,6 +68,4 @@ export interface HttpOptions extends z.output<typeof httpSchema> {
   replicas?: Replicas;
   /** Hears of each request that gets an HTTP error. `caller` is there once it is known. */
   onRefusal?: (request: IncomingMessage, error: HttpError, caller?: Caller) => void;
-  /** False sends every request through the SDK. */
-  direct?: boolean;
 }

@@ -41,7 +41,7 @@ export class Shutdown {
     server.close();
     kernel.stopCalls();
     await delay(0);
-    await endpoint.close();
+    endpoint.close();
     // Lets the last answers reach their sockets.
     await delay(POLL_MS);
     server.closeAllConnections();

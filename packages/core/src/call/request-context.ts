@@ -2,7 +2,7 @@ import type { InputRequest } from '@modelcontextprotocol/server';
 import type { Call } from '../plugin/call.ts';
 
 /** What the protocol layer tells the pipeline about one request. */
-export interface Exchange extends Pick<Call, 'caller' | 'meta' | 'can' | 'resumed'> {
+export interface RequestContext extends Pick<Call, 'caller' | 'meta' | 'can' | 'resumed'> {
   /** Registers what to do when the client cancels or leaves. */
   onCancel(cancel: () => void): void;
   readonly progress?: Call['progress'];

@@ -1,32 +1,29 @@
-import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { expect, it } from 'vitest';
 import { ANONYMOUS, Kernel } from '../kernel/kernel.ts';
 import { loadPlugin } from '../kernel/plugins.ts';
-import { Binding } from './binding.ts';
-import { serveDuplex } from './duplex.ts';
+import { Binding } from '../protocol/binding.ts';
+import { Connection } from './connection.ts';
 
 const FILE = { resourceSubscriptions: ['a://file'] };
 
-async function open() {
+function open() {
   const kernel = new Kernel({ name: 'test', version: '1' });
-  const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  serveDuplex(new Binding(kernel), ANONYMOUS, theirs);
-  await ours.start();
+  const connection = new Connection(new Binding(kernel), { caller: ANONYMOUS });
   const register = (deck) => deck.addResource({ name: 'file', uri: 'a://file', load: () => '' });
   const ask = (method, params = {}, version = '2026-07-28') =>
     new Promise((resolve) => {
-      ours.onmessage = resolve;
       const _meta = {
         'io.modelcontextprotocol/protocolVersion': version,
         'io.modelcontextprotocol/clientCapabilities': {},
       };
-      void ours.send({ jsonrpc: '2.0', id: 1, method, params: { ...params, _meta } });
+      const request = { jsonrpc: '2.0', id: 1, method, params: { ...params, _meta } };
+      connection.receive(request, { send: resolve, end: resolve });
     });
   return { kernel, ask, load: () => loadPlugin(kernel, { plugin: { name: 'sample', register } }) };
 }
 
 it('checks the revision of every request', async () => {
-  const { ask } = await open();
+  const { ask } = open();
   await ask('tools/list');
   expect((await ask('tools/list', {}, '2099-01-01')).error).toMatchObject({
     code: -32_022,
@@ -35,14 +32,14 @@ it('checks the revision of every request', async () => {
 });
 
 it('subscribes to a resource that is still due at start-up', async () => {
-  const { kernel, ask, load } = await open();
-  kernel.registry.filling = new Promise(setImmediate).then(load);
+  const { kernel, ask, load } = open();
+  void kernel.registry.holdWhile('filling', new Promise(setImmediate).then(load));
   const { params } = await ask('subscriptions/listen', { notifications: FILE });
   expect(params.notifications).toEqual(FILE);
 });
 
 it('watches nothing for a listen request that is refused', async () => {
-  const { kernel, ask, load } = await open();
+  const { kernel, ask, load } = open();
   await load();
   const notifications = { ...FILE, toolsListChanged: 'yes' };
   expect((await ask('subscriptions/listen', { notifications })).error.code).toBe(-32_602);

@@ -1,10 +1,11 @@
 import {
   type ClientCapabilities,
-  type InputRequest,
   LOG_LEVEL_META_KEY,
+  type ProgressToken,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Exchange } from '../call/exchange.ts';
+import { requireCapability } from '../call/ask.ts';
+import type { RequestContext } from '../call/request-context.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { QuestionKind } from '../plugin/questions.ts';
@@ -16,16 +17,12 @@ export interface Peer {
   caller: Caller;
   revision: string;
   capabilities?: ClientCapabilities;
+  /** As the client wrote it. */
+  progressToken?: ProgressToken;
 }
 
-const KINDS: Record<InputRequest['method'], QuestionKind & keyof ClientCapabilities> = {
-  'elicitation/create': 'elicitation',
-  'sampling/createMessage': 'sampling',
-  'roots/list': 'roots',
-};
-
 /** Whether a client answers this kind of question. Elicitation means forms. */
-export function offers({ capabilities, revision }: Peer, kind: QuestionKind): boolean {
+function offers({ capabilities, revision }: Peer, kind: QuestionKind): boolean {
   if (kind === 'sampling' || kind === 'roots') return capabilities?.[kind] !== undefined;
   if (kind === 'sampling.tools') return capabilities?.sampling?.tools !== undefined;
   if (kind === 'sampling.context') return capabilities?.sampling?.context !== undefined;
@@ -47,22 +44,23 @@ export function loggable({ secrets }: Kernel, data: unknown): unknown {
 }
 
 /** An SDK request as the pipeline sees it. */
-export function exchangeOf(
+export function contextOf(
   kernel: Kernel,
   peer: Peer,
   { mcpReq }: ServerContext,
-  { answers, resumed }: Pick<Exchange, 'answers' | 'resumed'> = {},
-): Exchange {
-  const { progressToken, ...meta } = mcpReq._meta ?? {};
-  const { caller, revision } = peer;
+  { answers, resumed }: Pick<RequestContext, 'answers' | 'resumed'> = {},
+): RequestContext {
+  const { progressToken: _standIn, ...meta } = mcpReq._meta ?? {};
+  const { caller, revision, progressToken } = peer;
   const hearsLogs = revision < MODERN || LOG_LEVEL_META_KEY in (mcpReq.envelope ?? {});
   const dropped = (error: unknown) => kernel.log.debug('A notification was dropped', { error });
+  const can = (kind: QuestionKind) => offers(peer, kind);
   return {
     caller,
     meta,
     answers,
     resumed,
-    can: (kind) => offers(peer, kind),
+    can,
     onCancel(cancel) {
       if (mcpReq.signal.aborted) cancel();
       else mcpReq.signal.addEventListener('abort', cancel, { once: true });
@@ -85,11 +83,7 @@ export function exchangeOf(
     checkQuestion(request) {
       // From this revision on, the SDK answers with the protocol's own error for it.
       if (revision >= MODERN) return;
-      const kind = KINDS[request.method];
-      const declared = peer.capabilities?.[kind] !== undefined;
-      if (!declared || (kind === 'elicitation' && revision < SINCE.elicitation)) {
-        throw new ToolError(`This needs a client that offers ${kind}, and this one does not.`);
-      }
+      requireCapability({ can }, request);
       if (!carries(revision, request)) {
         throw new ToolError(`This asks a question that protocol ${revision} cannot carry.`);
       }
