@@ -11,6 +11,60 @@ const rows = (table: string) =>
     .map((row) => row.trim().split(' → '));
 
 const RESULTS = {
+  'divisions and subtractions that are no dates': `
+    100/5/2 → 10
+    1200/12/4 → 25
+    24/2/12 → 1
+    5000-10-20 → 4970
+    30-10-15 → 5
+    2027-1990 → 37
+    2027 - 3 - 15 → 2009
+    (3)/(15)/(2000) → 0.0001
+    1.5e-05/10 → 0.0000015
+    may = 3; 2 may → 6`,
+  'money, as finance writes it': `
+    $1,000,000 * 25 bps → 2500
+    $2M * 25bps → 5000
+    4.5% + 25 basis points → 0.0475
+    0.25% to bps → 25 bp
+    9600 bps * 80% → 7680 bps
+    300 bps * 10 s → 3000 bit
+    $5k + $2.5m → 2505000
+    $1.2B / 300M → 4
+    $50 * 10K → 500000
+    $20/m * 3m → 60
+    $2/kB * 500 B → 1
+    ₹12,34,567 + ₹2 crore → 21234567
+    $0.002 * 500 + $.50 + $-1k → -998.5`,
+  'feet, fuel, percentages and choices': `
+    5'11" to cm → 180.34 cm
+    6′2″ - 5′11″ to in → 3 in
+    1/2" + 3/4" → 1.25 in
+    40°30'36" to deg → 40.51 deg
+    30 mpg to L/100km → ≈7.8404861111111111111 L/100km
+    8 L/100km to mpg → ≈29.401822916666666667 mpg
+    8 L/100 km * 500 km → 40 L
+    0.25 to % → 25%
+    3/8 as a percentage → 37.5%
+    2 * 10 choose 3 → 240`,
+  // The rounded values are mpmath's.
+  'the time value of money, and the normal distribution': `
+    pmt(5%/12, 360, 200000) → ≈-1073.6432460242779697
+    pmt(0, 10, 100) → -10
+    pv(10%, 1, 0, 110) → -100
+    fv(10%, 2, -100, -1000, 1) → 1441
+    npv(10%, [110, 121]) → 200
+    irr(-100, 110) → 0.1
+    irr(-100, 50, 50) → 0
+    irr([-70000, 12000, 15000, 18000, 21000, 26000]) → ≈0.086630948036531614293
+    irr(-100, 150, -60, 50) → ≈0.3314128589322743411
+    normcdf(130, 100, 15) → ≈0.9772498680518207928
+    normcdf(-13) → ≈6.1171643995498796823e-39
+    normcdf(-40) → ≈3.6558935409150297037e-350
+    normcdf(1e9) → ≈1
+    norminv(0.975) → ≈1.9599639845400542355
+    norminv(1e-300) → ≈-37.047096299361199237
+    norminv(normcdf(-12.5)) → ≈-12.5`,
   'exact arithmetic': `
     0.1 + 0.2 → 0.3
     2^300 → ${2n ** 300n}
@@ -224,7 +278,6 @@ test.each(
     0,234 * 2 → decimals with a point
     $5 + €5 → cannot mix
     $5 + A$5 → plain number
-    $2.5m / 4 → plain number
     €1.200 * 2 → plain number
     1,200 € * 2 → plain number
     1,5 + 2 → decimals with a point
@@ -308,7 +361,6 @@ test.each(
     [1, 2; 3, 4]' → transpose
     sin 30 → brackets
     sin²(1) → sin(x)^2
-    2027-01-02 → date
     2x + 3 = 7 → not solved
     1 + 1; 2 + 2 → use a list
     config({number: "number"}) → Cannot read
@@ -336,6 +388,29 @@ test.each(
     sin(1)^2 + cos(1)^2 == 1 → cannot establish
     sin(10^5000) → cannot establish
     sqrt(2) + 1e5000 - 1e5000 → cannot establish
+    3/15/2027 - 1/5/2027 → calculate_date
+    2027-3-15 - 2027-1-5 → calculate_date
+    2027-01-02 → calculate_date
+    7/4/1776 → calculate_date
+    15.3.2027 + 30 → calculate_date
+    3/15/27 → calculate_date
+    12/4/26 - 10/5/26 → calculate_date
+    03/2027 - 01/2027 → calculate_date
+    20270315 - 20270105 → calculate_date
+    March 15, 2027 - 5 Jan 2027 → calculate_date
+    today + 90 days → calculate_date
+    5pm - 2pm → calculate_date
+    1000000 * 25 bps → basis points or bits
+    $100 pm * 12 → after money
+    £3bn / 67m → a count or a measure
+    7B * 2 bytes → 7 billion
+    6'-2" → Cannot read
+    5 m^2 to mpg → do not match
+    10-1 choose 2 → Ambiguous
+    irr(-100, 230, -132) → several rates
+    irr(100, 200) → both a negative
+    normcdf(-1, 1) → standard deviation
+    norminv(1) → below 1
     ones(3e7) → 100,000 entries
     identity(1000) → 100,000 entries
     seq(1, 50000) → over 15,000 characters
@@ -372,6 +447,8 @@ test.each(
     log(100) → base e
     1,234 + 1 → groups thousands
     $5 * 2 → plain numbers
+    pmt(5%, 10, 100) → paid out is negative
+    npv(10%, -100, 121) → about 10.
     sin(30) → radians
     std(1, 2) → n - 1
     1 gal to L → US gallon

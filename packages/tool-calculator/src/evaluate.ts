@@ -37,6 +37,8 @@ const OPERATORS: Record<Exclude<Operator, 'to'>, (a: Value, b: Value) => Value> 
 function unknown(name: string, known: string[]): never {
   if (FUNCTIONS.has(name)) refuse(`${name} is a function. Write ${name}(x), or ${name}(x)^2.`);
   if (name === 'j') refuse('Unknown name "j". The imaginary unit is i, and the joule J.');
+  if (/^(?:k|M|bn)$/.test(name))
+    refuse(`Unknown name "${name}". Write 5 thousand, 5 million or $5${name}.`);
   if (/^tons?$/.test(name)) refuse('"ton" is ambiguous. Write tonne, shortton or longton.');
   if (/^[kKMGT]b$/.test(name)) refuse(`Write ${name.charAt(0)}B for bytes or ${name}it for bits.`);
   if (/^(?:USD|EUR|GBP|JPY|CNY|INR)$/i.test(name))
@@ -80,7 +82,7 @@ function callFunction(name: string, args: () => Value[]): Value {
   const { least, most } = definition;
   if (values.length < least || values.length > most) {
     const count =
-      most === least ? least : most === Infinity ? `${least} or more` : `${least} or ${most}`;
+      most === least ? least : most === Infinity ? `${least} or more` : `${least} to ${most}`;
     refuse(
       `${name} takes ${count} argument(s), not ${values.length}. Every comma starts a new one.`,
     );

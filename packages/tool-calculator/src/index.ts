@@ -12,9 +12,9 @@ export default definePlugin({
   register(deck, { seconds }) {
     let pool: Promise<ReturnType<typeof startPool>> | undefined;
     deck.addTool(
-      calculate(async (question, signal) => {
+      calculate(async (question, call) => {
         pool ??= import('./pool.ts').then((module) => module.startPool(seconds));
-        return (await pool).ask(question, signal);
+        return (await pool).ask(question, call);
       }),
     );
     deck.onClose(async () => (await pool)?.close());

@@ -1,4 +1,5 @@
 import { note } from '../notes.ts';
+import { normalCdf, normalQuantile } from '../numbers/normal.ts';
 import * as reals from '../numbers/real.ts';
 import { real } from '../numbers/real.ts';
 import { refuse } from '../refusal.ts';
@@ -14,7 +15,7 @@ import {
 } from '../values/arithmetic.ts';
 import { Complex } from '../values/complex.ts';
 import { at, dot } from '../values/matrix.ts';
-import { type Value, flatten, toList, toReal } from '../values/value.ts';
+import { type Value, flatten, mapEntries, toList, toReal } from '../values/value.ts';
 import { type Definition, type Definitions, binary } from './definition.ts';
 
 function entries(args: Value[], name: string): Value[] {
@@ -91,7 +92,21 @@ function mode(values: Value[]): Value {
   return modes.length === 1 ? at(modes, 0) : modes;
 }
 
-/** Summaries of lists. */
+/** A function of a value, or of a value, a mean and a standard deviation. */
+const normal = (apply: (x: Value, centre: Value, spread: Value) => Value): Definition => ({
+  least: 1,
+  most: 3,
+  apply(args, name) {
+    // A graphing calculator's two arguments are bounds.
+    if (args.length === 2) refuse(`Write ${name}(x), or ${name}(x, mean, standard deviation).`);
+    const [values = [], centre = real(0), spread = real(1)] = args;
+    if (compare(spread, multiply(spread, real(0))) <= 0) refuse('A standard deviation is above 0.');
+    note('The probability is that of the left tail: of a value up to x.');
+    return mapEntries(values, (x) => apply(x, centre, spread));
+  },
+});
+
+/** Summaries of lists, and the normal distribution. */
 export const STATISTICS: Definitions = {
   sum: summary(total),
   'prod product': summary((values) => fold(values, multiply) ?? real(1)),
@@ -113,6 +128,12 @@ export const STATISTICS: Definitions = {
     const [x, y] = [centred(a), centred(b)];
     return divide(dot(x, y), sqrt(multiply(dot(x, x), dot(y, y))));
   }),
+  normcdf: normal((x, centre, spread) =>
+    normalCdf(toReal(divide(subtract(x, centre), spread), 'normcdf')),
+  ),
+  'norminv invnorm': normal((p, centre, spread) =>
+    add(centre, multiply(spread, normalQuantile(toReal(p, 'norminv')))),
+  ),
   'norm hypot': summary((values) => {
     const sizes = values.map((value) => (value instanceof Complex ? value.abs() : value));
     return sqrt(dot(sizes, sizes));

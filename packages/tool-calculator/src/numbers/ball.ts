@@ -91,6 +91,11 @@ export class Ball {
     return this.plus(new Ball(0n, abs(mid) + radius, exponent));
   }
 
+  /** The midpoint alone. */
+  middle(): Ball {
+    return new Ball(this.mid, 0n, this.exponent);
+  }
+
   touchesZero(): boolean {
     return abs(this.mid) <= this.radius;
   }

@@ -1,9 +1,11 @@
 // The tightest levels of the grammar: numbers, calls, lists, powers and units.
 import { FUNCTIONS } from '../functions/index.ts';
+import { note } from '../notes.ts';
 import { refuse } from '../refusal.ts';
 import { findUnit } from '../values/units.ts';
 import type { Cursor } from './cursor.ts';
 import { refuseDialect } from './dialects.ts';
+import type { Token } from './tokens.ts';
 import { type Node, binary, call, name, namesIn, negative, number, substitute } from './tree.ts';
 
 /** Reads a whole expression. It is passed in, as brackets lead back to the top of the grammar. */
@@ -118,6 +120,11 @@ function postfix(cursor: Cursor, read: Read): Node {
   let operand = primary(cursor, read);
   if (cursor.accept('!')) operand = { kind: 'factorial', operand };
   if (cursor.peek().text === '!') refuse('"!!" is ambiguous. Write (n!)!, or the product in full.');
+  if (cursor.peek().text === 'bp' && cursor.atUnit()) {
+    cursor.take();
+    note('A basis point is 0.01%.');
+    return { kind: 'percent', operand: binary(operand, '/', number(100)) };
+  }
   if (!atPercent(cursor)) return operand;
   cursor.take();
   return { kind: 'percent', operand };
@@ -169,6 +176,16 @@ function scaled(cursor: Cursor, amount: Node): Node {
   return word ? binary(amount, '*', name(word)) : amount;
 }
 
+/** `10 choose 3`. The cursor is at the word, and `before` is the token before `n`. */
+function choice(cursor: Cursor, n: Node, before: Token, read: Read): Node {
+  const word = cursor.take().text;
+  const k = signedPower(cursor, read);
+  if ([before, cursor.peek()].some(({ text, spaced }) => /^[-+*/]$/.test(text) && !spaced)) {
+    refuse(`Ambiguous: write (n - 1) ${word} k or n - (1 ${word} k).`);
+  }
+  return call(word === 'nPr' ? 'permutations' : 'combinations', n, k);
+}
+
 /** An operand with its sign, power and unit. `5 ft 3 in` is the sum of its parts. */
 export function operand(cursor: Cursor, read: Read): Node {
   const sign = cursor.accept('-', '+');
@@ -177,7 +194,14 @@ export function operand(cursor: Cursor, read: Read): Node {
     return sign === '-' ? negative(rest) : rest;
   }
   if (cursor.atUnit()) return signedPower(cursor, read);
+  const [before, { money }] = [cursor.peek(-1), cursor.peek()];
   let amount = scaled(cursor, signedPower(cursor, read));
+  if (/^(?:choose|nCr|nPr)$/.test(cursor.peek().text)) return choice(cursor, amount, before, read);
+  if (money && cursor.atUnit() && !cursor.atConversion()) {
+    refuse(
+      `"${cursor.peek().text}" after money is unclear. Write a price as $5/kg, and a large amount as $5k or $5 million.`,
+    );
+  }
   const [slash, divisor] = [cursor.peek(), cursor.peek(1)];
   const tight = slash.text === '/' && !slash.spaced && !divisor.spaced;
   // "1/2 cup" is half a cup, but "100/4 s" is as likely to be a rate, and "1/50 Hz" a period.

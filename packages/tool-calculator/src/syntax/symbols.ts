@@ -68,9 +68,27 @@ function plainCrosses(input: string): string {
   );
 }
 
+/** `5'11"` is feet and inches, and after degrees it is minutes and seconds of arc. */
+function plainPrimes(input: string): string {
+  if (!/\d['"′″’”]/.test(input)) return input;
+  return (
+    input
+      .replace(/(?<=\d)(?:″|”|['′’]{2})/g, '"')
+      .replace(/(?<=\d)[′’]/g, "'")
+      .replace(
+        /(?<=deg )([\d.]+)'(?: ?([\d.]+)")?/g,
+        (_, minutes: string, seconds = '0') => `${minutes} arcmin ${seconds} arcsec`,
+      )
+      .replace(/(?<=\d)' ?(\d\d?(?:\.\d+)?)(?![\d./'])"?/g, ' ft $1 inch ')
+      // Not `1'000`, nor `6'-2"`, which to a builder is a sum.
+      .replace(/(?<=\d)'(?!-\d| ?[\d(])/g, ' ft ')
+      .replace(/(?<=\d)"/g, ' inch ')
+  );
+}
+
 /** Rewrites mathematical and full-width characters, LaTeX, and units of several words, in ASCII. */
 export function plainSymbols(input: string): string {
-  return (
+  return plainPrimes(
     plainCrosses(asciiSigns(plainLatex(input)))
       .replace(/\bdeg(?:rees?)? (?:(C)(?:elsius)?|(F)(?:ahrenheit)?)\b/gi, (scale) => {
         return / c/i.test(scale) ? 'degC' : 'degF';
@@ -79,13 +97,16 @@ export function plainSymbols(input: string): string {
       .replace(/\b(?:sq|square) ([a-z]+)/g, '$1^2')
       .replace(/\b(?:cu|cubic) ([a-z]+)/g, '$1^3')
       .replace(/ per (?=[A-Za-z])/g, '/')
-      .replace(/(?<=\d) ?percent\b/g, '%')
+      .replace(/\b(?:to|in|as) (?:an? )?(?:%(?! ?[\d(])|percent(?:age)?\b)/g, 'to pct')
+      .replace(/(?<=\d) ?(?:percent|pct)\b/g, '%')
+      .replace(/(?<![a-z])basis points?\b/gi, 'bp')
+      .replace(/\b(?:to|in) (?:l|lit(?:er|re)s?) ?(?:\/| per) ?100 ?km\b/gi, 'to Lper100km')
       // NumPy's std and var are of a population, unlike those here.
       .replace(/\b(?:[Mm]ath|statistics|(?:np|numpy)(?!\.std|\.var))\.(?=[A-Za-z])/g, '')
       .replace(/\bPI\(\)/gi, 'pi')
       .trim()
       // Quoted arguments lose their quotes, so that derivative("x^2", "x") reads as it does elsewhere.
       .replace(/(^|[(,] ?)(["'])([^"']*)\2(?= ?(?:[,)]|$))/g, '$1$3')
-      .replace(/(?<![=<>])= ?\??$/, '')
+      .replace(/(?<![=<>])= ?\??$/, ''),
   );
 }

@@ -1,6 +1,7 @@
 import { refuse } from '../refusal.ts';
 import { separatorCheck, ungroup } from './commas.ts';
-import { MONEY, plainAmounts } from './money.ts';
+import { refuseDates } from './dates.ts';
+import { MONEY, plainAmounts, plainBasisPoints } from './money.ts';
 import { plainSymbols } from './symbols.ts';
 
 interface Bracket {
@@ -52,11 +53,11 @@ function callee(before: Token | undefined, bracket: Token): string {
 
 /** Splits the input into tokens. */
 export function tokenize(raw: string): Token[] {
-  const input = plainAmounts(plainSymbols(raw));
-  if (/(?<![\d.])\d{4}-(?:0\d-\d\d|1[0-2]-[0-3]\d)(?![\d.])/.test(input)) {
-    refuse('That looks like a date, which the calculator does not read. To subtract, add spaces.');
-  }
+  const plain = plainSymbols(raw);
+  refuseDates(plain);
+  const input = plainBasisPoints(plainAmounts(plain));
   if (/\d!= ?\d/.test(input)) refuse('"!=" could follow a factorial. Write a! == b, or a != b.');
+  if (/\dB ?\* ?[\d.]+ ?(?:byte|bit)/.test(input)) refuse('B is the byte. Write 7 billion for 7B.');
   const checkSeparators = separatorCheck(input);
   const tokens: Token[] = [];
   const open: Bracket[] = [];

@@ -1,4 +1,4 @@
-import { type ToolDefinition, ToolError, structured } from '@plugdeck/core';
+import { type Call, type ToolDefinition, ToolError, structured } from '@plugdeck/core';
 import * as z from 'zod';
 import type { Answer, Question } from '../answer.ts';
 
@@ -67,20 +67,21 @@ function describe({ reading, result, exact, exactForm, notes }: Answer): string 
 
 /** The `calculate` tool. `ask` passes a question to a worker. */
 export const calculate = (
-  ask: (question: Question, signal: AbortSignal) => Promise<Answer>,
+  ask: (question: Question, call: Call) => Promise<Answer>,
 ): ToolDefinition<typeof parameters, typeof output> => ({
   name: 'calculate',
   title: 'Calculator',
   description:
     'Use for any arithmetic. Exact decimals, fractions and big integers; says how it read the ' +
     'input and if it rounded. Examples: 2^300 mod 7 | 15% of 80 | 72 degF to degC | sin(30 deg) | ' +
-    'r = 5%; 1000*(1+r)^10 | std([2, 4, 9]) | inv([[1, 2], [3, 4]]) | derivative(x^3, x)',
+    'r = 5%; 1000*(1+r)^10 | pmt(5%/12, 360, 2e5) | std([2, 4, 9]) | inv([[1, 2], [3, 4]]) | derivative(x^3, x)',
+  keywords: 'math maths arithmetic convert units percent statistics loan interest',
   effect: 'read',
   annotations: { openWorldHint: false },
   parameters,
   output,
-  async execute(args, { signal }) {
-    const answer = await ask({ expression: expressionOf(args), digits: args.digits }, signal);
+  async execute(args, call) {
+    const answer = await ask({ expression: expressionOf(args), digits: args.digits }, call);
     return structured(describe(answer), answer);
   },
 });

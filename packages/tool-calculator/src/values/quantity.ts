@@ -104,11 +104,23 @@ function withoutRadians(quantity: Quantity, target: Powers): Quantity {
   return new Quantity(quantity.amount, unit);
 }
 
+/** 1 for fuel per distance, -1 for distance per fuel, else 0. A plain area has their dimensions too. */
+function fuelDirection(unit: Powers): number {
+  const { dimensions } = measure(unit);
+  const isRatio = unit.size === 2 || /^(?:mpg|L\/100km)$/.test(soleName(unit));
+  const metres = isRatio && dimensions.size === 1 ? dimensions.get('m') : 0;
+  return metres === 2 || metres === -2 ? metres / 2 : 0;
+}
+
 /** `quantity` in `unit`. A difference of temperatures stays a difference. */
 export function convert(quantity: Quantity, unit: Powers): Quantity {
   if (!scaleOf(unit)) refuseScales(...[...unit.keys()].map((name) => single(name)));
   if (quantity.unit.size === 0 && samePowers(measure(unit).dimensions, RADIANS)) {
     return convert(plainAngle(quantity.amount), unit);
+  }
+  if (fuelDirection(quantity.unit) * fuelDirection(unit) < 0) {
+    const inverse = combine(new Map(), quantity.unit, -1);
+    return convert(new Quantity(divide(real(1), quantity.amount), inverse), unit);
   }
   const delta = isDelta(quantity.unit) && scaleOf(unit)?.delta;
   const amount = amountIn(withoutRadians(quantity, unit), unit);

@@ -60,6 +60,10 @@ export const UNIT_TABLE: [names: string, definition?: string, remark?: string][]
   ['kph kmh kmph', '1 km h^-1'],
   ['kn knot(s)', '1 nmi h^-1'],
   ['mpg', '1 mi gal^-1', 'mpg is miles per US gallon.'],
+  ['L/100km Lper100km', '1/100 L km^-1'],
+
+  ['% pct', '0.01'],
+  ['bp', '0.0001'],
 
   ['deg degree(s)', '1/180 pi rad'],
   ['arcmin', '1/60 deg'],

@@ -43,7 +43,7 @@ export function writeValue(value: Value, style: Style): Written {
     const { text, exact, form } = writeReal(value.amount, style);
     const unit = writeUnit(value.unit);
     return {
-      text: `${text} ${unit}`,
+      text: unit === '%' ? `${text}%` : `${text} ${unit}`,
       exact,
       form: form && !exact ? `(${form}) ${unit}` : undefined,
     };
