@@ -1,12 +1,9 @@
-import { type Deck, ToolError } from '@plugdeck/core';
+import { type Deck, ToolError, watchPath } from '@plugdeck/core';
 import { Folder } from './folder.ts';
 import type { Prompt } from './prompt.ts';
-import type { Shelf } from './shelf.ts';
+import type { ServedPrompts } from './served-prompts.ts';
 
-// Polling sees what `fs.watch` misses: linked files, replaced folders, network and Docker mounts.
 const POLL_MS = 1000;
-// Keeps an idle server at about 1% of a core, however many files there are.
-const POLL_MS_PER_FILE = 5;
 
 function collect(folders: Folder[]) {
   const owners = new Map<string, string>();
@@ -27,33 +24,39 @@ function collect(folders: Folder[]) {
 }
 
 /** Serves the prompts in `paths`, and follows their changes until the server closes. */
-export async function followFolders(deck: Deck, shelf: Shelf, paths: string[]): Promise<void> {
+export async function followFolders(
+  deck: Deck,
+  served: ServedPrompts,
+  paths: string[],
+): Promise<void> {
   const folders = [...new Set(paths.map((path) => deck.resolvePath(path)))].map(
     (path) => new Folder(path),
   );
-  const scan = () => Promise.all(folders.map((folder) => folder.scan()));
   let reported = new Set<string>();
-  let timer: NodeJS.Timeout | undefined;
   let closed = false;
 
   function publish() {
     if (closed) return;
     const { prompts, problems } = collect(folders);
-    problems.push(...shelf.show(prompts));
+    problems.push(...served.update(prompts));
     for (const problem of problems) if (!reported.has(problem)) deck.log.warn(problem);
     reported = new Set(problems);
-    const wait = Math.max(POLL_MS, POLL_MS_PER_FILE * (prompts.length + problems.length));
-    timer = setTimeout(() => void scan().then(publish), wait).unref();
   }
 
-  await scan();
+  await Promise.all(folders.map((folder) => folder.scan()));
   const unread = folders.find((folder) => folder.problem);
   if (unread) throw new ToolError(`${unread.problem}. Mend it, or take it out of "folders".`);
   publish();
 
+  // One scan at a time, so that an older one cannot finish last.
+  let scans = Promise.resolve();
+  const stops = folders.map((folder) => {
+    const rescan = () => void (scans = scans.then(() => folder.scan()).then(publish));
+    return watchPath(folder.path, rescan, { intervalMs: POLL_MS, depth: 0 });
+  });
   deck.onClose(() => {
     closed = true;
-    clearTimeout(timer);
+    for (const stop of stops) stop();
   });
   deck.onCheck(() => {
     if (reported.size === 0) return [{ ok: true, message: 'Every prompt file loads.' }];

@@ -7,7 +7,8 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Keys match in any letter case. Other programs' keys are ignored, but a misspelling is not. */
 function keys<Shape extends z.ZodRawShape>(shape: Shape) {
-  const known = Object.keys(shape);
+  // A hint is not worth refusing a file for.
+  const known = Object.keys(shape).filter((key) => key !== 'argument-hint');
   return z.preprocess((value, context) => {
     if (!isRecord(value)) return value;
     const entries = Object.entries(value).filter(([, item]) => item !== '');
@@ -47,15 +48,23 @@ const FrontMatter = keys({
   name: z.string().optional(),
   title: z.string().trim().optional(),
   description: z.string().trim().optional(),
+  'argument-hint': z.string().optional().catch(undefined),
   arguments: z.array(Item, 'expected a list, each item starting "- name:"').optional(),
 });
+
+// Claude Code's own example, `argument-hint: [number] [priority]`, is not valid YAML.
+const BRACKETED_HINT = /^(argument-hint: *)([[<].*)$/im;
 
 /** Reads the YAML at the top of a prompt file. */
 export function parseFrontMatter(yaml: string) {
   // Text copied from a web page has no-break spaces where YAML needs plain ones.
   const spaced = yaml.replace(/^[ \u00A0-]+|:\u00A0/gm, (gap) => gap.replaceAll('\u00A0', ' '));
+  const quoted = spaced.replace(
+    BRACKETED_HINT,
+    (_, key: string, hint: string) => key + JSON.stringify(hint),
+  );
   // The failsafe schema keeps every value as text, so that a default of 3.10 does not become 3.1.
-  const data: unknown = parse(spaced, { schema: 'failsafe', logLevel: 'error' });
+  const data: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });
   const result = FrontMatter.safeParse(data || {});
   if (result.success) return result.data;
   const problems = result.error.issues.map(

@@ -1,7 +1,7 @@
 import { definePlugin } from '@plugdeck/core';
 import * as z from 'zod';
 import { builtInPrompts } from './built-ins.ts';
-import { Shelf } from './shelf.ts';
+import { ServedPrompts } from './served-prompts.ts';
 
 /** Prompts written as Markdown files: five built in, and the user's own folders. */
 export default definePlugin({
@@ -15,9 +15,9 @@ export default definePlugin({
     builtIns: z.boolean().default(true).describe('Whether to serve the five built-in prompts.'),
   }),
   async register(deck, config) {
-    const shelf = new Shelf(deck, config.builtIns ? builtInPrompts() : []);
-    if (config.folders.length === 0) return void shelf.show([]);
+    const served = new ServedPrompts(deck, config.builtIns ? builtInPrompts() : []);
+    if (config.folders.length === 0) return void served.update([]);
     const { followFolders } = await import('./follow.ts');
-    await followFolders(deck, shelf, config.folders);
+    await followFolders(deck, served, config.folders);
   },
 });

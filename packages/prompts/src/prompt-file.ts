@@ -1,4 +1,5 @@
 import { didYouMean } from '@plugdeck/core';
+import { Translator } from './dialects.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import type { Prompt } from './prompt.ts';
 import { variablesOf } from './template.ts';
@@ -52,15 +53,27 @@ export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
     opened ? '\n'.repeat(first + 1) + lines.slice(first + 1, last).join('\n') : '',
   );
 
-  const name = head.name ?? fileName.normalize().replace(EXTENSION, '').replace(/\s+/g, '_');
-  if (!/^[\p{L}\p{M}\p{N}_.-]{1,64}$/u.test(name)) {
-    throw new Error(`"${name}" is no prompt name. Use up to 64 letters, digits, "_", "-" and ".".`);
+  const written = head.name ?? fileName.normalize().replace(EXTENSION, '');
+  const name = (written.match(/[\p{L}\p{M}\p{N}_.-]+/gu) ?? []).join('_');
+  if (!/^.{1,64}$/u.test(name)) {
+    throw new Error(
+      `"${written}" is no prompt name. Use up to 64 letters, digits, "_", "-" and ".".`,
+    );
   }
-  const messages = splitMessages(lines, last + 1);
+  const title = head.title ?? (head.name === name ? undefined : head.name);
+  const translator = new Translator(fileName, head);
+  const messages = splitMessages(lines, last + 1).map(({ role, template }) => ({
+    role,
+    template: translator.toLiquid(template),
+  }));
   if (messages.length === 0) throw new Error('it has no text.');
 
   const used = [...new Set(messages.flatMap(({ template }) => variablesOf(template)))];
-  const args = head.arguments ?? used.map((variable) => ({ name: variable, required: true }));
+  const args =
+    head.arguments ??
+    used.map(
+      (variable) => translator.placeholders.get(variable) ?? { name: variable, required: true },
+    );
   if (args.length > 32) throw new Error('it has over 32 arguments.');
   const names = args.map((arg) => arg.name);
   const twice = names.find((known, index) => names.indexOf(known) !== index);
@@ -72,5 +85,5 @@ export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
         'To keep {{ }} as text, put it between {% raw %} and {% endraw %}.',
     );
   }
-  return { name, title: head.title, description: head.description, arguments: args, messages };
+  return { name, title, description: head.description, arguments: args, messages };
 }

@@ -32,6 +32,28 @@ for (const tag of ['include', 'render', 'layout']) {
 export const variablesOf = (template: string): string[] =>
   liquid.globalVariablesSync(template, { partials: false });
 
+/**
+ * Whether `text` works as a template. Arguments are text, so `github.sha` cannot: it is from another
+ * template language.
+ */
+export function isLiquid(text: string): boolean {
+  if (!/\{[{%]/.test(text)) return true;
+  // Liquid would take Go's `{{ .Name }}`, JSX's `{{ x: 0 }}`, `{{ f() }}` and `{{[-p]}}` for variables.
+  if (/\{\{-? *(?:(?:\w+ ){0,2}\.[a-z]|\w+[:(]|\[-)/i.test(text)) return false;
+  const isProperty = (key: unknown) =>
+    typeof key === 'string' && !/^(?:size|first|last)$/.test(key);
+  try {
+    return liquid
+      .variableSegmentsSync(text, { partials: false })
+      .every(
+        ([root, ...keys]) =>
+          root === 'forloop' || root === 'tablerowloop' || !keys.some(isProperty),
+      );
+  } catch {
+    return false;
+  }
+}
+
 /** Fills in a template. The values stay text: they are never read as templates. */
 export function renderTemplate(template: string, values: Record<string, string | null>): string {
   let text: string;

@@ -2,8 +2,8 @@ import { type Deck, type Remove, messageOf } from '@plugdeck/core';
 import { type Prompt, define } from './prompt.ts';
 
 /** Keeps the server's prompts equal to the built-in ones with the user's laid over them. */
-export class Shelf {
-  readonly #shown = new Map<string, { prompt: Prompt; remove: Remove }>();
+export class ServedPrompts {
+  readonly #registered = new Map<string, { prompt: Prompt; remove: Remove }>();
   private readonly deck: Deck;
   private readonly builtIns: readonly Prompt[];
 
@@ -13,18 +13,18 @@ export class Shelf {
   }
 
   /** Touches only the prompts that changed. Returns why the server refused any. */
-  show(own: readonly Prompt[]): string[] {
+  update(own: readonly Prompt[]): string[] {
     const wanted = new Map([...this.builtIns, ...own].map((prompt) => [prompt.name, prompt]));
-    for (const [name, { prompt, remove }] of this.#shown) {
+    for (const [name, { prompt, remove }] of this.#registered) {
       if (wanted.get(name) === prompt) continue;
       remove();
-      this.#shown.delete(name);
+      this.#registered.delete(name);
     }
     const refusals: string[] = [];
     for (const [name, prompt] of wanted) {
-      if (this.#shown.has(name)) continue;
+      if (this.#registered.has(name)) continue;
       try {
-        this.#shown.set(name, { prompt, remove: this.deck.addPrompt(define(prompt)) });
+        this.#registered.set(name, { prompt, remove: this.deck.addPrompt(define(prompt)) });
       } catch (error) {
         if (this.builtIns.includes(prompt)) throw error;
         refusals.push(messageOf(error));
