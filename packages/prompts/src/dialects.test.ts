@@ -51,7 +51,7 @@ test('placeholders bring their hints and defaults, and a name with spaces is the
   });
 });
 
-test('any sample in a command comes out as it went in', () => {
+test('any sample in a command comes out as it went in', async () => {
   const unit = fc.constantFrom(
     '{',
     '}',
@@ -70,5 +70,5 @@ test('any sample in a command comes out as it went in', () => {
   const property = fc.property(fc.string({ unit }), (sample) => {
     expect(filled(`$ARGUMENTS {{ .X }} ${sample}.`)).toBe(`<arguments> {{ .X }} ${sample}.`);
   });
-  fc.assert(property, { seed: 2027 });
+  await fc.assert(property, { seed: 2027 });
 });

@@ -64,8 +64,9 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
-test.each(['utf16le', 'latin1'] as const)('names the cause when a file is %s', (encoding) => {
-  expect(() => parsePromptFile('a.md', Buffer.from('café', encoding))).toThrow('Save it as UTF-8');
+test.each(['utf16le', 'latin1'] as const)('reads a file in %s', (encoding) => {
+  const { messages } = parsePromptFile('a.md', Buffer.from('Review the café', encoding));
+  expect(messages[0]?.template.trim()).toBe('Review the café');
 });
 
 test('a template that runs away is stopped', () => {

@@ -1,4 +1,5 @@
 import { didYouMean } from '@plugdeck/core';
+import { decodeText } from '@plugdeck/core/decode';
 import { Translator } from './dialects.ts';
 import { parseFrontMatter } from './front-matter.ts';
 import type { Prompt } from './prompt.ts';
@@ -11,13 +12,9 @@ const RULE = /^---+[ \t]*$/;
 const ROLE = /^<!--\s*(user|assistant|system)\s*-->\s*$/i;
 
 function readLines(bytes: Uint8Array): string[] {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text.split(/\r\n?|\n/);
-  } catch {
-    // Reported below.
-  }
-  throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+  const { text } = decodeText(bytes);
+  if (text.includes('\0')) throw new Error('it is not text. Save it as UTF-8.');
+  return text.split(/\r\n?|\n/);
 }
 
 function splitMessages(lines: string[], start: number): Prompt['messages'] {
