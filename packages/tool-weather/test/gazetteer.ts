@@ -71,6 +71,9 @@ Port of Spain|10.67|-61.52|PPLC|49000|TT|Port of Spain|America/Port_of_Spain
 Sydney|-33.87|151.21|PPLA|5200000|AU|New South Wales|Australia/Sydney
 Apia|-13.83|-171.77|PPLC|40000|WS|Tuamasaga|Pacific/Apia
 Japan|35.69|139.75|PCLI|126000000|JP||Asia/Tokyo
+Landen|50.75|5.08|PPL|14000|BE|Flanders|Europe/Brussels
+Tirano|46.22|10.17|PPLA3|8000|IT|Lombardy|Europe/Rome
+Tirana|41.33|19.82|PPLC|418000|AL|Tirana|Europe/Tirane||3183875
 Lonely Rock|-60.5|-45.5|ISL||||`;
 
 /** The places that the local geocoder knows. */

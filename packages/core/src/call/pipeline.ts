@@ -7,6 +7,7 @@ import type { EntryInfo } from '../plugin/call.ts';
 import type { CallRecord, Invocation, Result } from '../plugin/deck.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
+import { withoutClientKeys } from '../validation/unknown-keys.ts';
 import { Unanswered } from './ask.ts';
 import type { RequestContext } from './request-context.ts';
 import { disclose, notFound } from './failure.ts';
@@ -45,6 +46,7 @@ export async function invoke(
     throw notFound(kernel, caller, kind, target);
   }
 
+  if (entry.kind === 'tool') args = withoutClientKeys(args, entry.listed.inputSchema);
   const other = entry.kind === 'tool' ? entry.redirect?.(args, caller) : undefined;
   if (other) return invoke(kernel, { kind, target: other.name, args: other.args }, context);
 

@@ -50,3 +50,24 @@ const admits = (schema: JsonSchema, key: string) =>
   !schema.properties ||
   Object.hasOwn(propertiesOf(schema), key) ||
   Boolean(schema.additionalProperties ?? schema.patternProperties ?? schema.allOf);
+
+/** What n8n's agent adds to the arguments of every call. The model can neither see nor omit them. */
+const CLIENT_KEYS = ['toolCallId', 'sessionId', 'action', 'chatInput'];
+
+/** A tool's arguments, less the client's own keys that `schema` does not declare. */
+export function withoutClientKeys(args: Record<string, unknown>, schema: JsonSchema) {
+  if (!CLIENT_KEYS.some((key) => Object.hasOwn(args, key))) return args;
+  const declared = Object.keys(propertiesOf(schema));
+  const absent = declared.filter((name) => !Object.hasOwn(args, name));
+  const isComposed = ['$ref', 'allOf', 'anyOf', 'oneOf', 'if', 'dependentSchemas'].some(
+    (key) => key in schema,
+  );
+  const isFromN8n = 'toolCallId' in args || 'chatInput' in args || args.action === 'sendMessage';
+  const isIgnored = (key: string) => {
+    if (!CLIENT_KEYS.includes(key) || declared.includes(key)) return false;
+    if (isComposed && JSON.stringify(schema).includes(`"${key}":`)) return false;
+    // From another client, the key may be data for an open schema, or a misspelt `session_id`.
+    return isFromN8n || !(admits(schema, key) || nearest(key, absent));
+  };
+  return Object.fromEntries(Object.entries(args).filter(([key]) => !isIgnored(key)));
+}

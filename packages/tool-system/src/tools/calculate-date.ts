@@ -84,6 +84,7 @@ export const calculateDate = (
   name: 'calculate_date',
   title: 'Calculate with dates',
   description: 'Count the days between two dates, or add a period to a date.',
+  keywords: 'deadline business working days weekday age until since duration',
   effect: 'read',
   annotations: { openWorldHint: false },
   parameters,

@@ -25,6 +25,7 @@ export const convertTime = (
   name: 'convert_time',
   title: 'Convert a time',
   description: 'Convert a time from one time zone to another, allowing for daylight saving.',
+  keywords: 'timezone meeting clock utc',
   effect: 'read',
   annotations: { openWorldHint: false },
   parameters,

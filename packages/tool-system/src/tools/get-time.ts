@@ -20,6 +20,7 @@ export const getTime = (
   name: 'get_time',
   title: 'Current time',
   description: 'Get the current date, time and weekday in a time zone. Use it instead of guessing.',
+  keywords: 'now today clock timestamp',
   effect: 'read',
   annotations: { openWorldHint: false },
   parameters,

@@ -1,4 +1,5 @@
 // Runs in the build only.
+import { MOSTLY_THE_CITY } from './shared-names.ts';
 import { accentedKey, nameKey } from './spelling.ts';
 
 const METROPOLIS = 1_000_000;
@@ -12,7 +13,8 @@ const NOT_A_NAME = /^(?:[A-Z]{3}$|[a-z]|[ -~]{1,2}$)/;
 
 /**
  * From a GeoNames dump, the other names of cities and capitals. A line is `id|country|name`, then
- * each name's key between tabs. A name that several cities have goes to the largest.
+ * each name's key between tabs. A name that several cities have goes to the largest. A
+ * `?` leads a name that is a town's own, and the city's only when a region is given.
  */
 export function indexCityNames(dump: string): string {
   const places = dump.split('\n').flatMap((line) => {
@@ -40,7 +42,7 @@ export function indexCityNames(dump: string): string {
     !spellings.has(accentedKey(name));
   const lines = cities.map(({ id, name, key, others, country, population }) => {
     // The dump does not tell spellings from old names and nicknames, but the initial mostly does.
-    // Rome may compete with a town called Roma, but Casablanca not with White House.
+    // Rome may share the name of a town called Roma, but Casablanca not that of White House.
     const isFree = (other: string) =>
       !taken.has(other) && (!towns.has(other) || other[0] === key[0]);
     const names = others.split(',').filter((other) => !NOT_A_NAME.test(other));
@@ -48,7 +50,10 @@ export function indexCityNames(dump: string): string {
       population >= METROPOLIS && differsByAccent(other) ? accentedKey(other) : nameKey(other);
     const keys = [...new Set(names.map(keyOf))].filter(isFree);
     for (const other of keys) taken.add(other);
-    return keys.length > 0 ? `\n${id}|${country}|${name}\t${keys.join('\t')}\t` : '';
+    const marked = keys.map((other) =>
+      towns.has(other) && !MOSTLY_THE_CITY.has(other) ? `?${other}` : other,
+    );
+    return keys.length > 0 ? `\n${id}|${country}|${name}\t${marked.join('\t')}\t` : '';
   });
   return lines.join('');
 }

@@ -28,5 +28,8 @@ function cityWith(text: string): City | undefined {
 export const cityCalled = (typed: string) =>
   cityWith(`\t${nameKey(typed)}\t`) ?? cityWith(`\t${accentedKey(typed)}\t`);
 
+/** The large city that has `typed`, a town's own name, as a rare spelling: Tirana for Tirano. */
+export const cityRarelyCalled = (typed: string) => cityWith(`\t?${nameKey(typed)}\t`);
+
 /** A large city's main name, which the geocoder matches but may not show: Sevilla for Seville. */
 export const mainNameOf = (id: number) => cityWith(`\n${id}|`)?.name;

@@ -1,6 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import type { Place } from '../model.ts';
-import { cityCalled } from './city-names.ts';
+import { cityCalled, cityRarelyCalled } from './city-names.ts';
 import { regionsNamed } from './regions.ts';
 import { languageOfCountry, languageOfLetters, languageOfScript } from './spelling.ts';
 
@@ -85,9 +85,11 @@ function splitRegions({ name, within }: Query, guess: boolean): Query | undefine
 /** The searches for a name that a large city has in some language, if the query has one. */
 function searchesForCity(query: Query): Search[] | undefined {
   const { name, within } = query;
-  // "México" is a country before it is a city.
-  const city = regionsNamed(name).length === 0 && cityCalled(name);
   const named = within.flatMap(regionsNamed);
+  // "México" is a country before it is a city.
+  const city =
+    regionsNamed(name).length === 0 &&
+    (cityCalled(name) ?? (within.length > 0 && cityRarelyCalled(name)));
   // "Roma, Texas" is another place.
   if (!city || (named.length > 0 && !named.some(({ country }) => country === city.country)))
     return undefined;

@@ -11,6 +11,8 @@ export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
     title: 'Weather in many places',
     description:
       'Get the weather right now in many places, as one table. An unknown place does not fail the rest.',
+    keywords: 'many cities',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({

@@ -10,6 +10,8 @@ export function addCompareWeather(deck: Deck, open: OpenWeather) {
     name: 'compare_weather',
     title: 'Compare weather',
     description: 'Compare the weather right now in two places, as a table.',
+    keywords: 'versus warmer colder',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({ city1: city, city2: place.describe('The other place'), unit }),

@@ -11,6 +11,8 @@ export function addGetAirQuality(deck: Deck, open: OpenWeather) {
     title: 'Air quality',
     description:
       'Get the air quality right now: US and European AQI, pollutants, and pollen in Europe.',
+    keywords: 'aqi pollution smog',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({ city }),

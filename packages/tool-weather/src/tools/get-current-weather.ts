@@ -11,6 +11,8 @@ export function addGetCurrentWeather(deck: Deck, open: OpenWeather) {
     title: 'Current weather',
     description:
       'Get the weather right now in one place: condition, temperature, wind and humidity.',
+    keywords: 'today outside rain',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({ city, unit }),

@@ -11,6 +11,8 @@ export function addGetWeatherForecast(deck: Deck, open: OpenWeather) {
     title: 'Weather forecast',
     description:
       'Get the forecast for today and coming days: highs, lows, precipitation, wind, UV, sunrise and sunset.',
+    keywords: 'tomorrow week rain snow',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({

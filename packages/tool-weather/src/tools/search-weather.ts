@@ -12,6 +12,7 @@ export function addSearchWeather(deck: Deck, open: OpenWeather) {
     title: 'Past weather',
     description:
       'Look up past weather, from 1940 to yesterday, with totals and extremes. Long ranges come by month or year.',
+    markdown: true,
     effect: 'read',
     markdown: true,
     parameters: z.object({
