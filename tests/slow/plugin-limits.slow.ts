@@ -71,13 +71,15 @@ describe('calculator', async () => {
     expect((await ask('1'.repeat(1501))).text).toContain('…');
   });
 
-  it('runs 2 calculations, lets 256 wait, and refuses the next', async () => {
+  it('runs 2 to 6 calculations, lets 256 wait, and refuses the rest', async () => {
     const cancel = new AbortController();
     const settled = vi.fn();
     const endless = () =>
       ask('sum(gamma(seq(1, 90000) + 0.5))', { signal: AbortSignal.any([cancel.signal]) });
     const calls = times(258, () => endless().then(settled, () => {}));
-    expect((await ask('1')).text).toContain('Too much work');
+    // Up to 4 spare slots open meanwhile, and each makes room for one more.
+    const more = times(5, () => endless());
+    expect((await Promise.any(more)).text).toContain('Too much work');
     expect(settled).not.toHaveBeenCalled();
     cancel.abort();
     await Promise.all(calls);
