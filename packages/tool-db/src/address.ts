@@ -59,20 +59,25 @@ const MODE_KEYS = ['sslmode', 'ssl', 'sslaccept', 'tls', 'usessl', 'requiressl']
 const SSL_KEYS = [...MODE_KEYS, 'sslrootcert', 'sslca', 'sslcert', 'sslkey', 'sslnegotiation'];
 const fold = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '');
 
+function isWithin(host: string, ...subnets: string[]) {
+  const list = new BlockList();
+  const family = (ip: string) => (isIP(ip) === 6 ? 'ipv6' : 'ipv4');
+  for (const [ip = '', bits] of subnets.map((subnet) => subnet.split('/'))) {
+    list.addSubnet(ip, Number(bits), family(ip));
+  }
+  return isIP(host) !== 0 && list.check(host, family(host));
+}
+
+/** Whether the host is this machine. */
+export const isLoopback = (host: string): boolean =>
+  host === 'localhost' || isWithin(host, '127.0.0.0/8', '::1/128');
+
 /** Plain text on this machine, TLS if offered on a private network, and always TLS beyond. */
 export function defaultSslMode(host: string): SslMode {
-  const within = (...subnets: string[]) => {
-    const list = new BlockList();
-    const family = (ip: string) => (isIP(ip) === 6 ? 'ipv6' : 'ipv4');
-    for (const [ip = '', bits] of subnets.map((subnet) => subnet.split('/'))) {
-      list.addSubnet(ip, Number(bits), family(ip));
-    }
-    return isIP(host) !== 0 && list.check(host, family(host));
-  };
-  if (host === 'localhost' || within('127.0.0.0/8', '::1/128')) return 'disable';
+  if (isLoopback(host)) return 'disable';
   const isPrivate =
     /^[a-z][\w-]*$|\.(?:internal|local)$/.test(host) ||
-    within('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', 'fc00::/7');
+    isWithin(host, '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', 'fc00::/7');
   return isPrivate ? 'prefer' : 'verify-full';
 }
 

@@ -20,7 +20,9 @@ export const sourceSettings = z.strictObject({
     .max(16_000)
     .default(10_000)
     .describe('A longer value is cut, and marked as cut.'),
-  connections: count(64, 4).describe('Statements that run at once; others wait.'),
+  connections: count(64, 4).describe(
+    'Statements that run at once. As many again may pass slow ones.',
+  ),
   allowFunctions: z
     .array(z.string())
     .default([])

@@ -1,4 +1,5 @@
 import type { Cell } from './results/cells.ts';
+import type { Statement } from './sql/script.ts';
 
 /** A value bound to a placeholder. */
 export type Param = string | number | boolean | null;
@@ -10,13 +11,15 @@ export interface Caps {
   cellChars: number;
 }
 
-/** One statement to run in a transaction of its own. */
+/** One statement to run in a read-only transaction of its own. */
 export interface Job {
-  /** `catalog` is our own SQL about the schema: read-only like `read`, but not checked first. */
-  mode: 'read' | 'write' | 'catalog';
+  /** `catalog` is our own SQL about the schema: it is not checked first. */
+  mode: 'read' | 'catalog';
   sql: string;
   params: readonly Param[];
   caps: Caps;
+  /** Keeps the row cap from the server, where it would change the plan. Rows are still capped. */
+  planFreely?: boolean;
 }
 
 /** A result column. Names may repeat. */
@@ -47,13 +50,49 @@ export interface Snapshot {
   notes?: string[];
   /** Rows that a write inserted, updated or deleted. */
   changed?: number;
-  /** How many rows a MySQL insert was given. */
-  records?: number;
+  /** Rows that an update found, where the engine counts them apart from those that it changed. */
+  matched?: number;
+  /** Whether the rows are a query plan. */
+  plan?: boolean;
+}
+
+/** What a caller asks to have written. */
+export interface WriteRequest {
+  /** One statement or several. */
+  sql: string;
+  params: readonly Param[];
+  dryRun?: boolean;
+  expectRows?: number;
+}
+
+/** Checked statements, to run as one transaction. */
+export interface Transaction {
+  /** `compile` runs nothing: it only lets the database object to the statements. */
+  mode: 'commit' | 'dry-run' | 'compile';
+  statements: readonly Statement[];
+  expectRows?: number;
+  caps: Caps;
+}
+
+/** What a transaction did. */
+export interface WriteResult {
+  /** One for each statement. Only the last one with columns keeps its rows. */
+  results: Snapshot[];
+  /** For a dry run: what else would change, and what the rollback left. */
+  notes: string[];
+}
+
+/** The writing side of an engine. */
+export interface Writer {
+  /** The request's statements, unless the engine could not run them as asked. Changes nothing. */
+  check(request: WriteRequest, signal: AbortSignal): Promise<Statement[]>;
+  run(transaction: Transaction, signal: AbortSignal): Promise<WriteResult>;
 }
 
 /** One database, of any kind. */
 export interface Engine {
   run(job: Job, signal: AbortSignal): Promise<Snapshot>;
+  writer?: Writer;
   /** What protects the connection to a server, once there was one. */
   protection?(): string | undefined;
   close(): void;

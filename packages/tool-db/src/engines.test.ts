@@ -3,6 +3,7 @@ import { connectionCases } from '../test/cases/connections.ts';
 import { operationCases } from '../test/cases/operation.ts';
 import { pagingCases } from '../test/cases/paging.ts';
 import { readOnlyCases } from '../test/cases/read-only.ts';
+import { safeWriteCases } from '../test/cases/safe-writes.ts';
 import { schemaCases } from '../test/cases/schema.ts';
 import { tlsCases } from '../test/cases/tls.ts';
 import { valueCases } from '../test/cases/values.ts';
@@ -15,6 +16,7 @@ const CASES = Object.entries({
   paging: pagingCases,
   schema: schemaCases,
   writes: writeCases,
+  'safe writes': safeWriteCases,
   operation: operationCases,
 });
 

@@ -1,5 +1,16 @@
 import { ToolError } from '@plugdeck/core/worker';
 
+/** An error that a database server answered with. */
+export class SqlError extends ToolError {
+  /** PostgreSQL's SQLSTATE, or MySQL's error number. */
+  readonly code?: string | number;
+
+  constructor(message: string, code?: string | number) {
+    super(message);
+    this.code = code;
+  }
+}
+
 /** The statement ran for as long as its source allows. */
 export class TimedOut extends ToolError {
   constructor(seconds: number) {
@@ -16,10 +27,10 @@ export class ConnectionLost extends ToolError {
   }
 }
 
-/** A write ended without the database's answer. */
+/** A write ended without the database's answer, or could not be rolled back in full. */
 export class OutcomeUnknown extends ToolError {
   constructor(cause: string) {
-    super(`${cause} The change may or may not have been applied: check before you run it again.`);
+    super(`${cause} The write may have taken effect: check before you repeat it.`);
   }
 }
 

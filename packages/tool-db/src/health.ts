@@ -5,7 +5,7 @@ import type { Source } from './source.ts';
 export async function checkSource(source: Source, signal: AbortSignal): Promise<Finding> {
   const { name, settings, warning } = source;
   try {
-    const login = await (await source.schema(signal)).login();
+    const login = await (await source.schema({ caller: { id: 'health check' }, signal })).login();
     const access = settings.write ? 'writable' : 'read-only';
     const facts = [login.version, access, login.protection].filter(Boolean);
     const message = `Source "${name}": ${facts.join(', ')}.`;

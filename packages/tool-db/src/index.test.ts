@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { readdir, rename, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
@@ -112,6 +113,21 @@ describe('choosing a source', () => {
     expect(await ask(deck, 'select * from t')).toContain('0 rows');
     await rename((await emptyFile()).slice('sqlite:'.length), url.slice('sqlite:'.length));
     expect(await ask(deck, 'select * from t')).toContain('no such table');
+  });
+
+  test('a hot journal is rolled back by a source that may write, and explained by others', async () => {
+    const url = await emptyFile();
+    const crash = `const db = new (require('node:sqlite').DatabaseSync)(process.argv[1]);
+      db.exec('create table t (a); pragma cache_size = 1; begin; insert into t values (zeroblob(1e6))');
+      process.kill(process.pid, 'SIGKILL')`;
+    spawnSync(process.execPath, ['-e', crash, url.slice('sqlite:'.length)]);
+    const deck = await open({ config: { sources: { ro: { url }, rw: { url, write: true } } } });
+    const read = (source) => ask(deck, 'select * from t', { source });
+    expect(await read('ro')).toMatch(/hot journal.*Do not delete.*sqlite3/);
+    expect(await read('rw')).toContain('0 rows');
+    expect(await read('ro')).toContain('0 rows');
+    const [{ inputSchema }] = await toolsOf(deck);
+    expect(inputSchema.properties.source.enum).toEqual(['ro', 'rw']);
   });
 
   test('a bad URL stops start-up without repeating it', async () => {

@@ -1,8 +1,14 @@
-import { ToolError } from '@plugdeck/core';
+import { type Call, FairQueue, ToolError } from '@plugdeck/core';
 import type { Address } from './address.ts';
 import type { SourceSettings } from './config.ts';
-import type { Engine, Param, Snapshot } from './engine.ts';
-import { type Catalog, type Relation, loginRow, selectFrom } from './schema/catalog.ts';
+import type { Caps, Engine, Param, Snapshot, Transaction, WriteRequest } from './engine.ts';
+import {
+  type Catalog,
+  type Relation,
+  type Select,
+  loginRow,
+  selectFrom,
+} from './schema/catalog.ts';
 
 const SQLITE_WORKER = new URL('../dist/workers/sqlite.js', import.meta.url);
 const FILES_WORKER = new URL('../dist/workers/files.js', import.meta.url);
@@ -27,11 +33,20 @@ async function load(address: Address, settings: SourceSettings) {
   return { engine: open(address, settings), catalog };
 }
 
-/** JSON has rounded such a number before it reaches us. */
-function refuseRounded(params: readonly Param[]) {
+/** Who asks, and what cancels the request. */
+export type Requester = Pick<Call, 'caller' | 'signal'>;
+
+function cleaned<Request extends { sql: string; params: readonly Param[] }>(request: Request) {
+  const { sql, params } = request;
+  // JSON has rounded such a number before it reaches us.
   const at = params.findIndex((value) => Number.isInteger(value) && !Number.isSafeInteger(value));
-  if (at < 0) return;
-  throw new ToolError(`Parameter ${at + 1} is too large for an exact number. Pass it as a string.`);
+  if (at >= 0) {
+    throw new ToolError(
+      `Parameter ${at + 1} is too large for an exact number. Pass it as a string.`,
+    );
+  }
+  // A statement copied from a file may begin with its byte order mark.
+  return { ...request, sql: sql.replace(/^\uFEFF/, '') };
 }
 
 /** One named database. Its driver loads, and it connects, on first use. */
@@ -41,7 +56,10 @@ export class Source {
   /** Said in every answer from this source. */
   readonly warning?: string;
   readonly kind: Address['kind'];
+  readonly caps: Caps;
   readonly #address: Address;
+  /** Everything that reaches the engine waits here, so that callers share it fairly. */
+  readonly #queue: FairQueue;
   #loaded?: Promise<{ engine: Engine; catalog: Catalog }>;
   readonly name: string;
   readonly settings: SourceSettings;
@@ -51,6 +69,13 @@ export class Source {
     this.settings = settings;
     this.#address = address;
     this.kind = address.kind;
+    const { maxRows, maxBytes, maxCellChars, connections } = settings;
+    this.caps = { rows: maxRows, bytes: maxBytes, cellChars: maxCellChars };
+    this.#queue = new FairQueue({
+      concurrency: connections,
+      spare: connections,
+      busy: () => new ToolError(`Too many queries are waiting for "${name}". Try again shortly.`),
+    });
     const about = [ENGINE_NAMES[address.kind], settings.description].filter(Boolean);
     this.label = `${name} (${about.join(': ')})`;
     if (address.kind === 'sqlite' && address.path === undefined) {
@@ -58,28 +83,35 @@ export class Source {
     }
   }
 
-  /** Runs a caller's statement. */
-  async run(
-    mode: 'read' | 'write',
-    sql: string,
-    params: Param[],
-    signal: AbortSignal,
-  ): Promise<Snapshot> {
-    refuseRounded(params);
-    const { maxRows: rows, maxBytes: bytes, maxCellChars: cellChars } = this.settings;
+  /** Runs a caller's query. */
+  async run(sql: string, params: Param[], call: Requester): Promise<Snapshot> {
+    const job = { mode: 'read', ...cleaned({ sql, params }), caps: this.caps } as const;
     const { engine } = await this.#load();
-    // A statement copied from a file may begin with its byte order mark.
-    const job = { mode, sql: sql.replace(/^\uFEFF/, ''), params, caps: { rows, bytes, cellChars } };
-    return engine.run(job, signal);
+    return this.#queue.run(() => engine.run(job, call.signal), call);
+  }
+
+  /** Checks and runs a caller's writes. */
+  async writer(call: Requester) {
+    const { writer } = (await this.#load()).engine;
+    if (!writer || !this.settings.write)
+      throw new ToolError(`The source "${this.name}" is read-only.`);
+    return {
+      check: (request: WriteRequest) =>
+        this.#queue.run(() => writer.check(cleaned(request), call.signal), call),
+      run: (transaction: Transaction) =>
+        this.#queue.run(() => writer.run(transaction, call.signal), call),
+    };
   }
 
   /** Questions about the schema and the login. */
-  async schema(signal: AbortSignal) {
+  async schema(call: Requester) {
     const { engine, catalog } = await this.#load();
-    const select = selectFrom(engine, signal);
+    const direct = selectFrom(engine, call.signal);
+    const select: Select = (...query) => this.#queue.run(() => direct(...query), call);
     return {
       list: () => catalog.list(select),
       define: (relations: Relation[], all: Relation[]) => catalog.define(select, relations, all),
+      search: (all: Relation[], pattern: string) => catalog.search?.(select, pattern, all),
       async login() {
         const [login] = await select(loginRow, catalog.login);
         return { ...login, protection: engine.protection?.() };
@@ -88,6 +120,7 @@ export class Source {
   }
 
   async close(): Promise<void> {
+    this.#queue.clear(new ToolError('The server is shutting down.'));
     (await this.#loaded)?.engine.close();
   }
 

@@ -8,6 +8,7 @@ import {
   identifier,
   keyAction,
   line,
+  mentionRow,
 } from '../schema/catalog.ts';
 import { checksOf } from '../schema/checks.ts';
 import { mysqlLexicon } from '../sql/lexicons.ts';
@@ -16,13 +17,15 @@ const quote = (name: string) => identifier(name, '`');
 const text = z.string();
 const maybe = z.coerce.string().optional();
 
+const NOT_SYSTEM =
+  "table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')";
+
 // MariaDB opens every table to answer most questions, unless the question names the table. Names
 // and kinds are cheap, so the list has no row estimates.
 const RELATIONS = `select table_schema as owner, table_name as name, table_type as type,
     table_schema = database() as current
   from information_schema.tables
-  where table_schema = database()
-    or table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')
+  where table_schema = database() or ${NOT_SYSTEM}
   order by current desc, owner, name`;
 const NAMED = 'table_schema = ? and table_name = ?';
 const SUMMARY = `select table_rows as estimate, table_comment as comment, version() as version
@@ -35,6 +38,14 @@ const INDEXES = `select index_name as name, non_unique as repeats, index_type as
     column_name as part, sub_part as prefix
   from information_schema.statistics where ${NAMED}
   order by index_name <> 'PRIMARY', index_name, seq_in_index`;
+const VIEW = `select view_definition as query from information_schema.views where ${NAMED}`;
+const mentions = (schema: string) => `select table_schema as owner, table_name as name,
+    column_name as \`column\`, column_comment as comment
+  from information_schema.columns
+  where ${schema} and (lower(column_name) like ? or lower(column_comment) like ?)
+  union all
+  select table_schema, table_name, null, table_comment from information_schema.tables
+  where ${schema} and table_type <> 'VIEW' and lower(table_comment) like ?`;
 const ACTIONS = `select constraint_name as name, update_rule as onUpdate, delete_rule as onDelete
   from information_schema.referential_constraints where constraint_schema = ? and table_name = ?`;
 const keys = (where: string) => `select constraint_name as name, table_schema as owner,
@@ -110,6 +121,11 @@ async function checkLines(select: Select, { sql }: Relation) {
   }
 }
 
+async function viewQuery(select: Select, { schema, name }: Relation) {
+  const [row] = await select(z.object({ query: maybe }), VIEW, schema, name);
+  return row?.query || '-- Not shown: this login lacks the SHOW VIEW privilege.';
+}
+
 async function define(select: Select, relation: Relation, all: Relation[], inward?: Key[]) {
   const { schema, name } = relation;
   const [[summary], columns, indexes, outward] = await Promise.all([
@@ -133,6 +149,7 @@ async function define(select: Select, relation: Relation, all: Relation[], inwar
     // A view's comment is this word, or says why the view is broken.
     comment: isView && summary?.comment === 'VIEW' ? undefined : summary?.comment,
     columns: columns.map((column) => columnLine(column, /MariaDB/.test(summary?.version ?? ''))),
+    query: isView ? await viewQuery(select, relation) : undefined,
     facts: [
       ...groupBy(indexes, (index) => index.name).map(indexLine),
       ...byKey(outward).map((key) => {
@@ -162,15 +179,21 @@ export const catalog: Catalog = {
       name,
       sql: current ? quote(name) : `${quote(owner)}.${quote(name)}`,
       kind: type === 'BASE TABLE' ? 'table' : type.toLowerCase(),
+      // NULL if the URL names no database.
+      elsewhere: current === 0,
     }));
   },
   async define(select, relations, all) {
-    const elsewhere = "table_schema not in ('performance_schema', 'mysql', 'sys')";
     const inward =
-      all.length <= MAX_TABLES_TO_OPEN ? await select(keyRow, keys(elsewhere)) : undefined;
+      all.length <= MAX_TABLES_TO_OPEN ? await select(keyRow, keys(NOT_SYSTEM)) : undefined;
     const definitions = [];
     for (const relation of relations) definitions.push(await define(select, relation, all, inward));
     return definitions;
+  },
+  search(select, pattern, all) {
+    const oneDatabase = all.some(({ elsewhere }) => elsewhere);
+    const sql = mentions(oneDatabase ? 'table_schema = database()' : NOT_SYSTEM);
+    return select(mentionRow, sql, pattern, pattern, pattern);
   },
   login: `select concat(if(version() like '%MariaDB%', '', 'MySQL '), version()) as version,
     exists (select 1 from information_schema.user_privileges

@@ -8,34 +8,22 @@ import mysql, {
   type QueryError,
   type ResultSetHeader,
 } from 'mysql2';
-import type { ServerAddress } from '../address.ts';
+import * as z from 'zod';
+import { type ServerAddress, isLoopback } from '../address.ts';
 import type { Param } from '../engine.ts';
-import { ConnectionLost } from '../errors.ts';
+import { ConnectionLost, SqlError } from '../errors.ts';
 import { type Collector, MAX_COLUMNS } from '../results/collector.ts';
 import { CONNECT_MS, type Tls, readSetting } from '../server/connect.ts';
 import { toCell, toColumn, toParameter } from './values.ts';
 
 // The driver holds a row whole before we can cut its values.
 const ROW_MB = 32;
-const IN_TRANSACTION = 1;
 // Server shutdown, connection killed, and idle for too long.
 const CLOSING_ERRORS: unknown[] = [1053, 1927, 4031];
-
-/** An error that the server answered with. */
-export class ServerError extends ToolError {
-  readonly errno?: number;
-
-  constructor({ message, errno }: QueryError) {
-    super(`${message} (error ${errno})`);
-    this.errno = errno;
-  }
-}
 
 /** One connection of the driver, with promises that also settle when it is lost. */
 export class Connection {
   alive = true;
-  /** False after a statement that committed by itself. */
-  inTransaction = true;
   #fail?: (error: Error) => void;
   readonly driver: Driver;
   readonly socket: Socket;
@@ -58,11 +46,14 @@ export class Connection {
       database,
       ssl,
       serverPublicKey,
+      // Elsewhere, anyone in between could answer with a key of their own.
+      allowPublicKeyRetrieval: isLoopback(host),
       // For an IP address the driver gives TLS no name, and Node would check against "localhost".
       stream: Object.assign(socket, { _host: host }),
       connectTimeout: CONNECT_MS,
       connectAttributes: { program_name: 'plugdeck' },
-      flags: ['-LOCAL_FILES', '-IGNORE_SPACE'],
+      // With FOUND_ROWS, the server would count the rows that matched as changed.
+      flags: ['-LOCAL_FILES', '-IGNORE_SPACE', '-FOUND_ROWS'],
       maxAllowedPacket: ROW_MB * 2 ** 20,
       rowsAsArray: true,
       dateStrings: true,
@@ -85,20 +76,36 @@ export class Connection {
     return this.#await((done) => this.driver.query(sql, done));
   }
 
+  /** The warnings and notes of the last statement. */
+  async warnings(): Promise<{ code: number; message: string }[]> {
+    const rows = z.array(z.tuple([z.string(), z.coerce.number(), z.string()]));
+    return rows
+      .parse(await this.command('SHOW WARNINGS'))
+      .map(([, code, message]) => ({ code, message }));
+  }
+
   /** Ends the transaction, and forgets variables, locks and prepared statements. */
   reset(): Promise<unknown> {
     return this.#await((done) => this.driver.reset(done));
   }
 
-  /** Runs a statement, prepared unless `params` is left out, and passes on rows as they come. */
-  stream(sql: string, params: readonly Param[] | undefined, into: Collector): Promise<unknown> {
-    return this.#await((done) => {
+  /** Has the server check a statement without running it. */
+  prepare(sql: string): Promise<unknown> {
+    return this.#await((done) => this.driver.prepare(sql, done));
+  }
+
+  /**
+   * Runs a statement, prepared unless `params` is left out, and passes on rows as they come. Gives
+   * the server's summary, unless the answer was rows alone.
+   */
+  async stream(sql: string, params: readonly Param[] | undefined, into: Collector) {
+    let summary: ResultSetHeader | undefined;
+    await this.#await((done) => {
       const query = params
         ? this.driver.execute(sql, params.map(toParameter))
         : this.driver.query(sql);
       let kept: FieldPacket[] = [];
       let results = 0;
-      this.inTransaction = true;
       query.on('fields', (fields: FieldPacket[] | undefined) => {
         // A procedure may return several results. The first is kept.
         if (!fields || ++results > 1) return;
@@ -106,17 +113,14 @@ export class Connection {
         into.begin(fields.map(toColumn));
       });
       query.on('result', (row: unknown[] | ResultSetHeader) => {
-        if (!Array.isArray(row)) {
-          into.snapshot.changed = Number(row.affectedRows);
-          // "Records: 3  Duplicates: 1  Warnings: 0", in the server's language.
-          into.snapshot.records = Number(/\d+/.exec(row.info)?.[0] ?? 1);
-          this.inTransaction = (row.serverStatus & IN_TRANSACTION) !== 0;
-        } else if (results === 1) {
+        if (!Array.isArray(row)) summary = row;
+        else if (results === 1) {
           into.add(kept.map((field, at) => toCell(row[at], field, into.caps.cellChars)));
         }
       });
       query.on('error', done).on('end', () => done(null));
     });
+    return summary;
   }
 
   destroy(cause = 'closed'): void {
@@ -145,6 +149,6 @@ export class Connection {
       this.#fail?.(new ToolError(`A row is over ${ROW_MB} MB. Select parts of it with substr().`));
     }
     if (fatal || CLOSING_ERRORS.includes(error.errno)) this.destroy(error.message);
-    else this.#fail?.(new ServerError(error));
+    else this.#fail?.(new SqlError(`${error.message} (error ${error.errno})`, error.errno));
   }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ServerAddress } from '../address.ts';
 import type { SourceSettings } from '../config.ts';
-import type { Engine, Snapshot } from '../engine.ts';
+import type { Engine } from '../engine.ts';
 import { NotReadOnly } from '../errors.ts';
 import { selectFrom } from '../schema/catalog.ts';
 import { Connector } from '../server/connect.ts';
@@ -10,16 +10,15 @@ import { PooledEngine } from '../server/pooled-engine.ts';
 import { callsOf } from '../sql/calls.ts';
 import { DIALECTS } from '../sql/dialects.ts';
 import { mysqlLexicon } from '../sql/lexicons.ts';
-import { type Dialect, changesRows, checkStatement, refuseInto } from '../sql/statement.ts';
-import { type Token, is } from '../sql/tokens.ts';
+import { checkScript } from '../sql/script.ts';
+import { type Dialect, checkStatement, refuseInto } from '../sql/statement.ts';
+import { type Token, hasPair, is } from '../sql/tokens.ts';
 import { functionsWithEffects } from './functions.ts';
 import { Connection } from './connection.ts';
+import { refuseIrreversible } from './rollback.ts';
 import { openSession } from './session.ts';
 
 export { catalog } from './catalog.ts';
-
-const hasPair = (tokens: readonly Token[], first: string, second: string) =>
-  tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));
 
 /** What a read-only transaction lets through, apart from INTO and functions. */
 function refuseSideEffects(tokens: readonly Token[]) {
@@ -36,19 +35,13 @@ function refuseSideEffects(tokens: readonly Token[]) {
   }
 }
 
-function rowsChanged(
-  tokens: readonly Token[],
-  { changed, records = Infinity, returned }: Snapshot,
-) {
-  if (!changesRows(tokens)) return undefined;
-  // With RETURNING, the server sends the changed rows instead of their number.
-  if (changed === undefined) {
-    return tokens.some((token) => is(token, 'returning')) ? returned : undefined;
-  }
-  // The server counts a row twice if it took the place of another.
-  const upserts = is(tokens[0], 'replace') || hasPair(tokens, 'duplicate', 'key');
-  return upserts ? Math.min(changed, records) : changed;
-}
+/** Whether the statement asks for a plan. `EXPLAIN orders` lists a table's columns instead. */
+const asksForPlan = (tokens: readonly Token[]) =>
+  is(tokens[0], 'explain', 'describe', 'desc', 'analyze') &&
+  tokens.some((token) => is(token, 'select', 'table', 'values', 'for'));
+
+const functionCalls = (tokens: readonly Token[]) =>
+  callsOf(tokens).filter(({ fieldOf }) => !fieldOf);
 
 /** A MySQL or MariaDB database. */
 export function open(address: ServerAddress, settings: SourceSettings): Engine {
@@ -62,6 +55,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
   const functions = new FunctionGuard(settings.allowFunctions, functionsWithEffects(server));
 
   async function learnDialect(signal: AbortSignal) {
+    if (known) return known.dialect;
     const row = z.object({ mode: z.string().regex(/^[\w,]*$/) });
     const [found] = await selectFrom(server, signal)(row, 'select @@sql_mode as mode');
     const sqlMode = found?.mode ?? '';
@@ -74,15 +68,30 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
     close: () => server.close(),
     async run(job, signal) {
       if (job.mode === 'catalog') return server.run(job, signal);
-      const tokens = checkStatement(job, known?.dialect ?? (await learnDialect(signal)));
-      if (job.mode === 'write') {
-        const snapshot = await server.run(job, signal).finally(() => functions.forget());
-        return { ...snapshot, changed: rowsChanged(tokens, snapshot) };
-      }
+      const tokens = checkStatement(job, await learnDialect(signal));
       refuseInto(tokens);
       refuseSideEffects(tokens);
-      const calls = callsOf(tokens).filter(({ fieldOf }) => !fieldOf);
-      return functions.around(calls, signal, () => server.run(job, signal));
+      const plan = asksForPlan(tokens);
+      const read = () => server.run({ ...job, planFreely: plan }, signal);
+      return { ...(await functions.around(functionCalls(tokens), signal, read)), plan };
+    },
+    writer: {
+      async check(request, signal) {
+        const dialect = await learnDialect(signal);
+        const statements = checkScript(request, dialect);
+        if (request.dryRun || request.expectRows !== undefined || statements.length > 1) {
+          await refuseIrreversible(selectFrom(server, signal), statements, dialect.lexicon);
+        }
+        if (request.dryRun) {
+          await functions.refuseInDryRun(
+            statements.flatMap(({ tokens }) => functionCalls(tokens)),
+            signal,
+          );
+        }
+        return statements;
+      },
+      run: (transaction, signal) =>
+        server.write(transaction, signal).finally(() => functions.forget()),
     },
   };
 }

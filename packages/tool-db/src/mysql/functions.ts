@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Engine } from '../engine.ts';
+import { SqlError } from '../errors.ts';
 import { selectFrom } from '../schema/catalog.ts';
 import type { FindUnsafe } from '../server/function-guard.ts';
-import { ServerError } from './connection.ts';
 
 // The built-in functions that read files or take locks. Sequences are stopped by the transaction.
 const BUILT_IN = ['LOAD_FILE', 'GET_LOCK'];
@@ -39,7 +39,7 @@ export const functionsWithEffects =
       try {
         found.push(...(await select(row, sql)));
       } catch (error) {
-        if (!(error instanceof ServerError && UNREADABLE.includes(error.errno))) throw error;
+        if (!(error instanceof SqlError && UNREADABLE.includes(error.code))) throw error;
       }
     }
     for (const { name } of found) unsafe.add(fold(name));

@@ -1,21 +1,23 @@
 import * as z from 'zod';
-import type { Job } from '../engine.ts';
-import { TimedOut } from '../errors.ts';
+import type { Job, Transaction } from '../engine.ts';
+import { SqlError, TimedOut } from '../errors.ts';
 import type { Collector } from '../results/collector.ts';
 import type { Session } from '../server/pooled-engine.ts';
-import { type Connection, ServerError } from './connection.ts';
+import { transact } from '../writes/transaction.ts';
+import type { Connection } from './connection.ts';
+import { type Execute, openTransaction } from './transaction.ts';
 
 // MariaDB's and MySQL's errors for a statement that ran out of time.
 const TIMEOUTS: unknown[] = [1969, 3024];
+// The note in which EXPLAIN repeats the query.
+const REWRITTEN_QUERY = 1003;
+const IN_TRANSACTION = 1;
 
 /** The server only warns when it shortens a GROUP_CONCAT, a recursion or a stored value. */
-async function warningsOf(connection: Connection) {
-  const rows = z.array(z.tuple([z.string(), z.unknown(), z.string()]));
-  return rows
-    .parse(await connection.command('SHOW WARNINGS'))
-    .filter(([level]) => level !== 'Note')
-    .slice(0, 2)
-    .map(([, , message]) => message.slice(0, 250));
+async function collectWarnings(connection: Connection, into: Collector) {
+  for (const { code, message } of await connection.warnings()) {
+    if (code !== REWRITTEN_QUERY) into.warn(message);
+  }
 }
 
 /** The connection's id and its time limit, which is the login's own if that is lower. */
@@ -41,55 +43,67 @@ export async function openSession(
   const connection = await connect();
   let identity: Awaited<ReturnType<typeof identify>> | undefined;
 
-  async function begin({ mode, caps }: Job) {
+  /** Begins a transaction, and gives the time limit of its statements. */
+  async function begin(access: 'read' | 'write', ...more: string[]) {
     identity ??= await identify(connection, timeoutSeconds);
     const checkedMode = sqlMode();
-    const settings = [
-      'NAMES utf8mb4',
-      identity.limit,
-      // DDL that waits for a lock makes everyone else wait behind it.
-      mode === 'write'
-        ? 'lock_wait_timeout = cast(least(@@lock_wait_timeout, 5) as unsigned)'
-        : `sql_select_limit = ${caps.rows + 1}`,
-      ...(checkedMode === undefined ? [] : [`sql_mode = '${checkedMode}'`]),
-    ];
+    const settings = ['NAMES utf8mb4', identity.limit, ...more];
+    if (checkedMode !== undefined) settings.push(`sql_mode = '${checkedMode}'`);
     await connection.command(`SET ${settings.join(', ')}`);
     // DDL commits the transaction first and then runs, unless the session itself is read-only.
-    if (mode !== 'write') await connection.command('SET SESSION TRANSACTION READ ONLY');
+    if (access === 'read') await connection.command('SET SESSION TRANSACTION READ ONLY');
     await connection.command('START TRANSACTION');
-    return mode === 'write' ? identity.writeSeconds : identity.readSeconds;
+    return access === 'read' ? identity.readSeconds : identity.writeSeconds;
   }
 
-  async function run(job: Job, into: Collector, stopped: () => boolean) {
-    const writes = job.mode === 'write';
-    let seconds = timeoutSeconds;
-    try {
-      seconds = await begin(job);
+  /** Gives a function that runs statements within the time limit, and collects their warnings. */
+  const executor =
+    (seconds: number, stopped: () => boolean): Execute =>
+    async (sql, params, into) => {
       if (stopped()) throw new TimedOut(seconds);
       const started = performance.now();
-      // MySQL cannot prepare some DDL.
-      await connection.stream(
-        job.sql,
-        writes && job.params.length === 0 ? undefined : job.params,
-        into,
-      );
+      const summary = await connection.stream(sql, params, into).catch((error: unknown) => {
+        const timedOut = error instanceof SqlError && TIMEOUTS.includes(error.code);
+        throw timedOut ? new TimedOut(seconds) : error;
+      });
       // SLEEP and BENCHMARK end without an error when they are cut short. DDL has committed itself.
       const late = stopped() || performance.now() - started >= seconds * 1000;
-      if (late && (!writes || connection.inTransaction)) throw new TimedOut(seconds);
-      if (job.mode !== 'catalog') into.snapshot.warnings = await warningsOf(connection);
-      if (writes) await connection.command('COMMIT');
-    } catch (error) {
-      const timedOut = error instanceof ServerError && TIMEOUTS.includes(error.errno);
-      throw timedOut ? new TimedOut(seconds) : error;
+      if (late && (!summary || summary.serverStatus & IN_TRANSACTION)) throw new TimedOut(seconds);
+      await collectWarnings(connection, into);
+      return summary;
+    };
+
+  async function run(
+    { sql, params, caps, planFreely }: Job,
+    into: Collector,
+    stopped: () => boolean,
+  ) {
+    try {
+      const seconds = await begin(
+        'read',
+        ...(planFreely ? [] : [`sql_select_limit = ${caps.rows + 1}`]),
+      );
+      await executor(seconds, stopped)(sql, params, into);
     } finally {
       await connection.reset().catch(() => connection.destroy());
-      // A reset keeps the default database and the role, which a write may have changed.
-      if (writes) connection.destroy();
+    }
+  }
+
+  async function write(transaction: Transaction, stopped: () => boolean) {
+    try {
+      // DDL that waits for a lock makes everyone else wait behind it.
+      const lockWait = 'lock_wait_timeout = cast(least(@@lock_wait_timeout, 5) as unsigned)';
+      const execute = executor(await begin('write', lockWait), stopped);
+      return await transact(transaction, openTransaction(connection, execute, transaction));
+    } finally {
+      // A reset would keep the default database and the role, which a write may have changed.
+      connection.destroy();
     }
   }
 
   return {
     run,
+    write,
     get alive() {
       return connection.alive;
     },

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Catalog } from '../schema/catalog.ts';
+import { type Catalog, mentionRow } from '../schema/catalog.ts';
 
 const RELATIONS = `
   select n.nspname as schema, c.relname as name, c.oid::regclass::text as sql,
@@ -70,7 +70,20 @@ const LINES = `
     (select string_agg(quote_ident(attname), ', ' order by array_position(c.conkey, attnum))
       from pg_attribute where attrelid = c.conrelid and attnum = any (c.conkey)), ')')
   from wanted w join pg_constraint c on c.confrelid = w.oid and c.conparentid = 0
+  union all
+  select w.name, 5, 0, pg_get_viewdef(w.oid, true)
+  from wanted w join pg_class c on c.oid = w.oid and c.relkind in ('v', 'm')
   order by 2, 3, 4`;
+const VIEW_PART = 5;
+
+const MENTIONS = `
+  select n.nspname as owner, c.relname as name, a.attname as column, d.description as comment
+  from pg_attribute a
+  join pg_class c on c.oid = a.attrelid and c.relkind in ('r', 'p', 'v', 'm', 'f') and not c.relispartition
+  join pg_namespace n on n.oid = c.relnamespace and n.nspname !~ '^(pg_|information_schema$)'
+  left join pg_description d
+    on d.objoid = c.oid and d.classoid = 'pg_class'::regclass and d.objsubid = a.attnum
+  where a.attnum > 0 and not a.attisdropped and (a.attname ilike $1 or d.description ilike $1)`;
 
 const relationRow = z.object({
   schema: z.string(),
@@ -92,10 +105,12 @@ export const catalog: Catalog = {
       return {
         ...relation,
         columns: own.filter(({ part }) => part === 0).map(({ line }) => line),
-        facts: own.filter(({ part }) => part > 0).map(({ line }) => line),
+        facts: own.filter(({ part }) => part > 0 && part < VIEW_PART).map(({ line }) => line),
+        query: own.find(({ part }) => part === VIEW_PART)?.line,
       };
     });
   },
+  search: (select, pattern) => select(mentionRow, MENTIONS, pattern),
   login: `select 'PostgreSQL ' || current_setting('server_version') as version,
     current_setting('is_superuser') = 'on' as privileged`,
 };

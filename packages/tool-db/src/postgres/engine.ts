@@ -1,4 +1,3 @@
-import { ToolError } from '@plugdeck/core';
 import type { ServerAddress } from '../address.ts';
 import type { SourceSettings } from '../config.ts';
 import type { Engine } from '../engine.ts';
@@ -8,13 +7,18 @@ import { FunctionGuard } from '../server/function-guard.ts';
 import { PooledEngine } from '../server/pooled-engine.ts';
 import { DIALECTS } from '../sql/dialects.ts';
 import { callsOf } from '../sql/calls.ts';
+import { checkScript, createsRoutine } from '../sql/script.ts';
 import { checkStatement, refuseInto } from '../sql/statement.ts';
 import { type Token, is } from '../sql/tokens.ts';
 import { volatileFunctions } from './functions.ts';
+import { parallelReader } from './parallel.ts';
 import { openSession } from './session.ts';
 import { typeNamer } from './type-names.ts';
 
 export { catalog } from './catalog.ts';
+
+// A dry run may call these, as it names the sequences that have advanced.
+const SEQUENCE_FUNCTIONS = ['nextval', 'currval', 'lastval'];
 
 /** A read-only transaction does not stop EXPLAIN ANALYZE from creating a table. */
 function refuseNewTables(tokens: readonly Token[]) {
@@ -44,6 +48,7 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
   );
   const functions = new FunctionGuard(settings.allowFunctions, volatileFunctions(server));
   const nameTypes = typeNamer(server);
+  const read = parallelReader(server);
 
   return {
     protection: () => connector.protection,
@@ -51,18 +56,31 @@ export function open(address: ServerAddress, settings: SourceSettings): Engine {
     async run(job, signal) {
       if (job.mode === 'catalog') return server.run(job, signal);
       const tokens = checkStatement(job, DIALECTS.postgres);
-      if (job.mode === 'write') {
-        if (is(tokens[0], 'copy')) throw new ToolError('COPY is not supported. Use INSERT.');
-        const snapshot = await server.run(job, signal).finally(() => functions.forget());
-        // The write is committed, so it must not be reported as failed. Types then stay OIDs.
-        await nameTypes(snapshot.columns, signal).catch(() => {});
-        return snapshot;
-      }
       refuseNewTables(tokens);
       const calls = callsOf(tokens);
-      const snapshot = await functions.around(calls, signal, () => server.run(job, signal));
+      const snapshot = await functions.around(calls, signal, () => read(job, tokens, signal));
       await nameTypes(snapshot.columns, signal);
-      return snapshot;
+      return { ...snapshot, plan: is(tokens[0], 'explain') };
+    },
+    writer: {
+      async check(request, signal) {
+        const statements = checkScript(request, DIALECTS.postgres);
+        if (!request.dryRun) return statements;
+        const calls = statements
+          .flatMap(({ tokens }) => (createsRoutine(tokens) ? [] : callsOf(tokens)))
+          .filter(({ name }) => !SEQUENCE_FUNCTIONS.includes(name));
+        await functions.refuseInDryRun(calls, signal);
+        return statements;
+      },
+      async run(transaction, signal) {
+        const result = await server.write(transaction, signal).finally(() => functions.forget());
+        // The write is committed, so it must not be reported as failed. Types then stay OIDs.
+        await nameTypes(
+          result.results.flatMap(({ columns }) => columns),
+          signal,
+        ).catch(() => {});
+        return result;
+      },
     },
   };
 }

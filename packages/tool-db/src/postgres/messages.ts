@@ -14,7 +14,7 @@ export type ServerError = Partial<Record<string, string>>;
 
 const FIELD_CHARS = 2000;
 
-/** Reads an ErrorResponse, which may have been cut anywhere. */
+/** Reads an ErrorResponse or a NoticeResponse, which may have been cut anywhere. */
 export function parseError(body: Buffer): ServerError {
   const fields = body.toString().split('\0');
   return Object.fromEntries(

@@ -3,29 +3,20 @@ import { Socket, connect } from 'node:net';
 import { userInfo } from 'node:os';
 import { dirname } from 'node:path';
 import { checkServerIdentity } from 'node:tls';
-import { ToolError } from '@plugdeck/core';
 import pg from 'pg';
 import { serialize } from 'pg-protocol';
 import type { ServerAddress } from '../address.ts';
-import type { Job } from '../engine.ts';
-import { TimedOut } from '../errors.ts';
+import type { Job, Transaction } from '../engine.ts';
+import { SqlError, TimedOut } from '../errors.ts';
 import type { Collector } from '../results/collector.ts';
 import { CONNECT_MS, type Tls } from '../server/connect.ts';
 import type { Session } from '../server/pooled-engine.ts';
+import { transact } from '../writes/transaction.ts';
+import { commands, execution } from './batches.ts';
 import { loginSettings } from './login-settings.ts';
 import { explainError } from './messages.ts';
+import { type Send, openTransaction } from './transaction.ts';
 import { Wire } from './wire.ts';
-
-const COMMIT = serialize.query('COMMIT');
-const ROLLBACK = serialize.query('ROLLBACK');
-const DISCARD = serialize.query('DISCARD ALL');
-
-// Without a Sync between them, the server skips all that follows a failed command. So the caller's
-// statement can never run outside its transaction, though everything is sent at once.
-const commands = (...texts: string[]) =>
-  Buffer.concat(
-    texts.flatMap((text) => [serialize.parse({ text }), serialize.bind(), serialize.execute()]),
-  );
 
 const RESET = commands('ROLLBACK', 'DISCARD ALL');
 
@@ -89,35 +80,42 @@ export async function openSession(
     `SET LOCAL lock_timeout = ${Math.ceil(lockSeconds * 1000)}`,
   );
 
-  async function run({ mode, sql, params, caps }: Job, into: Collector, stopped: () => boolean) {
-    const writes = mode === 'write';
+  /** Sends one batch, and gives the tag of its last command. */
+  async function send(batch: Buffer[], sql: string, into?: Collector) {
     const started = performance.now();
-    const statement = Buffer.concat([
-      writes ? beginWrite : beginRead,
-      serialize.parse({ text: sql }),
-      serialize.bind({ values: params.map((value) => (value === null ? null : String(value))) }),
-      serialize.describe({ type: 'P' }),
-      serialize.execute({ rows: writes ? 0 : caps.rows + 1 }),
-      ...(writes ? [] : [RESET]),
-      serialize.sync(),
-    ]);
-    const [result] = await wire.send([statement], into);
-    const commits = writes && !result?.error && !stopped();
-    // After an error, the server has skipped a read's reset.
-    const [ending, discard] =
-      writes || result?.error ? await wire.send([commits ? COMMIT : ROLLBACK, DISCARD]) : [];
-    if (ending?.error ?? discard?.error) wire.close('it could not be reset');
-    const error = result?.error ?? (commits ? ending?.error : undefined);
+    const [reply] = await wire.send([Buffer.concat([...batch, serialize.sync()])], into);
+    const error = reply?.error;
+    if (!error) return reply?.tag;
     const late = performance.now() - started >= statementSeconds * 1000;
-    if (error?.C === '57014' && late) throw new TimedOut(statementSeconds);
-    if (error) throw new ToolError(explainError(error, sql));
-    if (writes && !commits) throw new TimedOut(timeoutSeconds);
-    const changed = /^(?:INSERT \d+|UPDATE|DELETE|MERGE) (\d+)$/.exec(result?.tag ?? '')?.[1];
-    if (changed !== undefined) into.snapshot.changed = Number(changed);
+    if (error.C === '57014' && late) throw new TimedOut(statementSeconds);
+    throw new SqlError(explainError(error, sql), error.C);
+  }
+
+  const reset = () => send([RESET], '').catch(() => wire.close('it could not be reset'));
+
+  async function run({ sql, params, caps, planFreely }: Job, into: Collector) {
+    const statement = execution(sql, params, planFreely ? 0 : caps.rows + 1);
+    await send([beginRead, ...statement, RESET], sql, into).catch(async (error: unknown) => {
+      // After an error, the server has skipped the reset.
+      await reset();
+      throw error;
+    });
+  }
+
+  async function write(transaction: Transaction, stopped: () => boolean) {
+    const sendInTime: Send = (...batch) =>
+      stopped() ? Promise.reject(new TimedOut(timeoutSeconds)) : send(...batch);
+    try {
+      await send([beginWrite], '');
+      return await transact(transaction, await openTransaction(sendInTime, transaction));
+    } finally {
+      await reset();
+    }
   }
 
   return {
     run,
+    write,
     get alive() {
       return wire.alive;
     },

@@ -71,7 +71,10 @@ export class Wire implements Receiver {
     // An error between calls is the server's notice that it is closing the connection.
     if (!pending) return type === 'E' ? this.close('closed by the server') : undefined;
     if (type === 'E') this.#reply.error = parseError(body);
-    else if (type === 'C') this.#reply.tag = body.toString('utf8', 0, body.length - 1);
+    else if (type === 'N') {
+      const { M: message, D: detail } = parseError(body);
+      pending.into?.warn([message, detail].filter(Boolean).join(': '));
+    } else if (type === 'C') this.#reply.tag = body.toString('utf8', 0, body.length - 1);
     else if (type === 'T' && pending.into) {
       const fields = parseFields(body);
       const columns = fields.map(({ name, oid }) => ({ name, type: String(oid) }));

@@ -4,6 +4,10 @@ import { type Cell, isCut } from './cells.ts';
 /** No answer shows more columns, so an engine need not keep their values. */
 export const MAX_COLUMNS = 250;
 
+/** How many of the database's warnings an answer repeats. */
+export const SHOWN_WARNINGS = 3;
+const WARNING_CHARS = 300;
+
 // A cut value takes little room, but the database still has to send all of it.
 const CUT_BYTES = 64_000_000;
 const CELL_OVERHEAD = 32;
@@ -41,6 +45,12 @@ export class Collector {
     snapshot.bytes += bytes;
     this.#cutBytes += cutBytes;
     return true;
+  }
+
+  /** Notes what the database warned of. One more than is shown is kept, to tell that there are more. */
+  warn(message: string): void {
+    const warnings = (this.snapshot.warnings ??= []);
+    if (warnings.length <= SHOWN_WARNINGS) warnings.push(message.slice(0, WARNING_CHARS));
   }
 
   /** Returns whether the row was kept. */

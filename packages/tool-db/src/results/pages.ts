@@ -2,6 +2,8 @@ import { type Call, type Handles, ToolError, structured } from '@plugdeck/core';
 import type { Param, Snapshot } from '../engine.ts';
 import type { Source } from '../source.ts';
 import { isCut } from './cells.ts';
+import { SHOWN_WARNINGS } from './collector.ts';
+import { planBlock } from './plan.ts';
 import { fitTable } from './table.ts';
 
 /** Rows on a page, unless the caller asks for another number. */
@@ -18,9 +20,12 @@ const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 /** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
 export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
   const table = fitTable(snapshot.columns, snapshot.rows, offset, limit);
-  const notes = (snapshot.warnings ?? []).map(
-    (warning) => `The database warned: ${warning.replace(/\.$/, '')}.`,
-  );
+  if (snapshot.plan) table.markdown = planBlock(table.columns, table.rows);
+  const { warnings = [] } = snapshot;
+  const notes = warnings
+    .slice(0, SHOWN_WARNINGS)
+    .map((warning) => `The database warned: ${warning.replace(/\.$/, '')}.`);
+  if (warnings.length > SHOWN_WARNINGS) notes.push('It gave more warnings.');
   notes.push(...(snapshot.notes ?? []));
   const omitted = snapshot.columns.length - table.columns.length;
   if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
@@ -38,11 +43,11 @@ export class Pages {
     this.results = results;
   }
 
-  async first(call: Call, source: Source, sql: string, params: Param[], limit = PAGE_ROWS) {
-    const snapshot = await source.run('read', sql, params, call.signal);
+  async first(call: Call, source: Source, sql: string, params: Param[], limit?: number) {
+    const snapshot = await source.run(sql, params, call);
     const result = { snapshot, source, sql };
     const keep = () => this.results.put(call, result, snapshot.bytes + sql.length);
-    return answer(result, 0, limit, keep);
+    return answer(result, 0, limit ?? (snapshot.plan ? Infinity : PAGE_ROWS), keep);
   }
 
   /** `asked` is what the caller sent beside the cursor, which must not contradict it. */

@@ -1,30 +1,33 @@
 import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Engine, Param } from '../engine.ts';
+import type { Engine, Param, Snapshot } from '../engine.ts';
 import { isCut } from '../results/cells.ts';
 
 /** Runs SQL of our own, and gives each row as an object that `row` has checked. */
 export type Select = <Row>(row: z.ZodType<Row>, sql: string, ...params: Param[]) => Promise<Row[]>;
 
-const CATALOG_CAPS = { rows: 200_000, bytes: 64_000_000, cellChars: 16_000 };
+/** How much is read of an answer to SQL of our own. */
+export const CATALOG_CAPS = { rows: 200_000, bytes: 64_000_000, cellChars: 16_000 };
+
+/** Each row as an object that `row` has checked. NULL is left out. */
+export function objectsOf<Row>(row: z.ZodType<Row>, { columns, rows, capped }: Snapshot): Row[] {
+  if (capped) throw new ToolError('The schema is too large to list. Query its catalog instead.');
+  return Array.from({ length: rows.length }, (_, index) => {
+    const cells = rows.at(index) ?? [];
+    const fields: Record<string, unknown> = {};
+    columns.forEach(({ name }, at) => {
+      const cell = cells[at] ?? null;
+      fields[name] = isCut(cell) ? `${cell.cut}…(cut)` : (cell ?? undefined);
+    });
+    return row.parse(fields);
+  });
+}
 
 /** A `Select` on this engine. */
 export const selectFrom =
   (engine: Engine, signal: AbortSignal): Select =>
-  async (row, sql, ...params) => {
-    const job = { mode: 'catalog', sql, params, caps: CATALOG_CAPS } as const;
-    const { columns, rows, capped } = await engine.run(job, signal);
-    if (capped) throw new ToolError('The schema is too large to list. Query its catalog instead.');
-    return Array.from({ length: rows.length }, (_, index) => {
-      const cells = rows.at(index) ?? [];
-      const fields: Record<string, unknown> = {};
-      columns.forEach(({ name }, at) => {
-        const cell = cells[at] ?? null;
-        fields[name] = isCut(cell) ? `${cell.cut}…(cut)` : (cell ?? undefined);
-      });
-      return row.parse(fields);
-    });
-  };
+  async (row, sql, ...params) =>
+    objectsOf(row, await engine.run({ mode: 'catalog', sql, params, caps: CATALOG_CAPS }, signal));
 
 /** A table, view or the like. */
 export interface Relation {
@@ -36,6 +39,8 @@ export interface Relation {
   /** An estimate, where the engine has one at hand. */
   rows?: number;
   comment?: string;
+  /** In another database than the source's own, so listed only when it is asked for by name. */
+  elsewhere?: boolean;
 }
 
 /** A relation in full. Its lines read like SQL. */
@@ -43,7 +48,19 @@ export interface Definition extends Relation {
   columns: string[];
   /** Keys, checks and indexes, and the foreign keys that point here. */
   facts: string[];
+  /** A view's SQL. */
+  query?: string;
 }
+
+/** A column or, without `column`, a relation's own comment. */
+export const mentionRow = z.object({
+  owner: z.string(),
+  name: z.string(),
+  column: z.string().optional(),
+  comment: z.string().optional(),
+});
+
+export type Mention = z.infer<typeof mentionRow>;
 
 /** The server and the login, for a health check. */
 export const loginRow = z.object({ version: z.string(), privileged: z.coerce.boolean() });
@@ -54,6 +71,8 @@ export interface Catalog {
   list(select: Select): Promise<Relation[]>;
   /** `all` is the whole list that `relations` were picked from. */
   define(select: Select, relations: Relation[], all: Relation[]): Promise<Definition[]>;
+  /** At least the columns and comments that are LIKE this pattern, which is in lower case. */
+  search?(select: Select, pattern: string, all: Relation[]): Promise<Mention[]>;
   /** One `loginRow`. */
   login: string;
 }

@@ -1,4 +1,4 @@
-import { type Lexicon, is, tokenize } from '../sql/tokens.ts';
+import { type Lexicon, is, lenient, tokenize } from '../sql/tokens.ts';
 
 // How MySQL marks a constraint that rows need not meet.
 const NOT_ENFORCED = ' /*!80016 NOT ENFORCED */';
@@ -6,12 +6,10 @@ const NOT_ENFORCED = ' /*!80016 NOT ENFORCED */';
 /** The CHECK constraints of a CREATE TABLE: the one place where SQLite and every MySQL have them. */
 export function checksOf(create: string, lexicon: Lexicon): string[] {
   if (create.endsWith('…(cut)')) return ['-- CHECK constraints are not listed: too long a table.'];
-  // This text is the server's own and is never run, so nothing in it is refused.
-  const lenient = lexicon.filter(({ kind }) => kind !== 'refused');
   const checks: string[] = [];
   let depth = 0;
   let open: { start: number; depth: number } | undefined;
-  for (const token of tokenize(create, lenient)) {
+  for (const token of tokenize(create, lenient(lexicon))) {
     if (is(token, 'check')) open = { start: token.start, depth };
     else if (is(token, '(')) depth++;
     else if (is(token, ')') && --depth === open?.depth) {

@@ -1,12 +1,14 @@
 import { ToolError, didYouMean, fenced } from '@plugdeck/core';
-import type { Source } from '../source.ts';
+import type { Requester, Source } from '../source.ts';
 import { type Definition, type Relation, groupBy } from './catalog.ts';
+import { type Match, findRelations, likePattern, searchRelations } from './find.ts';
 
 const ANSWER_CHARS = 30_000;
 // Up to this many tables are defined in full, so that a small schema takes one call.
 const DEFINED_TABLES = 25;
 const LISTED_TABLES = 200;
 const FACT_CHARS = 10_000;
+const QUERY_CHARS = 8000;
 
 /** What to describe. `offset` skips tables of a list, or columns of a table. */
 export interface Scope {
@@ -17,10 +19,11 @@ export interface Scope {
 
 const oneLine = (text: string) => text.replace(/[\r\n]\s*/g, ' ');
 
-function headline({ sql, kind, rows, comment }: Relation, commentChars = 4000) {
+function headline({ sql, kind, rows, comment, matchedIn }: Match, commentChars = 4000) {
   const estimate = rows === undefined ? '' : `, ~${rows} rows`;
   const remark = comment?.slice(0, commentChars).concat(comment.length > commentChars ? '…' : '');
-  return oneLine(`${sql} (${kind}${estimate})${remark ? ` -- ${remark}` : ''}`);
+  const match = matchedIn ? `; matches in ${matchedIn}` : '';
+  return oneLine(`${sql} (${kind}${estimate}${match})${remark ? ` -- ${remark}` : ''}`);
 }
 
 /** The first lines that fit into `chars`. */
@@ -28,6 +31,12 @@ function fitting(lines: readonly string[], chars: number) {
   let room = chars;
   const end = lines.findIndex((text) => (room -= text.length + 3) < 0);
   return end < 0 ? lines : lines.slice(0, end);
+}
+
+/** A view's SQL keeps its line breaks, which end its comments. */
+function queryText(query: string) {
+  const rest = query.length > QUERY_CHARS ? '…(cut)' : '';
+  return `  -- Defined as:\n  ${query.trim().slice(0, QUERY_CHARS)}${rest}`;
 }
 
 function definitionText(definition: Definition, offset = 0) {
@@ -42,37 +51,8 @@ function definitionText(definition: Definition, offset = 0) {
     ...facts,
     ...(factsLeft > 0 ? [`-- ${factsLeft} more keys and indexes are not shown.`] : []),
   ];
-  return [headline(definition), ...lines.map(oneLine)].join('\n  ');
-}
-
-const fullName = ({ schema, name }: Relation) => `${schema}.${name}`;
-
-/** The relations that `written` names: exactly as SQL does or else, without quotes and case. */
-export function findRelations(all: Relation[], written: string): Relation[] {
-  const bare = written.replace(/["`[\]]/g, '');
-  const lower = bare.toLowerCase();
-  const readings: ((relation: Relation) => boolean)[] = [
-    ({ sql }) => sql === written,
-    (relation) => relation.name === bare || fullName(relation) === bare,
-    (relation) => [relation.name, fullName(relation)].some((name) => name.toLowerCase() === lower),
-  ];
-  return readings.map((reading) => all.filter(reading)).find((found) => found.length > 0) ?? [];
-}
-
-/** The relations whose full name contains `filter`, in which `*` and `%` stand for anything. */
-export function filterRelations(all: Relation[], filter: string): Relation[] {
-  const parts = filter.toLowerCase().split(/[*%]/);
-  return all.filter((relation) => {
-    // A schema's name would match all of its tables, so it counts only if it is asked for.
-    const whole = filter.includes('.') || relation.schema.toLowerCase() === filter.toLowerCase();
-    const name = (whole ? fullName(relation) : relation.name).toLowerCase();
-    let at = 0;
-    return parts.every((part) => {
-      const found = name.indexOf(part, at);
-      at = found + part.length;
-      return found >= 0;
-    });
-  });
+  const text = [headline(definition), ...lines.map(oneLine)].join('\n  ');
+  return definition.query && offset === 0 ? `${text}\n${queryText(definition.query)}` : text;
 }
 
 function listText(relations: Relation[], offset: number) {
@@ -97,9 +77,9 @@ function listText(relations: Relation[], offset: number) {
 }
 
 /** A source's schema as text: one table, a few in full, or a list of many. */
-export async function describe(source: Source, scope: Scope, signal: AbortSignal): Promise<string> {
+export async function describe(source: Source, scope: Scope, call: Requester): Promise<string> {
   const { table, filter, offset = 0 } = scope;
-  const schema = await source.schema(signal);
+  const schema = await source.schema(call);
   const all = await schema.list();
   const heading = [`Source ${source.label}.`, source.warning].filter(Boolean).join(' ');
 
@@ -110,12 +90,19 @@ export async function describe(source: Source, scope: Scope, signal: AbortSignal
     return `${heading}\n${fenced(texts.join(''))}`;
   }
 
+  const own = all.filter(({ elsewhere }) => !elsewhere);
   // Partitions repeat their parent, so they are shown only to a filter.
   const relations = filter
-    ? filterRelations(all, filter)
-    : all.filter(({ kind }) => kind !== 'partition');
-  const matching = filter ? ` match ${JSON.stringify(filter)}, of ${all.length}` : '';
-  const summary = `${heading} ${relations.length} tables and views${matching}.`;
+    ? searchRelations(all, (await schema.search(all, likePattern(filter))) ?? [], filter)
+    : own.filter(({ kind }) => kind !== 'partition');
+  const matching = filter
+    ? ` match ${JSON.stringify(filter)}, of ${own.length + relations.filter(({ elsewhere }) => elsewhere).length}`
+    : '';
+  const others =
+    own.length < all.length && !filter
+      ? ' For another database of the server, pass its name as filter.'
+      : '';
+  const summary = `${heading} ${relations.length} tables and views${matching}.${others}`;
   if (relations.length === 0) return summary;
   if (relations.length <= DEFINED_TABLES && offset === 0) {
     const definitions = await schema.define(relations, all);

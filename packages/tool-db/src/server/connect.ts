@@ -16,16 +16,26 @@ export interface Tls {
 
 const NO_TLS = /does not support (?:SSL|secure) connection/i;
 
+// A certificate that a server made for itself names no host, so naming its authority is not enough.
+const OWN_CERTIFICATE =
+  "If the server made its own certificate, as MySQL does, set sslmode=verify-ca&sslrootcert=FILE (MySQL's is ca.pem in its data folder), or sslmode=no-verify to encrypt without a check.";
+
 const ADVICE: [symptom: RegExp, advice: string][] = [
   [NO_TLS, 'Turn TLS on in the server or, on a network that you trust, set sslmode=disable.'],
   [/altnames|cert's/i, 'Use the host name that the certificate names, or set sslmode=verify-ca.'],
-  [/certificate/i, "Set sslrootcert to the file of the authority that signed the server's."],
+  [
+    /certificate/i,
+    `Set sslrootcert to the file of the authority that signed the server's. ${OWN_CERTIFICATE}`,
+  ],
   [
     /RSA public key/,
-    "This login needs TLS (sslmode=require) or the server's public key (serverPublicKey=FILE).",
+    `This login needs TLS (sslmode=require) or the server's public key (serverPublicKey=FILE, which is public_key.pem in its data folder). ${OWN_CERTIFICATE}`,
   ],
   [/password must be a non-empty/, 'Put the password in the URL, or in DB_PASSWORD.'],
-  [/no encryption|insecure transport/i, 'If the server demands TLS, set sslmode=require.'],
+  [
+    /no encryption|insecure transport/i,
+    `If the server demands TLS, set sslmode=require. ${OWN_CERTIFICATE}`,
+  ],
   [
     /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|time(?:d ?)?out/i,
     'Check the address, and that it is up.',

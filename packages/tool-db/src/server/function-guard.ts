@@ -1,3 +1,4 @@
+import { ToolError } from '@plugdeck/core';
 import { LRUCache } from 'lru-cache';
 import { NotReadOnly } from '../errors.ts';
 import type { FunctionCall } from '../sql/calls.ts';
@@ -18,14 +19,7 @@ export class FunctionGuard {
 
   /** Runs `query` unless one of its calls is unsafe. */
   async around<Value>(calls: FunctionCall[], signal: AbortSignal, query: () => Promise<Value>) {
-    const unknown = new Map<string, FunctionCall>();
-    for (const call of calls) {
-      const key = JSON.stringify(call);
-      if (!this.#passed.has(key) && !this.#allowed.has(call.name.toLowerCase())) {
-        unknown.set(key, call);
-      }
-    }
-    const [unsafe] = unknown.size > 0 ? await this.findUnsafe([...unknown.values()], signal) : [];
+    const { unknown, unsafe } = await this.#lookUp(calls, signal);
     if (unsafe !== undefined) {
       const mayBeColumn = calls.some(({ name, fieldOf }) => fieldOf && name === unsafe);
       throw new NotReadOnly(
@@ -41,8 +35,29 @@ export class FunctionGuard {
     return value;
   }
 
+  /** Refuses a dry run that makes an unsafe call. */
+  async refuseInDryRun(calls: FunctionCall[], signal: AbortSignal): Promise<void> {
+    const { unsafe } = await this.#lookUp(calls, signal);
+    if (unsafe === undefined) return;
+    throw new ToolError(
+      `Refused as a dry run: ${unsafe}() may have effects that a rollback does not undo. If it has none, the owner can list it in the source's "allowFunctions".`,
+    );
+  }
+
   /** Call after a write, which may have redefined a function. */
   forget(): void {
     this.#passed.clear();
+  }
+
+  async #lookUp(calls: FunctionCall[], signal: AbortSignal) {
+    const unknown = new Map<string, FunctionCall>();
+    for (const call of calls) {
+      const key = JSON.stringify(call);
+      if (!this.#passed.has(key) && !this.#allowed.has(call.name.toLowerCase())) {
+        unknown.set(key, call);
+      }
+    }
+    const [unsafe] = unknown.size > 0 ? await this.findUnsafe([...unknown.values()], signal) : [];
+    return { unknown, unsafe };
   }
 }

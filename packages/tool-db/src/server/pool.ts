@@ -1,5 +1,3 @@
-import { ToolError } from '@plugdeck/core';
-
 /** What a pool holds. */
 export interface Pooled {
   /** False once it is closed, by either side. */
@@ -7,36 +5,27 @@ export interface Pooled {
   destroy(): void;
 }
 
-const MAX_WAITING = 256;
 const IDLE_MS = 30_000;
 
-/** At most `size` connections, opened when needed and closed when idle. Callers wait in order. */
+/** Connections, opened when needed and closed when idle. The source's queue bounds their number. */
 export class Pool<Connection extends Pooled> {
   readonly #idle = new Map<Connection, NodeJS.Timeout>();
-  readonly #waiting = new Set<() => void>();
-  #busy = 0;
   #closed = false;
-  readonly size: number;
   readonly connect: () => Promise<Connection>;
 
-  constructor(size: number, connect: () => Promise<Connection>) {
-    this.size = size;
+  constructor(connect: () => Promise<Connection>) {
     this.connect = connect;
   }
 
   /** Lends a connection to `work`, which destroys it if it must not be used again. */
   async use<Value>(signal: AbortSignal, work: (connection: Connection) => Promise<Value>) {
-    await this.#turn(signal);
-    let connection: Connection | undefined;
+    signal.throwIfAborted();
+    const connection = this.#takeIdle() ?? (await this.connect());
     try {
-      connection = this.#takeIdle() ?? (await this.connect());
       signal.throwIfAborted();
       return await work(connection);
     } finally {
-      if (connection) this.#keep(connection);
-      const [next] = this.#waiting;
-      if (next) next();
-      else this.#busy--;
+      this.#keep(connection);
     }
   }
 
@@ -48,27 +37,6 @@ export class Pool<Connection extends Pooled> {
   close(): void {
     this.#closed = true;
     this.dropIdle();
-  }
-
-  async #turn(signal: AbortSignal) {
-    signal.throwIfAborted();
-    if (this.#busy < this.size) {
-      this.#busy++;
-      return;
-    }
-    if (this.#waiting.size >= MAX_WAITING) {
-      throw new ToolError('Too many queries are waiting for this database. Try again shortly.');
-    }
-    return new Promise<void>((resolve, reject) => {
-      const wake = () => {
-        this.#waiting.delete(wake);
-        signal.removeEventListener('abort', wake);
-        if (signal.aborted) reject(signal.reason);
-        else resolve();
-      };
-      this.#waiting.add(wake);
-      signal.addEventListener('abort', wake);
-    });
   }
 
   #takeIdle() {

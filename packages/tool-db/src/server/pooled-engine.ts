@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
 import type { SourceSettings } from '../config.ts';
-import type { Engine, Job, Snapshot } from '../engine.ts';
+import type { Engine, Job, Snapshot, Transaction, WriteResult } from '../engine.ts';
 import { ConnectionLost, OutcomeUnknown, TimedOut } from '../errors.ts';
 import { Collector } from '../results/collector.ts';
 import { Pool, type Pooled } from './pool.ts';
@@ -13,6 +13,8 @@ export interface Session extends Pooled {
    * `stopped` is asked before each step that must not begin after the caller gave up.
    */
   run(job: Job, into: Collector, stopped: () => boolean): Promise<void>;
+  /** The same for a write. */
+  write(transaction: Transaction, stopped: () => boolean): Promise<WriteResult>;
   /** Asks the server, over another connection, to stop the running statement. */
   interrupt(): Promise<void>;
 }
@@ -24,7 +26,7 @@ const DRAIN_MS = 100;
 // An interrupt is lost if it overtakes its statement, so it is repeated.
 const INTERRUPT_WAITS_MS = [100, 400, 1500];
 
-type Outcome = { failed: false } | { failed: true; error: unknown };
+type Outcome<Value> = { value: Value } | { error: unknown };
 
 /** Pooling, the time limit and cancellation, the same for every database server. */
 export class PooledEngine implements Engine {
@@ -33,57 +35,78 @@ export class PooledEngine implements Engine {
 
   constructor(settings: SourceSettings, connect: () => Promise<Session>) {
     this.settings = settings;
-    this.#pool = new Pool(settings.connections, connect);
+    this.#pool = new Pool(connect);
   }
 
   run(job: Job, signal: AbortSignal): Promise<Snapshot> {
-    return this.#pool.use(signal, (session) => this.#run(session, job, signal));
+    return this.#pool.use(signal, async (session) => {
+      const full = Promise.withResolvers<void>();
+      let timer: NodeJS.Timeout | undefined;
+      const collector = new Collector(job.caps, () => (timer = setTimeout(full.resolve, DRAIN_MS)));
+      const read = (stopped: () => boolean) => session.run(job, collector, stopped);
+      const { outcome, stopped } = await this.#supervise(session, read, signal, full.promise);
+      clearTimeout(timer);
+      if (outcome && 'value' in outcome && !stopped) return collector.snapshot;
+      signal.throwIfAborted();
+      if (stopped && collector.snapshot.capped) return collector.snapshot;
+      throw outcome && 'error' in outcome && !stopped ? outcome.error : this.#timedOut();
+    });
+  }
+
+  write(transaction: Transaction, signal: AbortSignal): Promise<WriteResult> {
+    return this.#pool.use(signal, async (session) => {
+      const write = (stopped: () => boolean) => session.write(transaction, stopped);
+      const { outcome, stopped, lost } = await this.#supervise(session, write, signal);
+      if (outcome && 'value' in outcome) return outcome.value;
+      if (outcome?.error instanceof OutcomeUnknown) throw outcome.error;
+      signal.throwIfAborted();
+      const error = outcome && !stopped ? outcome.error : this.#timedOut();
+      throw lost && transaction.mode === 'commit' ? new OutcomeUnknown(messageOf(error)) : error;
+    });
   }
 
   close(): void {
     this.#pool.close();
   }
 
-  async #run(session: Session, job: Job, signal: AbortSignal) {
-    const { timeoutSeconds } = this.settings;
-    const writes = job.mode === 'write';
-    let stop = () => {};
-    const stopping = new Promise<void>((resolve) => (stop = () => resolve()));
-    const timers = [setTimeout(stop, timeoutSeconds * 1000 + SERVER_FIRST_MS)];
+  #timedOut() {
+    return new TimedOut(this.settings.timeoutSeconds);
+  }
+
+  /** Runs `work`, and stops it on the server at the time limit, on an abort or when `enough`. */
+  async #supervise<Value>(
+    session: Session,
+    work: (stopped: () => boolean) => Promise<Value>,
+    signal: AbortSignal,
+    enough?: Promise<void>,
+  ) {
+    const stopping = Promise.withResolvers<undefined>();
+    const stop = () => stopping.resolve(undefined);
+    const timer = setTimeout(stop, this.settings.timeoutSeconds * 1000 + SERVER_FIRST_MS);
     signal.addEventListener('abort', stop);
-    // A write must run to its end, however many rows it returns.
-    const collector = new Collector(job.caps, () => {
-      if (!writes) timers.push(setTimeout(stop, DRAIN_MS));
-    });
+    void enough?.then(stop);
 
     let stopped = false;
-    const running = session
-      .run(job, collector, () => stopped)
-      .then(
-        (): Outcome => ({ failed: false }),
-        (error: unknown): Outcome => ({ failed: true, error }),
-      );
-    let outcome = await Promise.race([running, stopping]);
-    timers.forEach(clearTimeout);
+    const running = work(() => stopped).then(
+      (value): Outcome<Value> => ({ value }),
+      (error: unknown): Outcome<Value> => ({ error }),
+    );
+    let outcome = await Promise.race([running, stopping.promise]);
+    clearTimeout(timer);
     signal.removeEventListener('abort', stop);
     if (!outcome) {
       stopped = true;
       outcome = await halt(session, running);
     }
-
-    const lost = !outcome || (outcome.failed && outcome.error instanceof ConnectionLost);
+    const lost = !outcome || ('error' in outcome && outcome.error instanceof ConnectionLost);
     if (lost) this.#pool.dropIdle();
-    if (outcome?.failed === false && (writes || !stopped)) return collector.snapshot;
-    signal.throwIfAborted();
-    if (stopped && !writes && collector.snapshot.capped) return collector.snapshot;
-    const error = outcome?.failed && !stopped ? outcome.error : new TimedOut(timeoutSeconds);
-    throw writes && lost ? new OutcomeUnknown(messageOf(error)) : error;
+    return { outcome, stopped, lost };
   }
 }
 
 /** Stops the statement on the server. Returns how it ended, or nothing if the server is silent. */
-async function halt(session: Session, running: Promise<Outcome>) {
-  let outcome: Outcome | undefined;
+async function halt<Value>(session: Session, running: Promise<Outcome<Value>>) {
+  let outcome: Outcome<Value> | undefined;
   for (const wait of INTERRUPT_WAITS_MS) {
     // If this fails, closing the connection and the server's own time limit are left.
     session.interrupt().catch(() => {});

@@ -2,13 +2,33 @@ import { DUCKDB, POSTGRES, SQLITE, mysqlLexicon } from './lexicons.ts';
 import { type Dialect, nextSemicolon } from './statement.ts';
 import { type Token, is } from './tokens.ts';
 
-/** SQLite ignores whatever follows the first statement, so a trigger's end is found here. */
-function endOfSqliteCreate(tokens: readonly Token[]) {
-  if (!is(tokens[is(tokens[1], 'temp', 'temporary') ? 2 : 1], 'trigger')) {
-    return nextSemicolon(tokens);
-  }
-  const end = tokens.findIndex((token, at) => is(token, 'end') && is(tokens[at - 1], ';'));
-  return end < 0 ? tokens.length : end + 1;
+/** The end of a routine whose body, if it has one, goes from the word `opening` to `; END`. */
+const bodyFrom = (opening: string) => (tokens: readonly Token[], from: number) => {
+  let end = nextSemicolon(tokens, from);
+  const head = tokens.slice(from, end);
+  const body = head.findLastIndex((token) => is(token, opening));
+  if (body < 0 || is(head[body + 1], 'end')) return end;
+  while (end < tokens.length && !is(tokens[end + 1], 'end')) end = nextSemicolon(tokens, end + 1);
+  return end < tokens.length ? nextSemicolon(tokens, end + 1) : end;
+};
+
+const NO_TRANSACTION = "This cannot run inside a transaction. Use the database's own client.";
+
+function unsupportedInPostgres(tokens: readonly Token[]) {
+  const [first, second] = tokens;
+  if (is(first, 'copy')) return 'COPY is not supported. Use INSERT.';
+  const concurrent = tokens.some((token) => is(token, 'concurrently')) && !is(first, 'refresh');
+  const standsAlone =
+    is(first, 'vacuum', 'discard') ||
+    (is(first, 'create', 'drop') && is(second, 'database', 'tablespace')) ||
+    (is(first, 'alter', 'reindex') && is(second, 'system')) ||
+    (is(first, 'reindex') && is(second, 'database', 'schema'));
+  return concurrent || standsAlone ? NO_TRANSACTION : undefined;
+}
+
+function unsupportedInSqlite([first]: readonly Token[]) {
+  if (is(first, 'attach', 'detach')) return 'A source is one file, so ATTACH is refused.';
+  return is(first, 'vacuum') ? NO_TRANSACTION : undefined;
 }
 
 /** Whether a CREATE names a table in the schema that holds a connection's temporary ones. */
@@ -52,19 +72,24 @@ export const DIALECTS = {
     reads: ['select', 'with', 'values', 'table', 'explain', 'show'],
     placeholders: '$1, $2, …',
     setsUpSession: setsUpPostgresSession,
+    unsupported: unsupportedInPostgres,
+    endOfRoutine: bodyFrom('atomic'),
   },
   mysql: {
     lexicon: mysqlLexicon(),
     reads: ['select', 'with', 'values', 'table', 'explain', 'show', 'describe', 'desc', 'analyze'],
     placeholders: '?',
     setsUpSession: setsUpMysqlSession,
+    // A body has many forms, so the server is left to refuse whatever follows it.
+    endOfRoutine: (tokens) => tokens.length,
   },
   sqlite: {
     lexicon: SQLITE,
     reads: ['select', 'with', 'values', 'explain', 'pragma'],
     placeholders: '?',
     setsUpSession: setsUpSqliteSession,
-    endOfCreate: endOfSqliteCreate,
+    unsupported: unsupportedInSqlite,
+    endOfRoutine: bodyFrom('begin'),
   },
   files: {
     lexicon: DUCKDB,

@@ -65,3 +65,11 @@ export function tokenize(sql: string, lexicon: Lexicon): Token[] {
 export function is(token: Token | undefined, ...texts: string[]): boolean {
   return (token?.kind === 'word' || token?.kind === 'symbol') && texts.includes(token.text);
 }
+
+/** Whether these two keywords stand in a row anywhere. */
+export const hasPair = (tokens: readonly Token[], first: string, second: string): boolean =>
+  tokens.some((token, at) => is(token, first) && is(tokens[at + 1], second));
+
+/** The lexicon for text that the server gave and that is never run, so that nothing is refused. */
+export const lenient = (lexicon: Lexicon): Lexicon =>
+  lexicon.filter(({ kind }) => kind !== 'refused');

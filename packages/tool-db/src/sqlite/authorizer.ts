@@ -11,15 +11,12 @@ const REPORTING = `application_id auto_vacuum busy_timeout cache_size collation_
 // read-only connection would refuse it.
 const PREPARED_BY_MODULES = /^sqlite_master$|_(?:node|rowid|parent)$/;
 
-/** Says why an action of a statement is refused, or nothing if it is allowed. */
-export type Objection = (
+/** Says why an action of a statement does more than read, or nothing if it only reads. */
+export function objectToWrites(
   action: number,
   first: string,
   second: string | null,
-) => string | undefined;
-
-/** Allows only what reads. */
-export const objectToWrites: Objection = (action, first, second) => {
+): string | undefined {
   switch (action) {
     case constants.SQLITE_SELECT:
     case constants.SQLITE_READ:
@@ -42,8 +39,4 @@ export const objectToWrites: Objection = (action, first, second) => {
     default:
       return 'this does more than read';
   }
-};
-
-/** Allows all but reaching other files. */
-export const objectToOtherFiles: Objection = (action) =>
-  action === constants.SQLITE_ATTACH ? 'A source is one file, so ATTACH is refused.' : undefined;
+}

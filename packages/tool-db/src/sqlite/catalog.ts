@@ -8,6 +8,7 @@ import {
   identifier,
   keyAction,
   line,
+  mentionRow,
 } from '../schema/catalog.ts';
 import { checksOf } from '../schema/checks.ts';
 import { SQLITE } from '../sql/lexicons.ts';
@@ -22,9 +23,11 @@ const RELATIONS = `select name, iif(type = 'virtual', 'virtual table', type) as 
   from pragma_table_list
   where schema = 'main' and type <> 'shadow' and name not like 'sqlite\\_%' escape '\\'
   order by name`;
-const CREATE = "select sql from sqlite_schema where type = 'table' and name = ?";
+const CREATE = "select sql from sqlite_schema where type in ('table', 'view') and name = ?";
 const COLUMNS = `select name, type, "notnull" as required, dflt_value as preset, pk, hidden
   from pragma_table_xinfo(?) where hidden <> 1`;
+const MENTIONS = `select 'main' as owner, t.value as name, c.name as "column"
+  from json_each(?) t join pragma_table_xinfo(t.value) c where c.hidden <> 1 and c.name like ?`;
 const INDEXES = `select l.name, l."unique" as single, s.sql, i.name as part
   from pragma_index_list(?) l join pragma_index_info(l.name) i
   left join sqlite_schema s on s.name = l.name
@@ -89,8 +92,8 @@ async function define(select: Select, relation: Relation, keys: [Key, ...Key[]][
   const columns = await select(columnRow, COLUMNS, name);
   const primary = columns.filter(({ pk }) => pk > 0).sort((a, b) => a.pk - b.pk);
   const definition = { ...relation, columns: columns.map(columnLine), facts: [] };
-  if (kind === 'view') return definition;
   const sql = (await select(z.object({ sql: text }), CREATE, name))[0]?.sql ?? '';
+  if (kind === 'view') return { ...definition, query: sql };
   if (kind === 'virtual table') return { ...definition, facts: [sql] };
 
   const indexes = groupBy(await select(indexRow, INDEXES, name), (index) => index.name);
@@ -136,6 +139,16 @@ export const catalog: Catalog = {
       definitions.push(await define(select, relation, keys).catch(unreadable));
     }
     return definitions;
+  },
+  async search(select, pattern, all) {
+    const among = (relations: Relation[]) =>
+      select(mentionRow, MENTIONS, JSON.stringify(relations.map(({ name }) => name)), pattern);
+    let found = await among(all.filter(({ kind }) => kind === 'table'));
+    // One by one, as a broken view or an unknown module fails the whole question.
+    for (const other of all.filter(({ kind }) => kind !== 'table')) {
+      found = found.concat(await among([other]).catch(() => []));
+    }
+    return found;
   },
   login: `select 'SQLite ' || sqlite_version() as version, 0 as privileged
     from (select count(*) from sqlite_schema)`,

@@ -36,13 +36,8 @@ export function readerOf(path: string | undefined): DatabaseSync {
   return db;
 }
 
-/** Runs `work` in a transaction on a connection of its own, and commits unless it throws. */
-export function writeTo<Value>(path: string, work: (db: DatabaseSync) => Value): Value {
+/** A new connection that may write. Closing it rolls back what was not committed. */
+export function openForWriting(path: string): DatabaseSync {
   versionOf(path);
-  // Closing rolls back what was not committed.
-  using db = new DatabaseSync(path, OPTIONS);
-  db.exec('BEGIN IMMEDIATE');
-  const value = work(db);
-  db.exec('COMMIT');
-  return value;
+  return new DatabaseSync(path, OPTIONS);
 }

@@ -1,32 +1,26 @@
+import assert from 'node:assert';
 import { ToolError, messageOf } from '@plugdeck/core';
 import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
 import type { FileAddress } from '../address.ts';
 import type { SourceSettings } from '../config.ts';
-import type { Engine, Snapshot } from '../engine.ts';
+import type { Engine, Job, WriteResult, Writer } from '../engine.ts';
 import { OutcomeUnknown, TimedOut } from '../errors.ts';
 import { DIALECTS } from '../sql/dialects.ts';
-import { changesRows, checkStatement, placeholdersOf } from '../sql/statement.ts';
-import { type Token, is } from '../sql/tokens.ts';
+import { checkScript } from '../sql/script.ts';
+import { checkStatement, placeholdersOf } from '../sql/statement.ts';
+import { is, tokenize } from '../sql/tokens.ts';
 import { MEMORY_MB } from './memory-limit.ts';
 import type { SqliteJob } from './run.ts';
 
 export { catalog } from './catalog.ts';
 
-/** `sql` with its double quotes as backticks, which cannot make a string. Nothing if it has none. */
-function withBackticks(sql: string, tokens: readonly Token[]) {
-  const names = tokens.filter(({ start }) => sql[start] === '"');
-  if (names.length === 0) return undefined;
-  const parts = names.map(
-    ({ text, start }, at) =>
-      `${sql.slice(names[at - 1]?.end ?? 0, start)} \`${text.replaceAll('`', '``')}\` `,
-  );
-  return parts.join('') + sql.slice(names.at(-1)?.end);
-}
+const RECOVERY_MS = 30_000;
 
 /** A SQLite file. Statements run in child processes, as only a process can be stopped midway. */
 export function open({ path }: FileAddress, settings: SourceSettings, worker: URL): Engine {
-  const { timeoutSeconds, connections } = settings;
-  const pool = new WorkerPool<SqliteJob, Snapshot>({ file: worker, size: connections });
+  const { timeoutSeconds, write: mayRecover } = settings;
+  // The source's queue bounds the number of processes.
+  const pool = new WorkerPool<SqliteJob, WriteResult>({ file: worker, size: Infinity });
   const timeoutMs = timeoutSeconds * 1000;
 
   function explain(error: unknown) {
@@ -37,30 +31,46 @@ export function open({ path }: FileAddress, settings: SourceSettings, worker: UR
     );
   }
 
-  return {
-    close: () => pool.close(),
-    async run(job, signal) {
-      const tokens = job.mode === 'catalog' ? [] : checkStatement(job, DIALECTS.sqlite);
-      const input = {
-        ...job,
-        path,
-        placeholders: placeholdersOf(tokens),
-        strictSql: withBackticks(job.sql, tokens),
-      };
+  async function read(job: Job, limits: { signal?: AbortSignal; timeoutMs: number }) {
+    const { mode, sql, params, caps } = job;
+    const tokens =
+      mode === 'catalog'
+        ? tokenize(sql, DIALECTS.sqlite.lexicon)
+        : checkStatement(job, DIALECTS.sqlite);
+    const query = { sql, params, tokens, placeholders: placeholdersOf(tokens) };
+    const {
+      results: [snapshot],
+    } = await pool.run({ path, query, caps, mayRecover }, limits);
+    assert(snapshot);
+    return { ...snapshot, plan: is(tokens[0], 'explain') && is(tokens[1], 'query') };
+  }
+
+  const writerOf = (file: string): Writer => ({
+    check: async (request) => checkScript(request, DIALECTS.sqlite),
+    async run(transaction, signal) {
       try {
-        const snapshot = await pool.run(input, { signal, timeoutMs });
-        // ALTER TABLE has the columns of a query that SQLite runs to check the rows.
-        if (is(tokens[0], 'alter')) snapshot.columns = [];
-        // After DDL, SQLite's count is that of its own bookkeeping.
-        return changesRows(tokens) ? snapshot : { ...snapshot, changed: undefined };
+        return await pool.run({ path: file, transaction }, { signal, timeoutMs });
       } catch (cause) {
         const error = explain(cause);
-        if (job.mode !== 'write' || (error === cause && !signal.aborted)) throw error;
-        // A killed writer leaves a journal, and no reader can open the file until it is rolled back.
-        const recovery = { ...job, path, sql: 'SELECT 1', params: [], placeholders: [] };
-        await pool.run(recovery, { timeoutMs: Math.max(timeoutMs, 30_000) }).catch(() => {});
-        throw new OutcomeUnknown(messageOf(error));
+        if (error === cause && !signal.aborted) throw error;
+        // A killed writer leaves a journal, which read-only sources of the file cannot roll back.
+        const { caps, mode } = transaction;
+        const recovery = {
+          mode: 'catalog',
+          sql: 'PRAGMA schema_version',
+          params: [],
+          caps,
+        } as const;
+        await read(recovery, { timeoutMs: Math.max(timeoutMs, RECOVERY_MS) }).catch(() => {});
+        throw mode === 'commit' ? new OutcomeUnknown(messageOf(error)) : error;
       }
     },
+  });
+
+  return {
+    close: () => pool.close(),
+    run: (job, signal) =>
+      read(job, { signal, timeoutMs }).catch((error: unknown) => Promise.reject(explain(error))),
+    writer: path === undefined ? undefined : writerOf(path),
   };
 }

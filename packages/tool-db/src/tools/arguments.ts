@@ -23,9 +23,10 @@ export function params(sources: readonly Source[]) {
 
 /** Which source to use. */
 export function source(sources: readonly Source[], required = sources.length > 1) {
-  const names = sources.map(({ name }) => name).join(', ');
-  const description = required ? `Required. One of: ${names}` : `Default: ${names}`;
-  return z.string().optional().describe(description);
+  const names = sources.map(({ name }) => name);
+  if (!required) return z.string().optional().describe(`Default: ${names.join()}`);
+  // Listed as a choice, but checked by `pickSource`, whose error guesses the name that was meant.
+  return z.string().meta({ enum: names }).optional().describe('Required');
 }
 
 /** Where to go on in an earlier result. */

@@ -11,13 +11,19 @@ export function addDescribeDatabase(deck: Deck, sources: readonly Source[]): voi
     name: 'describe_database',
     title: 'Describe a database',
     description:
-      'Show tables and views with their columns, types, keys, indexes and comments. Use it before writing SQL. A large schema is listed by name: then pass table or filter.',
+      'Show tables and views with their columns, types, keys, indexes, comments and SQL. Use it before writing SQL. A large schema is listed by name: then pass table or filter.',
+    keywords: 'schema structure',
+    markdown: true,
     effect: 'read',
     timeoutMs: deadlineMs(sources),
     parameters: z.object({
       source: argument.source(sources),
       table: z.string().max(500).optional().describe('One table or view, as name or schema.name'),
-      filter: z.string().max(500).optional().describe('Only tables whose name contains this'),
+      filter: z
+        .string()
+        .max(500)
+        .optional()
+        .describe('Only tables with this in their name, a column or a comment'),
       offset: z
         .int()
         .min(0)
@@ -25,7 +31,6 @@ export function addDescribeDatabase(deck: Deck, sources: readonly Source[]): voi
         .optional()
         .describe('To go on in a long answer, default 0'),
     }),
-    execute: ({ source, ...scope }, call) =>
-      describe(pickSource(sources, source), scope, call.signal),
+    execute: ({ source, ...scope }, call) => describe(pickSource(sources, source), scope, call),
   });
 }

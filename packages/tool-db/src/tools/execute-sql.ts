@@ -1,28 +1,46 @@
-import { type Call, type Deck, ToolError, elicit, structured } from '@plugdeck/core';
+import { type Call, type Deck, ToolError, elicit } from '@plugdeck/core';
 import * as z from 'zod';
-import type { Param, Snapshot } from '../engine.ts';
-import { PAGE_ROWS, pageOf } from '../results/pages.ts';
+import type { WriteRequest } from '../engine.ts';
 import type { Source } from '../source.ts';
 import { deadlineMs, pickSource } from '../sources.ts';
+import { changesRows } from '../sql/verbs.ts';
+import { report } from '../writes/report.ts';
+import { refuseUncounted, withoutWhere } from '../writes/safeguards.ts';
 import * as argument from './arguments.ts';
 
-async function confirm(call: Call, source: Source, sql: string, params: Param[]) {
-  const values = params.length > 0 ? `\n\nParameters: ${JSON.stringify(params)}` : '';
-  const message = `Run and commit this on ${source.label}?\n\n${sql}${values}`;
-  const { ok } = await call.ask({ ok: elicit(message, z.object({})) });
+async function confirm(call: Call, source: Source, request: WriteRequest, unbounded?: string) {
+  const { sql, params, dryRun, expectRows } = request;
+  const message = [
+    `Run ${dryRun ? 'and roll back' : 'and commit'} this on ${source.label}?`,
+    unbounded && `This ${unbounded} has no WHERE, so it can reach every row.`,
+    expectRows !== undefined && `It is rolled back unless it changes ${expectRows} row(s).`,
+    sql,
+    params.length > 0 && `Parameters: ${JSON.stringify(params)}`,
+  ];
+  const question = elicit(message.filter(Boolean).join('\n\n'), z.object({}));
+  const { ok } = await call.ask({ ok: question });
   if (ok.action !== 'accept') throw new ToolError('The user did not confirm. Nothing was run.');
 }
 
-function report(snapshot: Snapshot) {
-  const { changed, capped } = snapshot;
-  const done = changed === undefined ? 'Committed.' : `Committed. Rows changed: ${changed}.`;
-  const { columns, rows, markdown, notes } = pageOf(snapshot, 0, PAGE_ROWS);
-  if (capped || rows.length < snapshot.rows.length) {
-    notes.push(`Only the first ${rows.length} returned rows are shown.`);
+async function write(call: Call, source: Source, request: WriteRequest) {
+  const { dryRun, expectRows } = request;
+  const writer = await source.writer(call);
+  const statements = await writer.check(request);
+  if (expectRows !== undefined) refuseUncounted(statements);
+  const unbounded = withoutWhere(statements);
+  const mode = dryRun ? 'dry-run' : 'commit';
+  const transaction = { mode, statements, expectRows, caps: source.caps } as const;
+  // Even when it is rolled back, DDL locks whole tables, and a procedure can do anything.
+  const harmless = dryRun && statements.every(({ verb }) => changesRows(verb));
+  if (call.can('elicitation') && !harmless) {
+    await writer.run({ ...transaction, mode: 'compile' });
+    await confirm(call, source, request, unbounded);
+  } else if (unbounded && !dryRun && expectRows === undefined) {
+    throw new ToolError(
+      `Refused: this ${unbounded} has no WHERE, so it can reach every row. Add one or, if that is meant, pass expectRows with the number of rows, which dryRun tells.`,
+    );
   }
-  const note = [done, ...notes].join(' ');
-  if (columns.length === 0) return structured(note, { changed, note });
-  return structured(`${markdown}\n\n${note}`, { changed, columns, rows, note });
+  return report(transaction, await writer.run(transaction));
 }
 
 /** Adds `execute_sql`, if any source may be written to. */
@@ -32,7 +50,9 @@ export function addExecuteSql(deck: Deck, sources: readonly Source[]): void {
   deck.addTool({
     name: 'execute_sql',
     title: 'Change a database',
-    description: `Run one SQL statement that changes data or schema, and commit it. Use query_database to read. If the outcome is reported as unknown, check it before repeating. Sources: ${argument.labels(writable)}.`,
+    description: `Run SQL that changes data or schema, and commit it. Several statements are one transaction: all or nothing. Use query_database to read. If an error says that the write may have taken effect, check before repeating it. Sources: ${argument.labels(writable)}.`,
+    keywords: 'insert update delete write create alter drop',
+    markdown: true,
     effect: 'destroy',
     annotations: { idempotentHint: false },
     timeoutMs: deadlineMs(writable),
@@ -40,13 +60,18 @@ export function addExecuteSql(deck: Deck, sources: readonly Source[]): void {
       query: argument.statement.describe('The SQL, without BEGIN or COMMIT'),
       params: argument.params(writable),
       source: argument.source(writable, sources.length > 1),
+      dryRun: z.boolean().optional().describe('Report what would change, and roll back'),
+      expectRows: z
+        .int()
+        .min(0)
+        .optional()
+        .describe(
+          'Commit only if so many rows change in all. Pass it for UPDATE or DELETE without WHERE',
+        ),
     }),
-    async execute({ query, params = [], source: name }, call) {
+    execute({ query: sql, params = [], source: name, ...options }, call) {
       // Among all sources: a write meant for a read-only one must not land in another.
-      const source = pickSource(sources, name);
-      if (!source.settings.write) throw new ToolError(`The source "${source.name}" is read-only.`);
-      if (call.can('elicitation')) await confirm(call, source, query, params);
-      return report(await source.run('write', query, params, call.signal));
+      return write(call, pickSource(sources, name), { sql, params, ...options });
     },
   });
 }

@@ -43,10 +43,11 @@ function add(deck: Deck, name: string, saved: SavedQuery, source: Source, pages:
   const { sql, description } = saved;
   const parameters = Object.entries(saved.parameters);
   const shape = Object.fromEntries(parameters.map(([key, value]) => [key, schemaOf(key, value)]));
-  checkStatement({ mode: 'read', sql, params: parameters.map(() => null) }, DIALECTS[source.kind]);
+  checkStatement({ sql, params: parameters.map(() => null) }, DIALECTS[source.kind]);
   deck.addTool({
     name,
     description,
+    markdown: true,
     effect: 'read',
     timeoutMs: deadlineMs([source]),
     parameters: z.object<typeof shape>({ ...shape, cursor: argument.cursor }),

@@ -37,6 +37,18 @@ export function operationCases(db) {
     expect(await deck.rows('select 2')).toEqual([[2]]);
   });
 
+  test("one caller's slow queries leave room for another caller", async () => {
+    const deck = await openForTest({ url: db.server.url, timeoutSeconds: 600, connections: 1 });
+    const cancel = new AbortController();
+    const slow = [1, 2, 3].map(() => deck.query(endless, {}, { signal: cancel.signal }));
+    await expect.poll(running).toBe(1);
+    const other = await deck.as('other');
+    expect((await other.call('query_database', { query: 'select 1' })).data.rows).toEqual([[1]]);
+    cancel.abort();
+    await Promise.allSettled(slow);
+    await expect.poll(running).toBe(0);
+  });
+
   test('the time limit is reported, never a made-up result', async () => {
     const deck = await openForTest({ url: db.server.url, timeoutSeconds: 0.3 });
     expect(await deck.error(endless)).toContain('time limit of 0.3 s');

@@ -51,6 +51,27 @@ export function pagingCases(db) {
     expect(await db.deck.rows(`with t as (${inner}) select count(*) from t`)).toEqual([[10_001]]);
   });
 
+  test('a plan is a block of text, and the row cap does not change it', async () => {
+    await db.server.sql(`create table sorted as select n + d * 1000 as k, n from thousand, digits;
+      create index by_k on sorted (k); analyze ${db.pick({ mysql: 'table', other: '' })} sorted`);
+    const deck = await openForTest({ url: db.server.url, maxRows: 20 });
+    const { text: plan } = await deck.query(
+      db.pick({
+        postgres: 'explain select * from sorted order by n',
+        mysql: 'explain select * from sorted order by k',
+        sqlite: 'explain query plan select * from sorted where n in (select d from digits)',
+      }),
+    );
+    expect(plan).toMatch(
+      db.pick({
+        postgres: /^```\nSort .*\n {2}-> {2}Seq Scan on sorted/s,
+        MariaDB: /^```\nid: 1, .*type: ALL, .*Using filesort/,
+        MySQL: /^```\n-> Sort: .*\n +-> Table scan/,
+        sqlite: /^```\nSCAN sorted\nLIST SUBQUERY 1\n {2}SCAN digits/,
+      }),
+    );
+  });
+
   test('the byte cap ends a result of large rows', async () => {
     const deck = await openForTest({ url: db.server.url, maxBytes: 20_000 });
     const { data } = await deck.query(`select ${text(4000)} as v from thousand`);

@@ -94,6 +94,34 @@ export function schemaCases(db) {
     expect(await db.deck.rows(`select * from ${written}`)).toEqual([]);
   });
 
+  test('a filter also finds columns and comments', async () => {
+    const text = await describe({ filter: 'UPDATED_' });
+    expect(text).toMatch(/1 tables and views match.*customers \(.*matches in updated_at/s);
+    if (db.kind === 'sqlite') return;
+    await db.server.sql(
+      db.pick({
+        postgres: `create table kpi (a int); create table tax (b int);
+          comment on table kpi is 'Über revenue'; comment on column tax.b is 'über REVENUE'`,
+        mysql: `create table kpi (a int) comment 'Über revenue';
+          create table tax (b int comment 'über REVENUE')`,
+      }),
+    );
+    expect(await describe({ filter: 'über rev' })).toMatch(
+      /2 tables.*in its comment.*matches in b/s,
+    );
+  });
+
+  test('a view shows its SQL', async () => {
+    expect(await describe({ table: 'order_names' })).toMatch(
+      /Defined as:.*select.*join.*customers/is,
+    );
+  });
+
+  test.runIf(db.kind === 'mysql')("the overview keeps to the URL's database", async () => {
+    expect(await describe({})).not.toContain('sales');
+    expect(await describe({ filter: 'items' })).toContain('0 tables');
+  });
+
   test('a table is found in any case, and a mistyped one is guessed', async () => {
     expect(await describe({ table: 'CUSTOMERS' })).toContain('updated_at');
     expect(await describe({ table: 'custmers' })).toContain('Did you mean "customers"?');

@@ -35,8 +35,9 @@ export function writeCases(db) {
 
   test.for([
     ['insert into log values (1), (2), (1)', /duplicate|unique/i],
-    ['insert into log values (1); insert into log values (2)', /more than one statement/],
-    ['create table two (a int); insert into log values (2)', /more than one|multiple|syntax/],
+    ['insert into log values (1); insert into log values (1)', /Statement 2 of 2 failed/],
+    ['create table two (a int); insert into none values (2)', /2 of 2 failed|roll back CREATE/],
+    ['insert into log values (1); commit; insert into log values (1)', /Leave out COMMIT/],
     ['begin', /one transaction already/],
   ])('%s changes nothing', async ([sql, reason]) => {
     expect(await write(sql)).toMatchObject({ isError: true, text: expect.stringMatching(reason) });
