@@ -138,6 +138,26 @@ describe('choosing a source', () => {
   });
 });
 
+test('a source that a caller may not use is in no tool, resource, completion or error', async () => {
+  const url = await emptyFile();
+  const sources = { shop: { url, write: true }, payroll: { url, write: true } };
+  const queries = { wages: { description: 'From payroll.', source: 'payroll', sql: 'select 1' } };
+  const deck = await open({ config: { sources, queries } });
+  const sees = (entry) =>
+    (entry.source ? [entry.source] : entry.sources).some(({ name }) => name !== 'payroll');
+  const guest = await deck.as({ id: 'guest', sees });
+  const { client } = guest;
+  const tools = await toolsOf(guest);
+  const ref = { type: 'ref/resource', uri: 'db://{source}/tables/{table}' };
+  const completed = await client.complete({ ref, argument: { name: 'source', value: '' } });
+  expect(completed.completion.values).toEqual(['shop']);
+  expect(JSON.stringify([tools, await client.listResources()])).not.toContain('payroll');
+  for (const { name, inputSchema } of tools) {
+    const args = { source: 'payroll', ...(inputSchema.properties.query && { query: 'select 1' }) };
+    expect((await guest.call(name, args)).text).toMatch(/source "payroll".*: shop\.$/);
+  }
+});
+
 async function emptyFile() {
   const path = join(await scratchFolder(), 'empty.db');
   await writeFile(path, '');
@@ -157,7 +177,7 @@ describe('execute_sql', () => {
     expect(annotations).toMatchObject({ destructiveHint: true, idempotentHint: false });
     const write = async (source, query = 'create table t (a)') =>
       (await deck.call('execute_sql', { query, source })).text;
-    expect(await write(undefined)).toBe('Name a source. The sources are: live, scratch.');
+    expect(await write(undefined)).toBe('Name a source. These can be written to: scratch.');
     expect(await write('scrtch')).toContain('Did you mean "scratch"?');
     expect(await write('live')).toContain('read-only');
     expect(await write('scratch', "attach ':memory:' as other")).toContain('ATTACH is refused');

@@ -21,7 +21,12 @@ export default definePlugin({
     addExecuteSql(deck, sources);
     addSavedQueries(deck, settings.queries, sources, pages);
     addResources(deck, sources);
-    deck.onCheck((signal) => Promise.all(sources.map((source) => checkSource(source, signal))));
+    for (const source of sources) {
+      deck.onCheck(
+        async (signal) => [await checkSource(source, signal)],
+        `Source "${source.name}"`,
+      );
+    }
     deck.onClose(() => Promise.all(sources.map((source) => source.close())));
   },
 });

@@ -1,4 +1,4 @@
-import { type Call, FairQueue, ToolError } from '@plugdeck/core';
+import { type Call, type DataSource, FairQueue, ToolError } from '@plugdeck/core';
 import type { Address } from './address.ts';
 import type { SourceSettings } from './config.ts';
 import type { Caps, Engine, Param, Snapshot, Transaction, WriteRequest } from './engine.ts';
@@ -50,7 +50,7 @@ function cleaned<Request extends { sql: string; params: readonly Param[] }>(requ
 }
 
 /** One named database. Its driver loads, and it connects, on first use. */
-export class Source {
+export class Source implements DataSource {
   /** The name with the engine and the description, for the model. */
   readonly label: string;
   /** Said in every answer from this source. */
@@ -62,10 +62,12 @@ export class Source {
   readonly #queue: FairQueue;
   #loaded?: Promise<{ engine: Engine; catalog: Catalog }>;
   readonly name: string;
+  readonly uri: string;
   readonly settings: SourceSettings;
 
   constructor(name: string, address: Address, settings: SourceSettings) {
     this.name = name;
+    this.uri = `db://${name}/`;
     this.settings = settings;
     this.#address = address;
     this.kind = address.kind;
@@ -117,6 +119,12 @@ export class Source {
         return { ...login, protection: engine.protection?.() };
       },
     };
+  }
+
+  /** The URI of each table and view, for access rules. */
+  async parts(signal: AbortSignal): Promise<string[]> {
+    const schema = await this.schema({ caller: { id: 'access rules' }, signal });
+    return (await schema.list()).map(({ sql }) => `${this.uri}tables/${sql}`);
   }
 
   async close(): Promise<void> {

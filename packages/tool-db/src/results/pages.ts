@@ -51,14 +51,24 @@ export class Pages {
   }
 
   /** `asked` is what the caller sent beside the cursor, which must not contradict it. */
-  next(call: Call, cursor: string, asked: { source?: string; sql?: string }, limit = PAGE_ROWS) {
+  next(
+    call: Call,
+    allowed: readonly Source[],
+    cursor: string,
+    asked: { source?: string; sql?: string },
+    limit = PAGE_ROWS,
+  ) {
     const [, handle = '', offset] = /^([\w-]+)\.(\d+)$/.exec(cursor) ?? [];
     const result = this.results.get(call, handle);
     if (!result || Number(offset) >= result.snapshot.rows.length) {
       throw new ToolError('This cursor is unknown or has expired. Run the query again without it.');
     }
     const { source, sql } = asked;
-    if ((source && source !== result.source.name) || (sql && sql.trim() !== result.sql.trim())) {
+    if (
+      !allowed.includes(result.source) ||
+      (source && source !== result.source.name) ||
+      (sql && sql.trim() !== result.sql.trim())
+    ) {
       throw new ToolError('This cursor belongs to another query. Pass one of the two, not both.');
     }
     return answer(result, Number(offset), limit, () => handle);

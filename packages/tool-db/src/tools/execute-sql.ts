@@ -1,8 +1,8 @@
-import { type Call, type Deck, ToolError, elicit } from '@plugdeck/core';
+import { type Call, type Deck, ToolError, didYouMean, elicit, perSource } from '@plugdeck/core';
 import * as z from 'zod';
 import type { WriteRequest } from '../engine.ts';
 import type { Source } from '../source.ts';
-import { deadlineMs, pickSource } from '../sources.ts';
+import { deadlineMs } from '../sources.ts';
 import { changesRows } from '../sql/verbs.ts';
 import { report } from '../writes/report.ts';
 import { refuseUncounted, withoutWhere } from '../writes/safeguards.ts';
@@ -43,35 +43,51 @@ async function write(call: Call, source: Source, request: WriteRequest) {
   return report(transaction, await writer.run(transaction));
 }
 
+/** With several sources, one must be named: a write meant for a read-only one must not land here. */
+function pickWritable(writable: readonly Source[], name: string | undefined, mustName: boolean) {
+  const found = writable.find((source) => (name ? source.name === name : !mustName));
+  if (found) return found;
+  const names = writable.map((source) => source.name);
+  const problem = name
+    ? `The source "${name}" is read-only or unknown.${didYouMean(name, names)}`
+    : 'Name a source.';
+  throw new ToolError(`${problem} These can be written to: ${names.join(', ')}.`);
+}
+
 /** Adds `execute_sql`, if any source may be written to. */
 export function addExecuteSql(deck: Deck, sources: readonly Source[]): void {
   const writable = sources.filter(({ settings }) => settings.write);
   if (writable.length === 0) return;
-  deck.addTool({
-    name: 'execute_sql',
-    title: 'Change a database',
-    description: `Run SQL that changes data or schema, and commit it. Several statements are one transaction: all or nothing. Use query_database to read. If an error says that the write may have taken effect, check before repeating it. Sources: ${argument.labels(writable)}.`,
-    keywords: 'insert update delete write create alter drop',
-    markdown: true,
-    effect: 'destroy',
-    annotations: { idempotentHint: false },
-    timeoutMs: deadlineMs(writable),
-    parameters: z.object({
-      query: argument.statement.describe('The SQL, without BEGIN or COMMIT'),
-      params: argument.params(writable),
-      source: argument.source(writable, sources.length > 1),
-      dryRun: z.boolean().optional().describe('Report what would change, and roll back'),
-      expectRows: z
-        .int()
-        .min(0)
-        .optional()
-        .describe(
-          'Commit only if so many rows change in all. Pass it for UPDATE or DELETE without WHERE',
-        ),
-    }),
-    execute({ query: sql, params = [], source: name, ...options }, call) {
-      // Among all sources: a write meant for a read-only one must not land in another.
-      return write(call, pickSource(sources, name), { sql, params, ...options });
-    },
-  });
+  deck.addTool(
+    perSource(writable, (allowed) => ({
+      name: 'execute_sql',
+      title: 'Change a database',
+      description: `Run SQL that changes data or schema, and commit it. Several statements are one transaction: all or nothing. Use query_database to read. If an error says that the write may have taken effect, check before repeating it. Sources: ${argument.labels(allowed)}.`,
+      keywords: 'insert update delete write create alter drop',
+      markdown: true,
+      effect: 'destroy',
+      annotations: { idempotentHint: false },
+      timeoutMs: deadlineMs(allowed),
+      parameters: z.object({
+        query: argument.statement.describe('The SQL, without BEGIN or COMMIT'),
+        params: argument.params(allowed),
+        source: argument.source(allowed, sources.length > 1),
+        dryRun: z.boolean().optional().describe('Report what would change, and roll back'),
+        expectRows: z
+          .int()
+          .min(0)
+          .optional()
+          .describe(
+            'Commit only if so many rows change in all. Pass it for UPDATE or DELETE without WHERE',
+          ),
+      }),
+      execute({ query: sql, params = [], source: name, ...options }, call) {
+        return write(call, pickWritable(allowed, name, sources.length > 1), {
+          sql,
+          params,
+          ...options,
+        });
+      },
+    })),
+  );
 }

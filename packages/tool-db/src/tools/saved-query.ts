@@ -1,4 +1,4 @@
-import { type Deck, ToolError, messageOf } from '@plugdeck/core';
+import { type Deck, ToolError, messageOf, perSource } from '@plugdeck/core';
 import * as z from 'zod';
 import type { SavedQuery } from '../config.ts';
 import type { Param } from '../engine.ts';
@@ -44,23 +44,26 @@ function add(deck: Deck, name: string, saved: SavedQuery, source: Source, pages:
   const parameters = Object.entries(saved.parameters);
   const shape = Object.fromEntries(parameters.map(([key, value]) => [key, schemaOf(key, value)]));
   checkStatement({ sql, params: parameters.map(() => null) }, DIALECTS[source.kind]);
-  deck.addTool({
-    name,
-    description,
-    markdown: true,
-    effect: 'read',
-    timeoutMs: deadlineMs([source]),
-    parameters: z.object<typeof shape>({ ...shape, cursor: argument.cursor }),
-    execute(args, call) {
-      if (args.cursor) return pages.next(call, String(args.cursor), { source: source.name, sql });
-      return pages.first(
-        call,
-        source,
-        sql,
-        parameters.map(([key]) => args[key] ?? null),
-      );
-    },
-  });
+  const schema = z.object<typeof shape>({ ...shape, cursor: argument.cursor });
+  deck.addTool(
+    perSource([source], () => ({
+      name,
+      description,
+      markdown: true,
+      effect: 'read',
+      timeoutMs: deadlineMs([source]),
+      parameters: schema,
+      execute(args: z.output<typeof schema>, call) {
+        if (args.cursor) return pages.next(call, [source], String(args.cursor), { sql });
+        return pages.first(
+          call,
+          source,
+          sql,
+          parameters.map(([key]) => args[key] ?? null),
+        );
+      },
+    })),
+  );
 }
 
 /** Adds a tool for each saved query. A mistake in one stops start-up, by name. */
