@@ -39,6 +39,14 @@ async function checkFields(db: DuckDBConnection, columns: string[], { header, fr
   return Number(short) > 0 ? [`${short} row(s) end early, and have NULL for the rest`] : [];
 }
 
+/** A spreadsheet saves a date without its format as a count of days. */
+function serialDateNote(name: string, values: readonly string[]) {
+  const serials = values.length > 0 && values.every((text) => /^[2-5]\d{4}(?:\.\d+)?$/.test(text));
+  return serials && /date|day\b|datum|日期/i.test(name)
+    ? "may hold a spreadsheet's day numbers: add them to DATE '1899-12-30'"
+    : undefined;
+}
+
 /** Finds and types the table in `grid`. `delimited` says that its rows have a count of `fields`. */
 export async function tableInGrid(
   db: DuckDBConnection,
@@ -75,7 +83,9 @@ export async function tableInGrid(
     notes,
     columns: [...typed].map(([column, selected]) => {
       const at = columns.indexOf(column);
-      return { name: names[at] ?? `column${at + 1}`, ...selected };
+      const name = names[at] ?? `column${at + 1}`;
+      const values = head.flatMap((row) => (row.at >= from && row.cells[at]) || []);
+      return { name, sql: selected.sql, note: selected.note ?? serialDateNote(name, values) };
     }),
   };
 }

@@ -84,20 +84,33 @@ function findHeader(rows: readonly GridRow[], kinds: Map<number, Kind>) {
     const labels = rows.slice(0, first).filter((row) => isLabels(row, kinds));
     return labels.findLast(isHeader) ?? labels.at(-1);
   }
-  const afterGap = (row: GridRow, at: number) =>
-    at > first && at < data && isFull(row) && row.at - 1 !== rows[at - 1]?.at;
-  return rows.findLast(afterGap) ?? rows[first];
+  // Of several rows of labels, the fullest of those that no empty row parts from the data.
+  const labels = rows.slice(first, Math.max(data, first + 1));
+  const block = labels.findLastIndex((row, at) => isFull(row) && row.at - 1 !== labels[at - 1]?.at);
+  return labels
+    .slice(Math.max(block, 0))
+    .toSorted((a, b) => filled(b).length - filled(a).length)[0];
+}
+
+/** Units, or the header's further lines: text over the columns of values, and no label of their own. */
+function subheaders(rows: readonly GridRow[], kinds: Map<number, Kind>) {
+  const end = rows.findIndex(({ cells }) => {
+    const over = [...kinds.keys()].flatMap((column) => kindOf(cells[column]) ?? []);
+    const unlabelled = cells.every((cell, column) => kinds.has(column) || !kindOf(cell));
+    return over.length < (unlabelled ? 1 : 3) || over.some((kind) => kind !== 'text');
+  });
+  return rows.slice(0, Math.max(end, 0));
 }
 
 /** Names from the header. Where one is empty or repeats, the rows around it say more. */
-function namesOf(header: GridRow, above: GridRow | undefined, below: GridRow | undefined) {
+function namesOf(header: GridRow, above: GridRow | undefined, below: readonly GridRow[]) {
   const groups = above && above.at + 1 === header.at && filled(above).length > 1 ? above.cells : [];
   const counts = Map.groupBy(header.cells, (name) => name);
   return header.cells.map((name, column) => {
     const group = groups.slice(0, column + 1).findLast(Boolean);
-    const parts = name
-      ? [counts.get(name)?.length !== 1 && group, name]
-      : [groups[column], below?.cells[column]];
+    const lower = below.map(({ cells }) => cells[column]);
+    const repeats = counts.get(name)?.length !== 1;
+    const parts = name ? (repeats ? [group, name, ...lower] : [name]) : [groups[column], ...lower];
     return parts.filter(Boolean).join(' ').replace(/\s+/g, ' ') || null;
   });
 }
@@ -119,7 +132,7 @@ function footerOf(tail: readonly GridRow[], width: number, kinds: Map<number, Ki
 
 /** Finds the table from a sheet's first and last rows, and says what it leaves out. */
 export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): Layout {
-  const kinds = typedColumns(head.slice(1));
+  const kinds = typedColumns(head.length > 1 ? head.slice(1) : head);
   const header = findHeader(head, kinds);
   const notes: string[] = [];
   const leaveOut = (rows: readonly GridRow[], where: string) => {
@@ -130,17 +143,10 @@ export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): 
   const start = header ? head.indexOf(header) : 0;
   leaveOut(head.slice(0, start), 'above the header');
   if (!header) notes.push('no header was found, so the columns are numbered');
-  const next = header && head[start + 1];
-  const values = [...kinds.keys()].map((column) => kindOf(next?.cells[column]));
-  // Units, or the header's second line: text over the values, and no label of its own.
-  const unlabelled = next?.cells.every((cell, column) => kinds.has(column) || !kindOf(cell));
-  const second =
-    unlabelled && values.includes('text') && values.every((kind) => !kind || kind === 'text')
-      ? next
-      : undefined;
-  leaveOut(second ? [second] : [], 'of units or labels below the header');
+  const below = header ? subheaders(head.slice(start + 1), kinds) : [];
+  leaveOut(below, 'of units or labels below the header');
 
-  const from = ((second ?? header)?.at ?? -1) + 1;
+  const from = ((below.at(-1) ?? header)?.at ?? -1) + 1;
   const footer = footerOf(
     tail.filter(({ at }) => at >= from),
     widthOf(head),
@@ -149,7 +155,7 @@ export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): 
   leaveOut(footer, 'of totals or notes at the end');
   return {
     header,
-    names: header ? namesOf(header, head[start - 1], second) : [],
+    names: header ? namesOf(header, head[start - 1], below) : [],
     from,
     to: footer[0] ? footer[0].at - 1 : (tail.at(-1)?.at ?? 0),
     notes,

@@ -1,4 +1,5 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { messageOf } from '@plugdeck/core/worker';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { type CellValue, type Sheet, dateToSerial, read } from 'hucre';
 import { gridColumns, tableInGrid } from './grid.ts';
@@ -20,11 +21,23 @@ function keepLongIntegers(bytes: Uint8Array) {
   return zipSync(Object.fromEntries(parts), { level: 0 });
 }
 
+/** The reader fails at a tab that holds only a chart, and names it. */
+async function readSheets(bytes: Uint8Array, charts: string[] = []): Promise<Sheet[]> {
+  try {
+    const sheets = ({ name }: { name: string }) => !charts.includes(name);
+    return (await read(bytes, { readStyles: true, sheets })).sheets;
+  } catch (error) {
+    const chart = /missing worksheet file for sheet "(.*)"/.exec(messageOf(error))?.[1];
+    if (chart === undefined || charts.includes(chart)) throw error;
+    return readSheets(bytes, [...charts, chart]);
+  }
+}
+
 async function sheetsOf(bytes: Buffer) {
-  const { sheets } = await read(bytes, { readStyles: true });
+  const sheets = await readSheets(bytes);
   const rounded = sheets.some(({ rows }) => rows.some((row) => row.some(isRounded)));
-  if (!rounded || bytes.toString('latin1', 0, 2) !== 'PK') return sheets;
-  return (await read(keepLongIntegers(bytes), { readStyles: true })).sheets;
+  const zipped = bytes.toString('latin1', 0, 2) === 'PK';
+  return rounded && zipped ? readSheets(keepLongIntegers(bytes)) : sheets;
 }
 
 function dateText(date: Date, format: string) {
