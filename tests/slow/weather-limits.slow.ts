@@ -1,6 +1,6 @@
 // The Limits table of the weather plugin, each just below and just above.
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { Painter } from '../../packages/tool-weather/src/painter.ts';
+import { Painter } from '../../packages/charts/src/painter.ts';
 import { PlaceFinder } from '../../packages/tool-weather/src/places/finder.ts';
 import { answers, openWeather } from '../../packages/tool-weather/test/deck.ts';
 

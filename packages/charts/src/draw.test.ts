@@ -1,20 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ticksFor } from './axis.ts';
+import { numberScale, xScale } from './axis.ts';
+import { drawChart } from './draw.ts';
 import { Lettering } from './lettering.ts';
-import { drawPlot } from './plot.ts';
 
 const letters = new Lettering(
-  fileURLToPath(new URL('../../dist/assets/weather/fonts', import.meta.url)),
+  fileURLToPath(new URL('../dist/assets/charts/fonts', import.meta.url)),
 );
 const draw = (titles, values = [1, 2]) => {
-  const points = values.map((value, at) => ({ at, time: '2026-01-01T01:00', value }));
-  const days = [{ date: '2026-01-01', from: 0, to: 24 }];
-  return drawPlot(
-    { titles, subtitle: '', credit: '', unit: '°C', colour: 'red', axisIncludes: [], days, points },
-    letters,
-  );
+  const series = [{ name: '', colour: 'red', points: values.map((y, x) => ({ x, y })) }];
+  return drawChart({ type: 'line', titles, subtitle: '', x: { kind: 'number' }, series }, letters);
 };
 
 test.each([
@@ -45,20 +41,26 @@ test('a name is never markup, and a missing value breaks the line', () => {
   ]);
 });
 
-test('an axis has a few short ticks that enclose the data', async () => {
-  const values = fc.array(
-    fc.integer({ min: -900, max: 4000 }).map((n) => n / 10),
-    { minLength: 1 },
-  );
-  const encloses = (data) => {
-    const ticks = ticksFor(data);
-    const short = ticks.every((tick) => String(tick).length <= 5);
-    return (
-      short &&
-      ticks.length <= 8 &&
-      ticks[0] <= Math.min(...data) &&
-      ticks.at(-1) >= Math.max(...data)
-    );
+test('an axis has a few distinct ticks, and encloses data of any size', async () => {
+  const values = fc.array(fc.integer({ min: -900, max: 4000 }), { minLength: 1 });
+  const encloses = (integers, power) => {
+    const data = integers.map((n) => n * 10 ** power);
+    const { from, to, ticks } = numberScale(data);
+    expect(ticks.length).toBeGreaterThan(0);
+    expect(ticks.length).toBeLessThan(13);
+    expect(new Set(ticks.map(({ label }) => label)).size).toBe(ticks.length);
+    const slack = (to - from) * 1e-9;
+    expect(from < to && data.every((n) => n >= from - slack && n <= to + slack)).toBe(true);
   };
-  await fc.assert(fc.property(values, encloses), { seed: 1 });
+  await fc.assert(fc.property(values, fc.integer({ min: -20, max: 20 }), encloses), { seed: 1 });
+});
+
+test.each([
+  ['2020-06-01', '2027-01-01', '2021'],
+  ['2026-01-15', '2026-08-01', '2026-02'],
+  ['2027-01-04', '2027-01-05', '2027-01-04'],
+  ['2027-01-04T01:00Z', '2027-01-04T20:00Z', '2027-01-04 03:00'],
+])('times from %s to %s are labelled like %s', (from, to, label) => {
+  const { ticks } = xScale({ kind: 'time' }, [Date.parse(from), Date.parse(to)]);
+  expect(ticks[0].label).toBe(label);
 });

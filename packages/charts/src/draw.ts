@@ -1,83 +1,145 @@
-import { type Reading, known } from '../model.ts';
-import { ticksFor } from './axis.ts';
+import { type Scale, numberScale, xScale } from './axis.ts';
+import type { Chart } from './chart.ts';
 import type { Lettering } from './lettering.ts';
+import { type Plane, colourOf, drawMarks } from './marks.ts';
 
-/** A line chart over local days. Instants are Unix times in ms. */
-export interface Plot {
-  /** The first that the fonts can write is used. */
-  titles: string[];
-  subtitle: string;
-  credit: string;
-  unit: string;
-  colour: string;
-  /** Values that the axis shows whatever the data. */
-  axisIncludes: number[];
-  days: { date: string; from: number; to: number }[];
-  points: { at: number; time: string; value: Reading }[];
-}
-
-const [WIDTH, HEIGHT] = [960, 480];
-const [LEFT, RIGHT, TOP, BOTTOM] = [64, 936, 108, 394];
-const [INK, FAINT, GRID] = ['#1f2933', '#5f6b76', '#d9dee3'];
+const WIDTH = 960;
+const [MARGIN, TOP, BOTTOM] = [24, 108, 394];
+const [INK, FAINT, GRID, SHADE] = ['#1f2933', '#5f6b76', '#d9dee3', '#f3f5f7'];
+const LABEL_SIZE = 13;
+const LABEL_CHARS = 28;
+const SLANT = Math.PI / 4;
 
 const rule = (path: string, colour = GRID) => `<path d="${path}" stroke="${colour}" fill="none"/>`;
 
-/** The chart as SVG. All text is outlines, so no name can be read as markup. */
-export function drawPlot(plot: Plot, letters: Lettering): string {
-  const { days, points } = plot;
-  const ticks = ticksFor([...known(points.map(({ value }) => value)), ...plot.axisIncludes]);
-  const [start, end] = [days[0]?.from ?? 0, days.at(-1)?.to ?? 1];
-  const [least, most] = [Math.min(...ticks), Math.max(...ticks)];
-  const xOf = (at: number) => LEFT + ((at - start) / (end - start)) * (RIGHT - LEFT);
-  const yOf = (value: number) => BOTTOM - ((value - least) / (most - least)) * (BOTTOM - TOP);
-  const label = (text: string, x: number, y: number, align = 0.5, colour = FAINT) =>
-    letters.write(text, { x, y, size: 13, colour, align });
-
-  const hourStep = [3, 6, 6, 12, 12, 12][days.length - 1];
-  const marks = points.filter(
-    ({ time }) => hourStep && Number(time.slice(11, 13)) % hourStep === 0,
-  );
-  const dateY = BOTTOM + (marks.length > 0 ? 40 : 22);
-  const dayBands = days.map(({ date, from, to }, index) => {
-    const [weekday = '', day, month] = new Date(date).toUTCString().split(/,? /);
-    const [x, middle] = [xOf(from), xOf((from + to) / 2)];
-    const band = `<path d="M${x} ${TOP}H${xOf(to)}V${BOTTOM}H${x}z" fill="#f3f5f7"/>`;
-    const name = `${Number(day)} ${month}`;
-    const words =
-      marks.length > 0
-        ? label(`${weekday} ${name}`, middle, dateY, 0.5, INK)
-        : label(name, middle, dateY, 0.5, INK) + label(weekday, middle, dateY + 18);
-    return (index % 2 === 1 ? band : '') + words;
-  });
-  const hourMarks = marks.map(
-    ({ at, time }) =>
-      rule(`M${xOf(at)} ${BOTTOM}v5`, FAINT) + label(time.slice(11, 16), xOf(at), BOTTOM + 20),
-  );
-  const levels = ticks.map(
-    (tick) =>
-      rule(`M${LEFT} ${yOf(tick)}H${RIGHT}`) + label(String(tick), LEFT - 8, yOf(tick) + 4, 1),
-  );
-
-  // A missing value breaks the line. `h0` makes a dot of a value that stands alone.
-  const line = points.map(({ at, value }, index) => {
-    if (value === null) return '';
-    const spot = `${xOf(at).toFixed(1)} ${yOf(value).toFixed(1)}`;
-    return points[index - 1]?.value == null ? `M${spot}h0` : `L${spot}`;
-  });
-
-  const title = plot.titles.find((candidate) => letters.covers(candidate)) ?? '';
-  const heading = { x: 24, maxWidth: RIGHT - 24, colour: FAINT };
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">`,
-    letters.write(title, { ...heading, y: 40, size: 24, colour: INK }),
-    letters.write(plot.subtitle, { ...heading, y: 64, size: 15 }),
-    letters.write(plot.credit, { ...heading, y: HEIGHT - 14, size: 11 }),
-    label(plot.unit, LEFT - 8, TOP - 16, 1, INK),
-    ...dayBands,
-    ...levels,
-    ...hourMarks,
-    rule(`M${LEFT} ${TOP}V${BOTTOM}H${RIGHT}`, FAINT),
-    `<path d="${line.join('')}" fill="none" stroke="${plot.colour}" stroke-width="2.5" stroke-linejoin="round" stroke-linecap="round"/>`,
-    '</svg>',
-  ].join('');
+function shorten(text: string, most = LABEL_CHARS) {
+  const characters = Array.from(text.slice(0, most * 2).replace(/\s+/g, ' '));
+  return characters.length > most
+    ? `${characters.slice(0, most - 1).join('')}…`
+    : characters.join('');
 }
+
+/** Lays out one chart. All text is outlines, so no name can be read as markup. */
+class Drawing {
+  readonly #chart: Chart;
+  readonly #letters: Lettering;
+  readonly #x: Scale;
+  readonly #y: Scale;
+  readonly #left: number;
+  readonly #right: number;
+  /** How far the x labels reach down and left if they must be slanted to fit, and else 0. */
+  readonly #slant: number;
+  readonly #plane: Plane = {
+    x: (value) => this.#left + share(this.#x, value) * (this.#right - this.#left),
+    y: (value) => BOTTOM - share(this.#y, value) * (BOTTOM - TOP),
+  };
+
+  constructor(chart: Chart, letters: Lettering) {
+    this.#chart = chart;
+    this.#letters = letters;
+    const points = chart.series.flatMap((series) => series.points);
+    const included = [...(chart.axisIncludes ?? []), ...(chart.type === 'bar' ? [0] : [])];
+    this.#y = numberScale([...points.flatMap(({ y }) => y ?? []), ...included]);
+    this.#x = xScale(
+      chart.x,
+      points.map(({ x }) => x),
+    );
+
+    const [xLabel, yLabel] = [this.#widest(this.#x), this.#widest(this.#y)];
+    const left = Math.max(64, yLabel + MARGIN);
+    const crowded = !this.#x.bands && (xLabel + 8) * this.#x.ticks.length > WIDTH - MARGIN - left;
+    const overhang = crowded || chart.x.kind === 'category' ? 0 : xLabel / 2 + 4;
+    this.#slant = crowded ? xLabel * Math.sin(SLANT) : 0;
+    this.#left = Math.max(left, this.#slant, overhang);
+    this.#right = WIDTH - Math.max(MARGIN, overhang);
+  }
+
+  svg() {
+    const { titles, subtitle, credit = '', unit = '' } = this.#chart;
+    const height = Math.ceil(BOTTOM + Math.max(credit ? 86 : 44, this.#slant + 32));
+    const title = titles.find((one) => this.#letters.covers(one)) ?? titles.at(-1) ?? '';
+    const heading = { x: MARGIN, maxWidth: WIDTH - 2 * MARGIN, colour: FAINT };
+    return [
+      `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}">`,
+      this.#letters.write(shorten(title, 100), { ...heading, y: 40, size: 24, colour: INK }),
+      this.#letters.write(subtitle, { ...heading, y: 64, size: 15 }),
+      this.#letters.write(credit, { ...heading, y: height - 14, size: 11 }),
+      this.#label(unit, this.#left - 8, TOP - 16, 1, INK),
+      this.#legend(),
+      ...this.#bands(),
+      ...this.#levels(),
+      ...this.#xTicks(),
+      rule(`M${this.#left} ${TOP}V${BOTTOM}H${this.#right}`, FAINT),
+      ...drawMarks(this.#chart, this.#plane),
+      '</svg>',
+    ].join('');
+  }
+
+  #width(text: string) {
+    return this.#letters.width(shorten(text), LABEL_SIZE);
+  }
+
+  #widest({ ticks }: Scale) {
+    return Math.max(0, ...ticks.map(({ label }) => this.#width(label)));
+  }
+
+  #label(text: string, x: number, y: number, align = 0.5, colour = FAINT) {
+    return this.#letters.write(shorten(text), { x, y, size: LABEL_SIZE, colour, align });
+  }
+
+  #legend() {
+    const { series } = this.#chart;
+    if (series.length < 2) return '';
+    let x = 0;
+    const entries = series.map((one, index) => {
+      const swatch = `<path d="M${x} -11h12v12h-12z" fill="${colourOf(one, index)}"/>`;
+      const name = this.#label(one.name, x + 17, 0, 0, INK);
+      x += this.#width(one.name) + 34;
+      return swatch + name;
+    });
+    const scale = Math.min(1, (WIDTH - 2 * MARGIN) / x);
+    return `<g transform="translate(${MARGIN} ${TOP - 20}) scale(${scale})">${entries.join('')}</g>`;
+  }
+
+  #bands() {
+    const { bands = [], ticks } = this.#x;
+    const top = BOTTOM + (ticks.length > 0 ? 40 : 22);
+    return bands.map(({ from, to, labels }, index) => {
+      const [left, right] = [this.#plane.x(from), this.#plane.x(to)];
+      const shade = `<path d="M${left} ${TOP}H${right}V${BOTTOM}H${left}z" fill="${SHADE}"/>`;
+      const words = labels.map((text, line) =>
+        this.#label(text, (left + right) / 2, top + line * 18, 0.5, line === 0 ? INK : FAINT),
+      );
+      return (index % 2 === 1 ? shade : '') + words.join('');
+    });
+  }
+
+  #levels() {
+    return this.#y.ticks.map(({ at, label }) => {
+      const y = this.#plane.y(at);
+      const level = rule(`M${this.#left} ${y}H${this.#right}`, at === 0 ? FAINT : GRID);
+      return level + this.#label(label, this.#left - 8, y + 4, 1);
+    });
+  }
+
+  /** Where even slanted labels would overlap, only every so many are written. */
+  #xTicks() {
+    const { ticks } = this.#x;
+    const step = Math.ceil((ticks.length * (LABEL_SIZE + 3)) / (this.#right - this.#left));
+    return ticks
+      .filter((_, index) => index % step === 0)
+      .map(({ at, label }) => {
+        const x = this.#plane.x(at);
+        const words = this.#slant
+          ? `<g transform="translate(${x + 3} ${BOTTOM + 14}) rotate(-45)">${this.#label(label, 0, 0, 1)}</g>`
+          : this.#label(label, x, BOTTOM + 20);
+        return rule(`M${x} ${BOTTOM}v5`, FAINT) + words;
+      });
+  }
+}
+
+const share = ({ from, to }: Scale, value: number) => (value - from) / (to - from);
+
+/** The chart as SVG. */
+export const drawChart = (chart: Chart, letters: Lettering): string =>
+  new Drawing(chart, letters).svg();

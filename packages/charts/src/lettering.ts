@@ -16,6 +16,12 @@ export interface Pen {
   maxWidth?: number;
 }
 
+// As in every Noto font.
+const UNITS_PER_EM = 1000;
+
+/** What is drawn for a character that no font has. */
+export const BOX = { advanceWidth: 600, outline: 'M90 0h420v700H90zM150 60v580h300V60z' };
+
 // Latin first, as the commonest. Of the Chinese slices, the highest numbers are the commonest.
 const ORDER = [/-latin-400/, /noto-sans-(?!sc|kr)/, /-kr-/, /-sc-/];
 const precedence = (file: string) => ORDER.findIndex((pattern) => pattern.test(file));
@@ -39,16 +45,20 @@ export class Lettering {
     return this.#glyphs(text).every((glyph) => glyph !== undefined);
   }
 
+  /** How wide `text` is at a font size. */
+  width(text: string, size: number): number {
+    const units = this.#glyphs(text).reduce((sum, glyph) => sum + (glyph ?? BOX).advanceWidth, 0);
+    return (units * size) / UNITS_PER_EM;
+  }
+
   write(text: string, { x, y, size, colour, align = 0, maxWidth = Infinity }: Pen): string {
     let width = 0;
     let paths = '';
     for (const glyph of this.#glyphs(text)) {
-      if (!glyph) continue;
-      paths += `<path transform="translate(${width})" d="${glyph.path.toSVG()}"/>`;
-      width += glyph.advanceWidth;
+      paths += `<path transform="translate(${width})" d="${glyph?.path.toSVG() ?? BOX.outline}"/>`;
+      width += (glyph ?? BOX).advanceWidth;
     }
-    // Every Noto font has 1,000 units to the em.
-    const scale = Math.min(size / 1000, maxWidth / width);
+    const scale = Math.min(size / UNITS_PER_EM, maxWidth / width);
     const place = `translate(${x - width * scale * align} ${y}) scale(${scale} ${-scale})`;
     return `<g fill="${colour}" transform="${place}">${paths}</g>`;
   }

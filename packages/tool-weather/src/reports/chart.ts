@@ -1,5 +1,5 @@
+import type { Chart, XAxis } from '@plugdeck/charts';
 import { ToolError } from '@plugdeck/core';
-import type { Plot } from '../drawing/plot.ts';
 import { type Forecast, type Hour, groupBy, highest, lowest } from '../model.ts';
 import { type Units, round } from '../units.ts';
 import type { Located, Style } from '../weather.ts';
@@ -31,6 +31,24 @@ const KINDS = {
   }),
 };
 
+/** A band for each local day, with some of its hours where there is room for them. */
+function dayAxis(days: { date: string }[], hours: Hour[], zone: Forecast['zone']): XAxis {
+  const hourStep = [3, 6, 6, 12, 12, 12][days.length - 1];
+  const ticks = hours
+    .filter(({ time }) => hourStep && Number(time.slice(11, 13)) % hourStep === 0)
+    .map(({ at, time }) => ({ at, label: time.slice(11, 16) }));
+  const bands = days.map(({ date }) => {
+    const [weekday = '', day, month] = new Date(date).toUTCString().split(/,? /);
+    const name = `${Number(day)} ${month}`;
+    return {
+      from: zone.startOf(date),
+      to: zone.startOf(addDays(date, 1)),
+      labels: ticks.length > 0 ? [`${weekday} ${name}`] : [name, weekday],
+    };
+  });
+  return { kind: 'bands', bands, ticks };
+}
+
 /** What to draw, and the same in words. */
 export function chartReport(
   located: Located<Forecast>,
@@ -53,19 +71,15 @@ export function chartReport(
   }
   const span = days.length === 1 ? days[0]?.date : `${days[0]?.date} to ${days.at(-1)?.date}`;
   const coordinates = `${place.latitude}, ${place.longitude}`;
-  const plot: Plot = {
+  const chart: Chart = {
+    type: 'line',
     titles: [place.name, [coordinates, place.country_code].filter(Boolean).join(' · ')],
     subtitle: `${name} forecast, ${span}, local time (${zone.name})`,
     credit: source,
     unit,
-    colour,
     axisIncludes,
-    days: days.map(({ date }) => ({
-      date,
-      from: zone.startOf(date),
-      to: zone.startOf(addDays(date, 1)),
-    })),
-    points,
+    x: dayAxis(days, hours, zone),
+    series: [{ name, colour, points: points.map(({ at, value }) => ({ x: at, y: value })) }],
   };
   const daily = groupBy(points, ({ time }) => time.slice(0, 10)).map(([date, group]) => {
     const values = group.map(({ value }) => value);
@@ -80,5 +94,5 @@ export function chartReport(
     text: `${name} forecast, ${span}.\n\n${ranges}`,
     data: { chart_type: kind, unit, daily },
   };
-  return { plot, ...frame(located, body, notes) };
+  return { chart, ...frame(located, body, notes) };
 }

@@ -1,6 +1,6 @@
+import { Painter } from '@plugdeck/charts';
 import { type Deck, image, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
-import { Painter } from '../painter.ts';
 import { chartReport } from '../reports/chart.ts';
 import type { OpenWeather } from '../weather.ts';
 import { city, days, unit } from './arguments.ts';
@@ -27,7 +27,7 @@ export function addWeatherChart(deck: Deck, open: OpenWeather) {
       const weather = await open();
       const forecast = await weather.forecast(city, call);
       const report = chartReport(forecast, weather.style(city, unit), chart_type, days);
-      const png = await painter.paint(report.plot, call.signal);
+      const { png } = await painter.paint(report.chart, call);
       return structured([text(report.text), image(png, 'image/png')], report.data);
     },
   });
