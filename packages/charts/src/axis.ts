@@ -21,7 +21,7 @@ export function numberScale(values: readonly number[], grouping = true): Scale {
   const margin = flat ? Math.abs(most) / 10 || 1 : 0;
   const [from, to] = nice(least - margin, most + margin, TICKS);
   const largest = Math.max(-from, to);
-  const { format } = new Intl.NumberFormat('en-US', {
+  const style = new Intl.NumberFormat('en-US', {
     notation: largest >= 1e15 || largest < 1e-6 ? 'scientific' : 'standard',
     maximumSignificantDigits: 15,
     signDisplay: 'negative',
@@ -29,7 +29,7 @@ export function numberScale(values: readonly number[], grouping = true): Scale {
   });
   const whole = values.every(Number.isInteger);
   const marks = ticks(from, to, TICKS).filter((at) => !whole || Number.isInteger(at));
-  return { from, to, ticks: marks.map((at) => ({ at, label: format(at) })) };
+  return { from, to, ticks: marks.map((at) => ({ at, label: style.format(at) })) };
 }
 
 function timeScale(values: readonly number[]): Scale {

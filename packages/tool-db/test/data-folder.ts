@@ -10,12 +10,12 @@ export function dataFolder() {
   const folder = {
     root,
     deck: undefined,
-    save(name, content) {
+    save: (name, content) => {
       writeFileSync(join(root, name), content);
       return join(root, name);
     },
     /** Saves a file, and selects all of its table. */
-    async read(name, content, table = name.replace(/\.\w+$/, '')) {
+    read: async (name, content, table = name.replace(/\.\w+$/, '')) => {
       folder.save(name, content);
       const { text, data, isError } = await folder.deck.query(`select * from "${table}"`);
       if (isError) throw new Error(text);

@@ -182,7 +182,7 @@ describe('a folder', () => {
       'select 1; drop view prices',
       'install httpfs',
     ]) {
-      expect(await folder.deck.error(sql), sql).toMatch(/^Refused|no table/);
+      expect(await folder.deck.error(sql)).toMatch(/^Refused|no table/);
     }
     expect([readdirSync(folder.root), readFileSync(parquet)]).toEqual(before);
   });
