@@ -61,7 +61,7 @@ export function parseFrontMatter(yaml: string) {
   const spaced = yaml.replace(/^[ \u00A0-]+|:\u00A0/gm, (gap) => gap.replaceAll('\u00A0', ' '));
   const quoted = spaced.replace(
     BRACKETED_HINT,
-    (_, key: string, hint: string) => key + JSON.stringify(hint),
+    (_, key: string, hint: string) => key + JSON.stringify(hint.trim()),
   );
   // The failsafe schema keeps every value as text, so that a default of 3.10 does not become 3.1.
   const data: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });

@@ -394,7 +394,8 @@ test.each(
     7/4/1776 → calculate_date
     15.3.2027 + 30 → calculate_date
     3/15/27 → calculate_date
-    12/4/26 - 10/5/26 → calculate_date
+    12/4/26 + 30 → calculate_date
+    12/6/25 - 10/5/25 → calculate_date
     03/2027 - 01/2027 → calculate_date
     20270315 - 20270105 → calculate_date
     March 15, 2027 - 5 Jan 2027 → calculate_date

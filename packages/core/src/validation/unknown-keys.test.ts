@@ -32,6 +32,19 @@ test.each([
   expect(await call(z.object({ city, session_id: city.optional() }), sent)).toContain(message);
 });
 
+test('a tool that calls another by name does not see them either', async () => {
+  const deck = await deckOf((own) => {
+    own.addTool({ name: 'inner', parameters: z.object({ city }), execute: (got) => got.city });
+    own.addTool({
+      name: 'outer',
+      parameters: z.object({ city }),
+      redirect: (args) => (Object.keys(args).length === 1 ? { name: 'inner', args } : undefined),
+      execute: () => 'not redirected',
+    });
+  });
+  expect((await deck.call('outer', { city: 'Oslo', ...N8N })).text).toBe('Oslo');
+});
+
 test('a relayed tool is sent only the keys that it declares, however it does', async () => {
   const inputSchema = { type: 'object', allOf: [{ properties: { action: { type: 'string' } } }] };
   const deck = await deckOf((own) =>

@@ -37,7 +37,7 @@ function judge(match: RegExpExecArray): 'date' | 'maybe' | undefined {
   const isInChain = match.input[match.index - 1] === sign;
   if (third.length !== 2 || isInChain) return undefined;
   // With a year of two digits, `24/2/12` and `30-10-15` work out as sums do, and `3/15/27` does not.
-  const worksOut = sign === '/' ? b > 1 && a % b === 0 : a >= b + c;
+  const worksOut = sign === '/' ? b > 1 && a % b === 0 && (100 * a) % (b * c) === 0 : a >= b + c;
   return isPlain && worksOut ? 'maybe' : 'date';
 }
 
