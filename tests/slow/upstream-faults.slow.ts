@@ -22,7 +22,7 @@ it('shares one process, and after a crash fails only its calls and repeats none'
   for (const failed of await Promise.all([call(client, 'up_crash'), lost])) {
     expect(failed).toMatchObject({
       isError: true,
-      text: 'The server "up" exited with status 3. The call may have run, and was not repeated.',
+      text: 'The server "up" exited with status 3. The call may have taken effect, and was not repeated. Check before you call again.',
     });
   }
   expect((await call(client, 'up_pid')).text).toMatch(new RegExp(`^(?!${pid}$)\\d+$`));
@@ -149,7 +149,9 @@ it("renews a session, repeats no call that broke off, and sends no client's toke
   sessions.clear();
   const sums = await Promise.all([1, 2, 3].map((a) => call(client, 'up_add', { a, b: 2 })));
   expect(sums.map(({ text }) => text)).toEqual(['3', '4', '5']);
-  expect((await call(client, 'up_waiting')).text).toContain('may have run, and was not repeated');
+  expect((await call(client, 'up_waiting')).text).toContain(
+    'may have taken effect, and was not repeated',
+  );
   expect((await call(client, 'up_add', { a: 2, b: 2 })).text).toBe('4');
   expect(server.requests.filter(({ body }) => body.includes('"waiting"'))).toHaveLength(1);
   expect(server.requests.every((one) => one.headers['x-api-key'] === API_KEY)).toBe(true);

@@ -58,3 +58,10 @@ export function alive(pid) {
     return false;
   }
 }
+
+/** The `mcpServers` entry of the server whose answers a test writes itself. */
+export const raw = (args = [], more = {}) => ({
+  command: process.execPath,
+  args: [testServer('raw-server.js'), ...args],
+  ...more,
+});

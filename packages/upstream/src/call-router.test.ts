@@ -6,7 +6,7 @@ it('makes room for a question at the cost of the caller who has parked the most'
   const router = new CallRouter('up', new Kernel({ name: 'test', version: '1' }));
   const cancelled = [];
   const park = (caller, n) =>
-    router.park({ caller, cancel: () => cancelled.push(`${caller} ${n}`) });
+    router.park({ caller, bytes: 0, cancel: () => cancelled.push(`${caller} ${n}`) });
   park('quiet', 0);
   for (let n = 0; n < 999; n++) park('busy', n);
   expect(cancelled).toEqual([]);

@@ -1,14 +1,22 @@
 import { randomInt } from 'node:crypto';
-import { type ElicitRequest, ProtocolErrorCode, isSpecType } from '@modelcontextprotocol/server';
-import { type Call, ToolError } from '@plugdeck/core';
+import {
+  type ElicitRequest,
+  type LoggingMessageNotification,
+  ProtocolErrorCode,
+  isSpecType,
+} from '@modelcontextprotocol/server';
+import { type Call, ToolError, nextToEvict } from '@plugdeck/core';
 import type { Kernel } from '@plugdeck/core/host';
 import { PendingCall, type CallTracker } from './pending-call.ts';
 import type { Incoming, Connection } from './connection.ts';
-import type { Fields } from './transport/transport.ts';
+import { shorten } from './output-tail.ts';
+import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
 
 const MOST_PARKED = 1000;
 const MOST_CANCELLED = 1000;
-// A server need not obey a cancellation, so for this long it may still speak of that call.
+// Of a log or progress message. Redacting more would hold the event loop.
+const MAX_TEXT = 100_000;
+// A server need not obey a cancellation, so for this long a message may still be from that call.
 const CANCELLED_MS = 60_000;
 
 const UNCLEAR =
@@ -16,25 +24,27 @@ const UNCLEAR =
   'Call again when no other call of this server is running.';
 
 // Python's servers send forms that the specification does not allow, as for an optional field, and
-// many clients show them. The client that gets one is its judge.
+// many clients show them. So the client decides whether a form is valid.
 const isElicitation = (request: Pick<Incoming, 'method' | 'params'>): request is ElicitRequest =>
   request.method === 'elicitation/create' && typeof request.params.message === 'string';
 
-/** Takes what a server says during calls to the caller that it is meant for, and to no other. */
+/** Routes a server's questions, progress and logs to the caller whose call raised them, and no other. */
 export class CallRouter implements CallTracker {
   readonly #parked = new Map<number, { pending: PendingCall; timer: NodeJS.Timeout }>();
   /** When each caller last cancelled a call, oldest first. */
   readonly #cancelled = new Map<string, number>();
   private readonly name: string;
   private readonly kernel: Kernel;
+  private readonly redact: (text: string) => string;
 
-  constructor(name: string, kernel: Kernel) {
+  constructor(name: string, kernel: Kernel, redact: (text: string) => string) {
+    this.redact = redact;
     this.name = name;
     this.kernel = kernel;
   }
 
   park(pending: PendingCall): number {
-    if (this.#parked.size >= MOST_PARKED) this.#makeRoom();
+    this.trim(pending);
     // A key must not name another call after this server's settings are reloaded.
     const key = randomInt(2 ** 48 - 1);
     const expire = () => this.#drop(key, 'The question was not answered in time.');
@@ -45,22 +55,40 @@ export class CallRouter implements CallTracker {
     return key;
   }
 
+  /** Cancels the oldest parked calls of the caller who holds the most, until `next` fits too. */
+  trim(next?: PendingCall): void {
+    const { resultBytes } = this.kernel.limits;
+    const size = () =>
+      this.#parked.values().reduce((sum, { pending }) => sum + pending.bytes, next?.bytes ?? 0);
+    const full = () => this.#parked.size + (next ? 1 : 0) > MOST_PARKED;
+    while (full() || size() > resultBytes) {
+      const byCount = full();
+      const [key] =
+        nextToEvict(this.#parked, {
+          callerOf: ([, { pending }]) => pending.caller,
+          weightOf: ([, { pending }]) => (byCount ? 1 : pending.bytes),
+        }) ?? [];
+      if (key === undefined) return;
+      this.#drop(key, 'Too many questions are open.');
+    }
+  }
+
   /** Continues a parked call. It is never started again: it may have done half of its work. */
   resume(key: number, call: Call): Promise<Fields> {
     const pending = this.#take(key);
     if (pending) return pending.join(call);
-    throw new ToolError('The call that asked this has expired. It was not run again.');
+    throw new ToolError(`The call that asked this has expired. ${MAY_HAVE_RUN}`);
   }
 
   cancelled({ caller }: PendingCall): void {
     this.#cancelled.delete(caller);
     this.#cancelled.set(caller, performance.now());
     if (this.#cancelled.size > MOST_CANCELLED)
-      this.#cancelled.delete([...this.#cancelled.keys()][0] ?? '');
+      this.#cancelled.delete(this.#cancelled.keys().next().value ?? '');
   }
 
   /** Handles a question, progress or a log message. */
-  hear(message: Incoming, connection: Connection): void {
+  receive(message: Incoming, connection: Connection): void {
     const { id, method, params } = message;
     if (id !== undefined) return this.#question(id, message, connection);
     if (method === 'notifications/cancelled') {
@@ -70,15 +98,10 @@ export class CallRouter implements CallTracker {
     } else if (isSpecType.ProgressNotification(message)) {
       const { progressToken, progress, total, message: words } = message.params;
       const pending = connection.waiters.get(Number(progressToken));
-      if (pending instanceof PendingCall) pending.call?.progress(progress, total, words);
+      if (pending instanceof PendingCall)
+        pending.call?.progress(progress, total, words && shorten(words, MAX_TEXT));
     } else if (isSpecType.LoggingMessageNotification(message)) {
-      const { level, data, logger } = message.params;
-      const call = this.#sourceOf(message, connection)?.call ?? this.#soleClient();
-      if (call) call.log(level, data, logger);
-      else
-        this.kernel
-          .logFor(this.name)
-          [/^(?:debug|info|notice)$/.test(level) ? 'debug' : 'warn']('It logged', { data });
+      this.#log(message.params, this.#sourceOf(message, connection)?.call);
     }
   }
 
@@ -99,15 +122,15 @@ export class CallRouter implements CallTracker {
     if (!pending?.call) pending?.cancel(why);
   }
 
-  /** Drops the oldest call of the caller who has parked the most. */
-  #makeRoom() {
-    const held = new Map<string, number>();
-    for (const { pending } of this.#parked.values())
-      held.set(pending.caller, (held.get(pending.caller) ?? 0) + 1);
-    const most = Math.max(...held.values());
-    for (const [key, { pending }] of this.#parked) {
-      if (held.get(pending.caller) === most) return this.#drop(key, 'Too many questions are open.');
-    }
+  /** Logs to the call that a message is from, else to the only client, else to the gateway's log. */
+  #log({ level, data, logger }: LoggingMessageNotification['params'], source?: Call) {
+    const text = typeof data === 'string' ? data : (JSON.stringify(data) ?? '');
+    const call = source ?? this.#soleClient();
+    if (call)
+      return call.log(level, text.length > MAX_TEXT ? shorten(text, MAX_TEXT) : data, logger);
+    const log = this.kernel.logFor(this.name);
+    const write = /^(?:debug|info|notice)$/.test(level) ? log.debug : log.warn;
+    write('It logged', { data: this.redact(shorten(text)) });
   }
 
   #soleClient() {
@@ -142,15 +165,16 @@ export class CallRouter implements CallTracker {
       return pending instanceof PendingCall ? pending : undefined;
     }
     const calls = callsOn(connection);
-    // One that waits for an answer is quiet. That is a guess, so it may only choose within a caller.
+    // A parked call usually sends nothing, so it is not the source. Since that is only likely, it
+    // decides between one caller's calls and never between callers.
     const [source, ...rivals] = calls.length > 1 ? calls.filter(({ asking }) => !asking) : calls;
     if (!source || rivals.length > 0 || calls.some(({ caller }) => caller !== source.caller))
       return undefined;
     const since = performance.now() - CANCELLED_MS;
-    const mayBeOfCancelledCall = [...this.#cancelled].some(
+    const mayBeFromCancelledCall = [...this.#cancelled].some(
       ([caller, at]) => at > since && caller !== source.caller,
     );
-    return mayBeOfCancelledCall ? undefined : source;
+    return mayBeFromCancelledCall ? undefined : source;
   }
 }
 

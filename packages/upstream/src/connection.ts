@@ -1,7 +1,9 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { MODERN, isRecord } from '@plugdeck/core/host';
+import { shorten } from './output-tail.ts';
 import {
   type Fields,
+  type Outgoing,
   type Transport,
   UpstreamError,
   type TransportEvents,
@@ -32,6 +34,26 @@ export interface ConnectionEvents {
 /** Opens a transport. `onEnd` fails every request under way. */
 export type OpenTransport = (events: TransportEvents, onEnd: (error: Error) => void) => Transport;
 
+const MAX_REPLIES = 100;
+
+/** A server's `error`, which may lack a code or a message, or be only a text. */
+function protocolError(error: unknown) {
+  const { code, message, data } = isRecord(error)
+    ? error
+    : { code: undefined, message: error, data: undefined };
+  const known = typeof code === 'number' && Number.isSafeInteger(code);
+  const text =
+    typeof message === 'string' ? message.trim() : isRecord(message) && JSON.stringify(message);
+  return new ProtocolError(
+    known ? code : ProtocolErrorCode.InternalError,
+    shorten(
+      text || `The server gave ${known ? `error ${code}` : 'an error'} without a message.`,
+      100_000,
+    ),
+    data,
+  );
+}
+
 /**
  * JSON-RPC with one process or session. The SDK's client would check every message against its
  * schemas, at several times the cost of the call, and drop the fields that it does not know.
@@ -44,6 +66,7 @@ export class Connection {
   readonly waiters = new Map<number, Waiter>();
   readonly #transport: Transport;
   #lastId = 0;
+  #replies = 0;
   #ended?: Error;
   #onIdle?: () => void;
   #closed?: Promise<void>;
@@ -69,7 +92,7 @@ export class Connection {
     return this.revision >= MODERN;
   }
 
-  /** Whether it is gone, or on its way out. */
+  /** Whether it is closed or closing. */
   get closing(): boolean {
     return Boolean(this.#ended ?? this.#closed);
   }
@@ -109,7 +132,7 @@ export class Connection {
 
   /** Answers a request of the server's. */
   respond(id: string | number, result: unknown): void {
-    if (!this.#ended) void this.#transport.send({ jsonrpc: '2.0', id, result });
+    this.#reply({ jsonrpc: '2.0', id, result });
   }
 
   refuse(
@@ -117,13 +140,13 @@ export class Connection {
     message: string,
     code: number = ProtocolErrorCode.InternalError,
   ): void {
-    if (!this.#ended) void this.#transport.send({ jsonrpc: '2.0', id, error: { code, message } });
+    this.#reply({ jsonrpc: '2.0', id, error: { code, message } });
   }
 
   /** Stops waiting for a request, and tells the server. Returns whether it was still under way. */
   cancel(id: number): boolean {
     if (!this.waiters.has(id)) return false;
-    // Over HTTP in 2026-07-28, closing the stream is the whole message.
+    // Over HTTP in 2026-07-28, closing the stream is what cancels a request.
     if (!(this.modern && this.#transport.drop))
       void this.notify('notifications/cancelled', { requestId: id });
     this.#transport.drop?.(id);
@@ -143,12 +166,21 @@ export class Connection {
     }));
   }
 
+  // Over HTTP each reply takes a socket, so a flood of requests must not be answered all at once.
+  #reply(message: Outgoing) {
+    if (this.#ended || this.#replies >= MAX_REPLIES) return;
+    const sent = this.#transport.send(message);
+    if (!sent) return;
+    this.#replies++;
+    void sent.then(() => this.#replies--);
+  }
+
   #end(error: Error) {
     this.#ended ??= error;
     for (const id of this.waiters.keys()) this.forget(id)?.reject(error);
   }
 
-  /** Stops waiting for a request, in silence. */
+  /** Stops waiting for a request, without telling the server. */
   forget(id: number): Waiter | undefined {
     const waiter = this.waiters.get(id);
     if (this.waiters.delete(id) && this.waiters.size === 0) this.#onIdle?.();
@@ -167,12 +199,8 @@ export class Connection {
       return;
     }
     const waiter = this.forget(Number(id));
-    if (isRecord(error)) {
-      const code = Number.isSafeInteger(error.code)
-        ? Number(error.code)
-        : ProtocolErrorCode.InternalError;
-      waiter?.reject(new ProtocolError(code, String(error.message), error.data));
-    } else if (isRecord(result)) waiter?.resolve(result);
+    if (error || error === '') waiter?.reject(protocolError(error));
+    else if (isRecord(result)) waiter?.resolve(result);
     else waiter?.reject(new UpstreamError('answered with neither a result nor an error'));
   }
 }

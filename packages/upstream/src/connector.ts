@@ -2,13 +2,12 @@ import { discover, initialize } from './handshake.ts';
 import { type OpenTransport, Connection, type ConnectionEvents } from './connection.ts';
 import type { Login } from './oauth/login.ts';
 import { type ServerSettings, typeOf } from './settings.ts';
-import type { TransportContext } from './transport/stdio.ts';
-import { UpstreamError } from './transport/transport.ts';
+import { type TransportContext, UpstreamError } from './transport/transport.ts';
 
 /** Finds out how to speak to one server, and opens connections to it. */
 export class Connector {
   /** Whether it is known to speak only the revisions before 2026-07-28. */
-  #older = false;
+  #knownLegacy = false;
   #opening?: Connection;
   #closed = false;
   private readonly server: ServerSettings;
@@ -29,10 +28,10 @@ export class Connector {
   async open(): Promise<Connection> {
     try {
       const connection = await (this.server.command ? this.#overStdio() : this.#overHttp());
-      this.#older = !connection.modern;
+      this.#knownLegacy = !connection.modern;
       return connection;
     } catch (error) {
-      this.#older = false;
+      this.#knownLegacy = false;
       await this.#opening?.close();
       throw error;
     } finally {
@@ -47,7 +46,7 @@ export class Connector {
   }
 
   get #probes() {
-    return !this.#older && !this.server.legacy;
+    return !this.#knownLegacy && !this.server.legacy;
   }
 
   #connect(open: OpenTransport) {
@@ -73,8 +72,7 @@ export class Connector {
 
   async #overHttp() {
     const { HttpEndpoint, SseTransport, StreamableTransport } = await import('./transport/http.ts');
-    const { login, maxBytes, env } = this.context;
-    const http = () => new HttpEndpoint(this.server, login, maxBytes, env);
+    const http = () => new HttpEndpoint(this.server, this.context.login, this.context);
     const type = typeOf(this.server);
     if (type !== 'sse') {
       const connection = this.#connect((events) => new StreamableTransport(http(), events));

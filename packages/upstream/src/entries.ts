@@ -17,13 +17,14 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import { type Kernel, assertJson, isRecord, mirrorsHeaders } from '@plugdeck/core/host';
+import { type Kernel, assertJson, isRecord } from '@plugdeck/core/host';
 import { filterOf } from './filter.ts';
 import { LinkedResources } from './linked-resources.ts';
 import { type RelayedRequest, relay } from './relay.ts';
+import { spanningMatcher } from './templates.ts';
 import type { Upstream } from './upstream.ts';
-import { parameterHeaders } from './transport/headers.ts';
-import type { Fields } from './transport/transport.ts';
+import { headerParameters, parameterHeaders } from './transport/headers.ts';
+import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
 
 const NO_VALUES: CompleteResult = { completion: { values: [] } };
 
@@ -35,7 +36,7 @@ function effectOf({ annotations }: Tool, trusted = false): Effect {
 const isPlainText = (block: unknown) =>
   isRecord(block) && block.type === 'text' && typeof block.text === 'string';
 
-/** Turns what one server lists into entries that lead back to it. */
+/** Turns what one server lists into entries that relay to it. */
 export class Entries {
   readonly filter;
   readonly #links: LinkedResources;
@@ -53,14 +54,14 @@ export class Entries {
   }
 
   tool(tool: Tool, name: string): RelayDefinition {
-    const mirrors = mirrorsHeaders(tool.inputSchema);
+    const mirrored = headerParameters(tool.inputSchema);
     return {
       tool: { ...tool, name },
       effect: effectOf(tool, this.upstream.settings.trustAnnotations),
       timeoutMs: this.#timeoutMs,
       forward: async (args, call) => {
         const params = { name: tool.name, arguments: args };
-        const headers = mirrors ? parameterHeaders(tool.inputSchema, args) : undefined;
+        const headers = mirrored?.size ? parameterHeaders(mirrored, args) : undefined;
         const result = await this.#send({ method: 'tools/call', params, headers }, call);
         const content = (result.content ??= []);
         if (Array.isArray(content) && content.every(isPlainText))
@@ -93,9 +94,11 @@ export class Entries {
   }
 
   template(template: ResourceTemplateType, prefix: string): RelayDefinition {
+    const spans = spanningMatcher(template, () => this.upstream.lists.inventory.resourceTemplates);
     return {
       template: { ...template, uriTemplate: prefix + template.uriTemplate },
       complete: this.#completer({ type: 'ref/resource', uri: template.uriTemplate }),
+      fallback: (uri) => uri.startsWith(prefix) && spans(uri.slice(prefix.length)),
       ...this.#reader(() => prefix),
     };
   }
@@ -157,7 +160,7 @@ export class Entries {
   #checked(result: object, valid: boolean): Result {
     if (!valid)
       throw new ToolError(
-        `The server "${this.upstream.name}" sent a result that is not valid MCP.`,
+        `The server "${this.upstream.name}" sent a result that is not valid MCP. ${MAY_HAVE_RUN}`,
       );
     assertJson(result);
     return result as Result;

@@ -8,37 +8,37 @@ import { UpstreamError } from './transport/transport.ts';
 // One session serves every client, so it cannot offer one client's roots.
 const SHARED_CAPABILITIES = { elicitation: { form: {}, url: {} }, sampling: { tools: {} } };
 
-const NUDGE_MS = 1000;
-const OVERTAKEN_MS = 250;
+const FOLLOW_UP_MS = 1000;
+const LATE_ANSWER_MS = 250;
 
 /**
- * Some servers say nothing to a method that they do not know, which looks like a slow start. Every
- * server answers `tools/list` somehow, so this settles when one has plainly skipped what came before.
+ * Some servers ignore a method that they do not know, which looks like a slow start. Every server
+ * answers `tools/list`, so once it has answered that, an earlier request was ignored.
  */
-async function skipped(connection: Connection, signal: AbortSignal) {
-  await delay(NUDGE_MS, undefined, { signal });
+async function ignoredRequest(connection: Connection, signal: AbortSignal) {
+  await delay(FOLLOW_UP_MS, undefined, { signal });
   await request(connection, 'tools/list').catch(() => {});
-  await delay(OVERTAKEN_MS, undefined, { signal });
+  await delay(LATE_ANSWER_MS, undefined, { signal });
 }
 
-/** Asks whether the server speaks 2026-07-28. On `modern` the connection is ready; on `lost`, useless. */
+/** Asks whether the server speaks 2026-07-28. On `modern` the connection is ready; on `lost`, broken. */
 export async function discover(connection: Connection, overStdio: boolean) {
   const done = new AbortController();
   const id = connection.nextId;
   const answer = request(connection, 'server/discover');
   if (overStdio)
-    skipped(connection, done.signal).then(
+    ignoredRequest(connection, done.signal).then(
       () => connection.forget(id)?.resolve({}),
       () => {},
     );
   try {
     const result = await answer;
     const { supportedVersions } = result;
-    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN)) return 'older';
+    if (!Array.isArray(supportedVersions) || !supportedVersions.includes(MODERN)) return 'legacy';
     connection.agree(MODERN, result);
     return 'modern';
   } catch (error) {
-    if (!(error instanceof UpstreamError)) return 'older';
+    if (!(error instanceof UpstreamError)) return 'legacy';
     if (error.details.unsent) throw error;
     return 'lost';
   } finally {
@@ -61,10 +61,10 @@ export async function initialize(connection: Connection): Promise<void> {
   if (typeof protocolVersion !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(protocolVersion)) {
     throw new UpstreamError('answered initialize without a protocol version');
   }
-  // Whatever it claims, a server that took `initialize` keeps a session's rules.
+  // A server that accepts `initialize` has a session, even if it names a revision without sessions.
   connection.agree(protocolVersion < MODERN ? protocolVersion : LATEST_PROTOCOL_VERSION, result);
   await connection.notify('notifications/initialized');
-  // Each client's own level is applied on the way out.
+  // Ask for everything: the kernel filters by each client's own level.
   if (connection.offers('logging'))
     request(connection, 'logging/setLevel', { level: 'debug' }).catch(() => {});
 }

@@ -1,6 +1,7 @@
 import type { ConfigFile, Kernel } from '@plugdeck/core/host';
 import type { Supervisor } from './supervisor.ts';
 import { type ServerSettings, isDisabled } from './settings.ts';
+import type { Failure } from './upstream.ts';
 
 export { isDisabled, upstreamShape, urlOf, withoutIdleServers } from './settings.ts';
 
@@ -9,7 +10,7 @@ export interface UpstreamStatus {
   name: string;
   state: 'starting' | 'ready' | 'down' | 'disabled';
   /** The last thing that went wrong, without secrets. It stays after a recovery. */
-  lastError?: string;
+  lastError?: Failure;
   transport?: 'stdio' | 'http';
   /** The protocol revision in use. */
   revision?: string;
@@ -44,7 +45,7 @@ export class Upstreams {
   /** Waits until every server has started or failed to, or `enough` holds, or `ms` have passed. */
   started(ms: number, enough = () => false): Promise<void> {
     const starts = [...(this.supervisor?.servers.values() ?? [])].map(
-      ({ registrations }) => registrations.entries.upstream.started,
+      ({ registrations }) => registrations.upstream.started,
     );
     if (starts.length === 0) return Promise.resolve();
     return new Promise((resolve) => {
@@ -59,8 +60,7 @@ export class Upstreams {
     return this.#names.map((name) => {
       const registrations = this.supervisor?.servers.get(name)?.registrations;
       if (!registrations) return { name, state: 'disabled', tools: 0 };
-      const { state, connection, settings, lastError: error } = registrations.entries.upstream;
-      const lastError = error && this.kernel.secrets.redact(`It ${error.message}.`);
+      const { state, connection, settings, lastError } = registrations.upstream;
       const transport = settings.command ? 'stdio' : 'http';
       return {
         name,

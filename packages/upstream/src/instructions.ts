@@ -8,13 +8,13 @@ const LONGEST = 4000;
 
 type Catalog = Kernel['catalog'];
 
-function sectionOf({ instructions, entries }: Registrations, all: Catalog, view: Catalog) {
+function sectionOf({ instructions, upstream }: Registrations, all: Catalog, view: Catalog) {
   if (!instructions) return [];
-  const { name, settings } = entries.upstream;
+  const { name, settings } = upstream;
   const own = (catalog: Catalog) =>
     catalog.entries.filter(({ owner }) => owner.key === keyOf(name));
   const [seen, tools] = [own(view), own(all).filter(({ kind }) => kind === 'tool')];
-  // They may speak of any of its tools, and a hidden one must not be heard of.
+  // Instructions may name any of the server's tools, and a hidden tool's name must not leak.
   if (tools.some((tool) => !view.tools.has(tool.name))) return [];
   if (tools.length === 0 && !seen.some((entry) => view.lists(entry))) return [];
   const [example] = namesFor(name, settings.prefix, 'NAME');

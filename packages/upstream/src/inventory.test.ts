@@ -14,7 +14,7 @@ function fetched(list: ListName, items: object[], revision = '2025-11-25') {
     { incoming: ignore, missed: ignore, broken: ignore },
   );
   connection.agree(revision, {});
-  return fetchList(connection, list);
+  return fetchList(connection, list, 100_000);
 }
 
 it('takes an output schema without a type for an object, only before 2026-07-28', async () => {

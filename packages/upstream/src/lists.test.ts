@@ -20,7 +20,7 @@ function listsOf(...tools: string[]) {
     { incoming: ignore, missed: ignore, broken: ignore },
   );
   connection.agree('2025-11-25', { capabilities: { tools: {} } });
-  const lists = new Lists({ debug: ignore, info: ignore, warn: ignore, error: ignore }, ignore);
+  const lists = new Lists({ warn: ignore }, ignore, 1e6);
   return { server, connection, lists, names: () => lists.inventory.tools.map(({ name }) => name) };
 }
 

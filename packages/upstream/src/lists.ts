@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import { type Logger, messageOf } from '@plugdeck/core';
 import { type Inventory, LISTS, type ListName, fetchList } from './inventory.ts';
 import type { Connection } from './connection.ts';
 
-// A server that announces a change each time that it is listed must not keep us busy.
+// A server that announces a change each time that it is listed would otherwise be listed without pause.
 const PAUSE_MS = 100;
 // Many servers never announce a change, whatever they declare, so each list is also asked for again
 // after a minute. A slow one waits longer, so that this takes 1% of its server's time at most.
@@ -18,16 +17,18 @@ interface Run {
   failure: Promise<unknown>;
 }
 
-/** The latest of what a server lists. It is kept while the server is down, so names stay put. */
+/** The latest of what a server lists. It is kept while the server is down, so that names do not move. */
 export class Lists {
   inventory: Inventory = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
   readonly #warnings = new Map<ListName, string[]>();
   readonly #runs = new Map<ListName, Run>();
   readonly #timers = new Map<ListName, NodeJS.Timeout>();
-  private readonly log: Logger;
+  readonly #maxBytes: number;
+  private readonly log: Pick<Logger, 'warn'>;
   private readonly changed: () => void;
 
-  constructor(log: Logger, changed: () => void) {
+  constructor(log: Pick<Logger, 'warn'>, changed: () => void, maxBytes: number) {
+    this.#maxBytes = maxBytes;
     this.log = log;
     this.changed = changed;
   }
@@ -86,11 +87,13 @@ export class Lists {
       (list === 'tools' && Object.keys(connection.capabilities).length === 0);
     try {
       const { items, warnings } = offered
-        ? await fetchList(connection, list)
+        ? await fetchList(connection, list, this.#maxBytes, this.inventory[list])
         : { items: [], warnings: [] };
       if (connection.closing) return undefined;
       this.#warn(list, warnings);
-      if (isDeepStrictEqual(items, this.inventory[list])) return undefined;
+      const before: unknown[] = this.inventory[list];
+      if (items.length === before.length && items.every((item, at) => item === before[at]))
+        return undefined;
       this.inventory = { ...this.inventory, [list]: items };
       return this.changed();
     } catch (error) {

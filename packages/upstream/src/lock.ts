@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Tool } from '@modelcontextprotocol/server';
+import { isExactNumber } from '@plugdeck/core';
 import { StartupError, isRecord, readTextFile } from '@plugdeck/core/host';
 import * as z from 'zod';
 
@@ -30,9 +31,19 @@ const lockSchema = z.object({
 /** Where the lock of a config in this folder is. */
 export const lockPath = (folder: string) => join(folder, 'plugdeck.lock.json');
 
+const lockedForms = new WeakMap<object, unknown>();
+
+/** A tool as it reads back from the file, where every number is a double. */
+const asLocked = (tool: object) =>
+  lockedForms.getOrInsertComputed(tool, () =>
+    JSON.parse(
+      JSON.stringify(tool, (_, value) => (isExactNumber(value) ? Number(value.rawJSON) : value)),
+    ),
+  );
+
 /** Tools by name. */
 export const byName = (tools: { name: string }[]) =>
-  new Map<string, unknown>(tools.map((tool) => [tool.name, tool]));
+  new Map<string, unknown>(tools.map((tool) => [tool.name, asLocked(tool)]));
 
 /** The lock, if there is one. */
 export function readLock(path: string): Lock | undefined {
@@ -69,7 +80,8 @@ export type Approval = ReturnType<typeof approvalOf>;
 
 /** Without a lock, all of it may. */
 export const approvalOf = (lock: Lock | undefined, server: string) => ({
-  tool: (tool: Tool) => !lock || isDeepStrictEqual(lock.get(server)?.tools.get(tool.name), tool),
+  tool: (tool: Tool) =>
+    !lock || isDeepStrictEqual(lock.get(server)?.tools.get(tool.name), asLocked(tool)),
   instructions: (text: string) => !lock || lock.get(server)?.instructions === text,
 });
 

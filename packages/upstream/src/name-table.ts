@@ -1,17 +1,16 @@
-import { matcher } from '@plugdeck/core/host';
+import { lazyMatcher } from './templates.ts';
 
-interface Space {
-  owner: string;
-  /** A template's text without its variables. */
-  sample: string;
-  has(uri: string): boolean;
+/** The URIs that one owner answers to. */
+interface UriSpace {
+  uris: Set<string>;
+  /** `sample` is a URI that the template matches. */
+  templates: { sample: string; has(uri: string): boolean }[];
 }
 
-/** Who has which name and URI. The first to claim one keeps it. */
+/** Who has which name and URI. The first to take one keeps it. */
 export class NameTable {
   readonly #names = new Set<string>();
-  readonly #uris = new Map<string, string>();
-  readonly #spaces: Space[] = [];
+  readonly #spaces = new Map<string, UriSpace>();
 
   /** Takes the first of these names that is free. */
   name(kind: string, candidates: string[]): string | undefined {
@@ -22,26 +21,34 @@ export class NameTable {
 
   /** Takes a URI, unless another owner's resource or template answers to it. */
   uri(owner: string, uri: string): boolean {
-    if (this.#uris.has(uri) || this.#spaces.some((one) => one.owner !== owner && one.has(uri)))
-      return false;
-    this.#uris.set(uri, owner);
+    const taken = this.#others(owner).some(({ templates }) =>
+      templates.some(({ has }) => has(uri)),
+    );
+    if (taken || this.name('uri', [uri]) === undefined) return false;
+    this.#spaceOf(owner).uris.add(uri);
     return true;
   }
 
   /** Takes a template, unless some of its URIs are another owner's. */
   template(owner: string, template: string): boolean {
-    const match = matcher(template);
-    const [sample, start] = [
-      template.replace(/\{([/.]?)[^}]*\}/g, '$1x'),
-      template.split('{', 1)[0] ?? '',
-    ];
-    const has = (uri: string) =>
-      uri === sample || (uri.startsWith(start) && match(uri) !== undefined);
-    const taken =
-      this.#spaces.some((one) => one.owner !== owner && (one.has(sample) || has(one.sample))) ||
-      [...this.#uris].some(([uri, holder]) => holder !== owner && has(uri));
-    if (taken || this.name('resource', [template]) === undefined) return false;
-    this.#spaces.push({ owner, sample, has });
+    const matches = lazyMatcher(template);
+    const sample = template.replace(/\{([/.]?)[^{}]*\}/g, '$1x');
+    const has = (uri: string) => uri === sample || matches(uri);
+    const taken = this.#others(owner).some(
+      ({ uris, templates }) =>
+        templates.some((one) => one.has(sample) || has(one.sample)) || uris.values().some(has),
+    );
+    if (taken || this.name('template', [template]) === undefined) return false;
+    this.#spaceOf(owner).templates.push({ sample, has });
     return true;
+  }
+
+  #spaceOf(owner: string) {
+    return this.#spaces.getOrInsertComputed(owner, () => ({ uris: new Set(), templates: [] }));
+  }
+
+  #others(owner: string) {
+    const own = this.#spaces.get(owner);
+    return this.#spaces.values().filter((space) => space !== own);
   }
 }

@@ -6,10 +6,14 @@ import type { Fields } from './transport/transport.ts';
 
 type QuestionId = string | number;
 
-/** What a call needs from the server's other calls. */
+const MAX_QUESTIONS = 100;
+
+/** Keeps track of a server's parked and cancelled calls. */
 export interface CallTracker {
-  /** Keeps a call whose caller has gone off to answer, and returns the key to come back with. */
+  /** Keeps a call while its caller answers a question, and returns the key that resumes it. */
   park(pending: PendingCall): number;
+  /** Makes room, after a parked call has come to hold more. */
+  trim(): void;
   cancelled(pending: PendingCall): void;
 }
 
@@ -22,6 +26,8 @@ export class PendingCall implements Waiter {
   readonly caller: string;
   /** The run that waits for the answer. There is none while the call is parked. */
   call?: Call;
+  /** The size of the questions and result that it holds. */
+  bytes = 0;
   #waiter?: Waiter;
   #outcome?: Fields | Error;
   #questions?: Map<QuestionId, InputRequest>;
@@ -57,6 +63,7 @@ export class PendingCall implements Waiter {
   resolve(result: Fields | Error): void {
     this.#outcome ??= result;
     this.#questions = undefined;
+    if (!this.call && !(result instanceof Error)) this.#hold(result);
     this.#advance();
   }
 
@@ -65,7 +72,11 @@ export class PendingCall implements Waiter {
   }
 
   ask(id: QuestionId, request: InputRequest): void {
-    (this.#questions ??= new Map()).set(id, request);
+    this.#questions ??= new Map();
+    if (this.#questions.size >= MAX_QUESTIONS)
+      return this.connection.refuse(id, 'Too many questions are open.');
+    this.#questions.set(id, request);
+    this.#hold(request);
     this.#advance();
   }
 
@@ -78,6 +89,11 @@ export class PendingCall implements Waiter {
     for (const id of this.#questions?.keys() ?? []) this.connection.refuse(id, why);
     if (this.connection.cancel(this.id)) this.tracker.cancelled(this);
     this.reject(new ToolError(why));
+  }
+
+  #hold(value: object) {
+    this.bytes += JSON.stringify(value).length;
+    this.tracker.trim();
   }
 
   #advance() {
@@ -96,7 +112,7 @@ export class PendingCall implements Waiter {
         call.suspend({ requests, state, abandon: () => this.cancel('The call was cancelled.') }),
       );
     } catch (error) {
-      // The server may well carry on without the answer, as it would for this client directly.
+      // The server may carry on without the answer, as it would if this client had refused.
       this.call = call;
       for (const [id] of questions)
         if (this.withdraw(id)) this.connection.refuse(id, messageOf(error));

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tool } from '@modelcontextprotocol/server';
-import { type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
+import { type Finding, type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
 import type { NameTable } from './name-table.ts';
 import type { Entries } from './entries.ts';
 import { keyOf } from './linked-resources.ts';
 import type { Approval } from './lock.ts';
 import { namesFor, uriPrefix } from './names.ts';
+import type { Upstream } from './upstream.ts';
 
 interface Item {
   /** As the server lists it. */
@@ -23,7 +24,7 @@ const distinct = <Listed>(items: Listed[], key: (item: Listed) => string) => {
 /** The entries of one server that are in the catalog. Changing them takes `plan`, then `fill`. */
 export class Registrations {
   /** What the user should know of its names and of the lock. */
-  notes: { ok: boolean; message: string; fix?: string }[] = [];
+  notes: Finding[] = [];
   /** Its instructions, unless the lock withholds them. */
   instructions?: string;
   #items = new Map<string, Item>();
@@ -34,6 +35,10 @@ export class Registrations {
   constructor(entries: Entries, displaced: () => void) {
     this.entries = entries;
     this.displaced = displaced;
+  }
+
+  get upstream(): Upstream {
+    return this.entries.upstream;
   }
 
   /** Its tools that the config lets through, whatever the lock says. */
@@ -57,13 +62,13 @@ export class Registrations {
     this.#items = wanted;
     for (const { message, fix = '' } of this.notes) {
       if (before.every((note) => note.message !== message))
-        this.entries.upstream.deck.log.warn(`${message} ${fix}`.trim());
+        this.upstream.deck.log.warn(`${message} ${fix}`.trim());
     }
   }
 
   /** Adds what is planned and not yet there. */
   fill(): void {
-    const { deck } = this.entries.upstream;
+    const { deck } = this.upstream;
     for (const item of this.#items.values()) {
       try {
         item.remove ??= deck.addRelay({ ...item.define(), displaced: this.displaced });

@@ -1,16 +1,18 @@
 import {
   type InputRequest,
   LOG_LEVEL_META_KEY,
-  ProtocolError,
   SERVER_INFO_META_KEY,
 } from '@modelcontextprotocol/server';
-import { type Call, ToolError } from '@plugdeck/core';
+import type { Call } from '@plugdeck/core';
 import { type Secrets, isRecord } from '@plugdeck/core/host';
+import { assertOpened, explain, wasAskedToOpen } from './failures.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Connection } from './connection.ts';
 import { envelope } from './requests.ts';
 import type { Upstream } from './upstream.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
+
+const MAX_BLOCKS = 10_000;
 
 /** One request for a server, in its own names. */
 export interface RelayedRequest {
@@ -45,7 +47,7 @@ function start(
   if (call.hears('progress')) _meta.progressToken = pending.id;
   if (connection.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
   const all = Object.keys(_meta).length > 0 ? { ...params, _meta } : { ...params };
-  if (connection.modern && call.resumed) {
+  if (connection.modern && call.resumed && !wasAskedToOpen(call)) {
     const { state, answers: inputResponses } = call.resumed;
     Object.assign(all, {
       inputResponses,
@@ -53,43 +55,17 @@ function start(
     });
   }
   const answer = pending.join(call);
-  // A call that was cancelled while its server started has left the call already.
+  // A call that was cancelled while its server started has settled already, and is not sent.
   if (pending.call) connection.start(method, all, pending, headers);
   return answer;
 }
 
-async function deliver(upstream: Upstream, request: RelayedRequest, call: Call) {
+function deliver(upstream: Upstream, request: RelayedRequest, call: Call) {
   const state = call.resumed?.state;
   if (isRecord(state) && typeof state.parked === 'number')
     return upstream.router.resume(state.parked, call);
-  try {
-    return await start(
-      upstream,
-      upstream.connection ?? (await upstream.connected()),
-      request,
-      call,
-    );
-  } catch (error) {
-    // Only a request that the server turned away at the door is sent again.
-    if (!(error instanceof UpstreamError && error.details.expired && error.details.unsent))
-      throw error;
-    return start(upstream, await upstream.connected(), request, call);
-  }
-}
-
-function explain({ name }: Upstream, error: unknown, secrets: Secrets) {
-  if (error instanceof ProtocolError) {
-    const data: unknown =
-      error.data === undefined ? undefined : JSON.parse(secrets.redact(JSON.stringify(error.data)));
-    return new ProtocolError(error.code, secrets.redact(error.message), data);
-  }
-  if (!(error instanceof UpstreamError)) return error;
-  const { unsent, status = 500, fix } = error.details;
-  const next =
-    unsent || status < 500
-      ? `Nothing was run. ${fix ?? 'Try again later; "plugdeck doctor" shows more.'}`
-      : 'The call may have run, and was not repeated.';
-  return new ToolError(`The server "${name}" ${error.message}. ${next}`);
+  if (wasAskedToOpen(call)) assertOpened(call);
+  return upstream.use((connection) => start(upstream, connection, request, call));
 }
 
 /** Sends a caller's request to a server, and returns its result without that hop's own fields. */
@@ -103,7 +79,13 @@ export async function relay(
   try {
     answer = await deliver(upstream, request, call);
   } catch (error) {
-    throw explain(upstream, error, secrets);
+    throw explain(upstream, error, call, secrets);
+  }
+  // Each block is checked against the protocol's schemas, which takes some microseconds.
+  const blocks = answer.content ?? answer.contents ?? answer.messages;
+  if (Array.isArray(blocks) && blocks.length > MAX_BLOCKS) {
+    const error = new UpstreamError(`sent a result of over ${MAX_BLOCKS} blocks. Ask for less`);
+    throw explain(upstream, error, call, secrets);
   }
   if (answer.resultType === undefined) return answer;
   const { resultType, _meta, ...result } = answer;

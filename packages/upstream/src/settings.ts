@@ -29,7 +29,12 @@ const keys = z.strictObject({
   args: z.array(z.union([z.string(), z.number()])).optional(),
   env: texts.optional().describe('Its variables. It inherits only a few, such as PATH and HOME.'),
   envFile: z.string().optional().describe('A file of more variables. env beats it.'),
-  cwd: z.string().optional().describe("Its working directory. Default: the config's folder."),
+  cwd: z
+    .string()
+    .optional()
+    .describe(
+      "Its working directory. Default: the config's folder; for your own config, your home.",
+    ),
   url: address.optional().describe('The address of an HTTP server.'),
   headers: texts.optional().describe('Sent with every request to it.'),
   type: transport.optional().describe('stdio, http or sse. Default: found out by trying.'),
@@ -43,6 +48,13 @@ const keys = z.strictObject({
       clientSecret: z.string().optional(),
       scope: z.string().optional(),
       callbackPort: z.int().min(1).max(65_535).optional(),
+      redirectUri: z
+        .string()
+        .regex(
+          /^http:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d{2,4}(?:\/|$)/,
+          'expected an address like http://localhost:7777/callback',
+        )
+        .optional(),
     })
     .optional()
     .describe('For plugdeck login, where the server does not register clients by itself.'),
@@ -89,7 +101,7 @@ export const isDisabled = (entry: unknown) =>
   isRecord(entry) && (entry.disabled === true || entry.enabled === false);
 
 /** Variables or headers, with numbers and booleans as text. */
-export const asTexts = (values: ServerSettings['env'] = {}) =>
+export const asTexts = (values: Record<string, unknown> = {}) =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
 
 function mistakeIn(server: ServerSettings): string | undefined {

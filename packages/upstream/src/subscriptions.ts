@@ -2,14 +2,24 @@ import type { Connection } from './connection.ts';
 import { envelope, request } from './requests.ts';
 
 const RELISTEN_MS = 1000;
+const LONGEST_URI = 4096;
 
-/** Has a server tell us of changes: to its lists, and to the resources that clients watch. */
+/** A URI and each that it lies under, with and without a final slash. */
+function withParents(uri: string) {
+  const slashes = [...uri.slice(0, LONGEST_URI).matchAll(/\//g)];
+  return new Set([
+    uri,
+    ...slashes.flatMap(({ index }) => [uri.slice(0, index), uri.slice(0, index + 1)]),
+  ]);
+}
+
+/** Subscribes to changes of a server's lists, and of the resources that clients watch. */
 export class Subscriptions {
   readonly #watchers = new Map<string, Set<() => void>>();
   #connection?: Connection;
   /** The `subscriptions/listen` requests under way. The last is the one to keep. */
   #listens: number[] = [];
-  #due = false;
+  #listenScheduled = false;
   #interrupted = false;
   #onListening?: () => void;
   private readonly missed: (connection: Connection) => void;
@@ -22,7 +32,8 @@ export class Subscriptions {
   /** Subscribes on a new connection. Lists fetched once this has settled miss no change. */
   async attach(connection: Connection): Promise<void> {
     this.#connection = connection;
-    for (const uri of connection.modern ? [] : this.#watchers.keys()) this.#tell('subscribe', uri);
+    for (const uri of connection.modern ? [] : this.#watchers.keys())
+      this.#change('subscribe', uri);
     this.#interrupted = false;
     this.#listen();
     if (this.#listens.length === 0) return;
@@ -38,26 +49,23 @@ export class Subscriptions {
   }
 
   watch(uri: string, changed: () => void): () => void {
-    const watchers = this.#watchers.get(uri) ?? new Set();
-    this.#watchers.set(uri, watchers.add(changed));
-    if (watchers.size === 1) this.#tell('subscribe', uri);
+    const watchers = this.#watchers.getOrInsert(uri, new Set()).add(changed);
+    if (watchers.size === 1) this.#change('subscribe', uri);
     return () => {
       if (!watchers.delete(changed) || watchers.size > 0) return;
       this.#watchers.delete(uri);
-      this.#tell('unsubscribe', uri);
+      this.#change('unsubscribe', uri);
     };
   }
 
-  /** Tells the watchers of one resource, or of all. The URI may be of a part of what is watched. */
+  /** Tells the watchers of one resource, or of all. A change to a part counts for what it is in. */
   updated(uri?: string): void {
-    for (const [watched, watchers] of this.#watchers) {
-      if (uri !== undefined && uri !== watched && !uri.startsWith(watched.replace(/\/?$/, '/')))
-        continue;
-      for (const changed of watchers) changed();
+    for (const watched of uri === undefined ? this.#watchers.keys() : withParents(uri)) {
+      for (const changed of this.#watchers.get(watched) ?? []) changed();
     }
   }
 
-  /** The server has taken a listen, so those before it can go without a gap. */
+  /** The server has acknowledged a listen request, so earlier ones can end and leave no gap. */
   acknowledged(id: unknown): void {
     const connection = this.#connection;
     const index = this.#listens.indexOf(Number(id));
@@ -68,17 +76,17 @@ export class Subscriptions {
     this.#interrupted = false;
   }
 
-  #tell(change: 'subscribe' | 'unsubscribe', uri: string) {
+  #change(change: 'subscribe' | 'unsubscribe', uri: string) {
     const connection = this.#connection;
     if (!connection?.offers('resources', 'subscribe')) return;
     if (!connection.modern)
       return void request(connection, `resources/${change}`, { uri }).catch(() => {});
-    if (!this.#due) queueMicrotask(() => this.#listen());
-    this.#due = true;
+    if (!this.#listenScheduled) queueMicrotask(() => this.#listen());
+    this.#listenScheduled = true;
   }
 
   #listen() {
-    this.#due = false;
+    this.#listenScheduled = false;
     const connection = this.#connection;
     if (!connection?.modern) return;
     const uris = connection.offers('resources', 'subscribe') ? [...this.#watchers.keys()] : [];

@@ -1,8 +1,6 @@
 import { hash } from 'node:crypto';
-import { watchFile } from 'node:fs';
-import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { type Deck, messageOf } from '@plugdeck/core';
+import { type Deck, messageOf, watchPath } from '@plugdeck/core';
 import {
   type ConfigFile,
   type Kernel,
@@ -12,7 +10,7 @@ import {
 } from '@plugdeck/core/host';
 import { NameTable } from './name-table.ts';
 import { Entries } from './entries.ts';
-import { findingsOf } from './health.ts';
+import { checkHealth } from './health.ts';
 import { instructionsOf } from './instructions.ts';
 import { keyOf } from './linked-resources.ts';
 import { type Lock, approvalOf, lockPath, readLock } from './lock.ts';
@@ -27,15 +25,12 @@ interface Server {
   plugin: LoadedPlugin;
 }
 
-// Under the kernel's own deadline for a check, so that the stderr of a hung server is shown.
-const CHECK_MS = 12_000;
-
 /** The running servers, each a plugin, and the one place that gives their entries names. */
 export class Supervisor {
   /** In the config's order, which settles who keeps a name. */
   servers = new Map<string, Server>();
   readonly #lockPath: string;
-  readonly #lineage: string;
+  readonly #parents: string;
   #lock?: Lock;
   private readonly kernel: Kernel;
 
@@ -48,9 +43,9 @@ export class Supervisor {
         `${file.path} starts Plugdeck with this same config. Remove that entry from "mcpServers".`,
       );
     }
-    this.#lineage = `${above} ${own}`.trim();
+    this.#parents = `${above} ${own}`.trim();
     this.#lockPath = lockPath(file.folder);
-    watchFile(this.#lockPath, { interval: 500, persistent: false }, this.#relock);
+    watchPath(this.#lockPath, this.#reloadLock);
     this.#lock = readLock(this.#lockPath);
     kernel.instructions.add((caller) =>
       instructionsOf(
@@ -68,7 +63,7 @@ export class Supervisor {
     for (const [name, { settings, plugin, registrations }] of old) {
       if (isDeepStrictEqual(settings, wanted.get(name))) continue;
       old.delete(name);
-      stopping.set(name, { upstream: registrations.entries.upstream, ended: plugin.unload() });
+      stopping.set(name, { upstream: registrations.upstream, ended: plugin.unload() });
     }
     const servers = new Map<string, Server>();
     for (const [name, settings] of wanted) {
@@ -92,7 +87,7 @@ export class Supervisor {
     for (const { registrations } of this.servers.values()) registrations.fill();
   }
 
-  readonly #relock = () => {
+  readonly #reloadLock = () => {
     try {
       this.#lock = readLock(this.#lockPath);
     } catch (error) {
@@ -104,19 +99,17 @@ export class Supervisor {
 
   async #load(name: string, settings: ServerSettings, before?: Predecessor): Promise<Server> {
     const { kernel } = this;
-    let deck!: Deck;
+    const registered = Promise.withResolvers<Deck>();
     const plugin = await loadPlugin(kernel, {
       key: keyOf(name),
-      plugin: { name, register: (given) => void (deck = given) },
+      plugin: { name, register: registered.resolve },
     });
-    const marked = { ...settings, env: { ...settings.env, PLUGDECK_PARENTS: this.#lineage } };
+    const deck = await registered.promise;
+    const marked = { ...settings, env: { ...settings.env, PLUGDECK_PARENTS: this.#parents } };
     const upstream = new Upstream(name, marked, deck, kernel, () => this.publish(), before);
     const registrations = new Registrations(new Entries(upstream, kernel), () => this.publish());
     deck.onClose(() => upstream.close());
-    deck.onCheck(async (signal) => {
-      await Promise.race([upstream.started, delay(CHECK_MS, undefined, { signal })]);
-      return findingsOf(registrations);
-    });
+    deck.onCheck((signal) => checkHealth(registrations, signal));
     return { settings, registrations, plugin };
   }
 }

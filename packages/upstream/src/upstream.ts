@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { SUBSCRIPTION_ID_META_KEY } from '@modelcontextprotocol/server';
 import { type Deck, messageOf } from '@plugdeck/core';
-import { type Kernel, isRecord } from '@plugdeck/core/host';
+import { type Kernel, Secrets, isRecord } from '@plugdeck/core/host';
 import { Connector } from './connector.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Incoming, Connection } from './connection.ts';
@@ -10,7 +10,8 @@ import { Login } from './oauth/login.ts';
 import { type ServerSettings, asTexts, urlOf } from './settings.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { CallRouter } from './call-router.ts';
-import { OutputTail } from './output-tail.ts';
+import { secretsIn } from './secrets.ts';
+import { OutputTail, shorten } from './output-tail.ts';
 import { UpstreamError } from './transport/transport.ts';
 
 const FIRST_RETRY_MS = 250;
@@ -20,29 +21,45 @@ const STABLE_MS = 10_000;
 // A call waits for a restart that is this near.
 const WAIT_MS = 5000;
 
+const STOPPED = new UpstreamError('was stopped');
+
 /** The same server under its earlier settings. */
 export interface Predecessor {
   upstream: Upstream;
   ended: Promise<void>;
 }
 
+/** Something that went wrong with a server, without secrets. */
+export interface Failure {
+  message: string;
+  /** When, in milliseconds since 1970. */
+  at: number;
+  fix?: string;
+  /** The last lines from its process. */
+  stderr?: string;
+}
+
 /** One server, kept connected for as long as its plugin is loaded. */
 export class Upstream {
   state: 'starting' | 'ready' | 'down' = 'starting';
-  /** Present while it is ready. */
+  /** Absent while it is being reconnected. */
   connection?: Connection;
-  lastError?: UpstreamError;
-  /** What it last said to tell a model. Like its lists, they are kept while it is down. */
+  /** It stays after a recovery. */
+  lastError?: Failure;
+  /** Its latest instructions. Like its lists, they are kept while it is down. */
   instructions?: string;
-  readonly stderr = new OutputTail();
   readonly lists: Lists;
   readonly subscriptions: Subscriptions;
   readonly router: CallRouter;
-  readonly login: Login;
   /** Settles when the first attempt to connect has ended, either way. */
   readonly started: Promise<void>;
   readonly #connector: Connector;
   readonly #graceMs: number;
+  /** What to hide in this server's own output, beyond the kernel's secrets. */
+  readonly #secrets = new Secrets();
+  readonly redact: (text: string) => string;
+  #output = new OutputTail();
+  #lostTo?: UpstreamError;
   readonly #draining = new Set<Promise<void>>();
   #attempt?: Promise<void>;
   #retry?: NodeJS.Timeout;
@@ -70,38 +87,57 @@ export class Upstream {
     this.changed = changed;
     const { limits } = kernel;
     this.#graceMs = (settings.timeoutSeconds ?? limits.callSeconds) * 1000;
-    this.lists = new Lists(deck.log, changed);
+    this.redact = (text) => kernel.secrets.redact(this.#secrets.redact(text));
+    const warn = (message: string) => deck.log.warn(this.redact(shorten(message)));
+    this.lists = new Lists({ warn }, changed, limits.resultBytes);
     this.subscriptions = new Subscriptions((connection) => void this.lists.refresh(connection));
-    this.router = new CallRouter(name, kernel);
-    // A server that quotes a token leaves out the scheme before it.
-    for (const value of Object.values(asTexts(settings.headers))) {
-      deck.secret(/^\w+ (\S{8,})$/.exec(value)?.[1]);
-    }
-    this.login = new Login(name, settings, deck);
-    const note = (text: string) => this.stderr.add(text);
-    const context = { ...deck, login: this.login, maxBytes: limits.resultBytes, note };
+    this.router = new CallRouter(name, kernel, this.redact);
+    const headers = Object.entries(asTexts(settings.headers));
+    this.#hideSecrets([...headers, ['url', urlOf(settings) ?? '']]);
+    const context = {
+      ...deck,
+      login: new Login(name, settings, deck),
+      maxBytes: limits.resultBytes,
+      hideSecrets: this.#hideSecrets.bind(this),
+      newOutput: () => (this.#output = new OutputTail()),
+    };
     this.#connector = new Connector(settings, context, {
-      incoming: (message, connection) => this.#hear(message, connection),
+      incoming: (message, connection) => this.#receive(message, connection),
       missed: (connection) => connection === this.connection && void this.lists.refresh(connection),
-      broken: (error, connection) => connection === this.connection && this.#lose(error),
+      broken: (error, connection) => connection === this.connection && this.#onLost(error),
     });
     // Its tools stay listed through a change of settings. A call of one does not wait for `ended`.
     const reach = (server: ServerSettings) => server.command ?? urlOf(server);
     if (before && reach(before.upstream.settings) === reach(settings))
       this.lists.inventory = before.upstream.lists.inventory;
-    this.started = Promise.resolve(before?.ended).then(() => this.#connect());
+    this.started = Promise.resolve(before?.ended).then(() => this.connect());
   }
 
-  /** The connection, once it is there. A server that is down gets one more attempt if that is cheap. */
-  async connected(): Promise<Connection> {
-    const wait = this.settings.command ? this.#retryAt - performance.now() : 0;
-    if (!this.#attempt && !this.connection && wait > 0 && wait <= WAIT_MS) await delay(wait);
-    if (!this.connection && (this.#attempt || wait <= WAIT_MS)) await this.#connect();
-    if (this.connection) return this.connection;
-    throw new UpstreamError(this.lastError?.message ?? 'was stopped', {
-      unsent: true,
-      fix: this.lastError?.details.fix,
-    });
+  /** The last lines from its latest process, without secrets. */
+  get stderr(): string | undefined {
+    return this.redact(this.#output.text) || undefined;
+  }
+
+  /** Sends a request. It is sent again only if an expired session kept it from running. */
+  async use<Answer>(send: (connection: Connection) => Promise<Answer>): Promise<Answer> {
+    let answer: Answer;
+    try {
+      answer = await send(this.connection ?? (await this.#connected()));
+    } catch (error) {
+      if (!(error instanceof UpstreamError && error.details.expired && error.details.unsent))
+        throw error;
+      answer = await send(await this.#connected());
+    }
+    if (this.connection && !this.#attempt) this.state = 'ready';
+    return answer;
+  }
+
+  /** Marks it as down until it next answers. */
+  recordFailure({ message, details }: UpstreamError): Failure {
+    const { fix = `Check "mcpServers.${this.name}" in the config.` } = details;
+    this.state = 'down';
+    const words = this.redact(`It ${shorten(message)}.`);
+    return (this.lastError = { message: words, at: Date.now(), fix, stderr: this.stderr });
   }
 
   /** Lets running calls finish, then ends the process or session. */
@@ -109,16 +145,33 @@ export class Upstream {
     this.#closed = true;
     clearTimeout(this.#retry);
     this.router.close();
-    this.#retire();
+    this.#disconnect(STOPPED);
     await Promise.all([this.#connector.close(), ...this.#draining]);
   }
 
-  #connect(): Promise<void> {
+  /** Connects now, unless it is connected or connecting. A failure is recorded, not thrown. */
+  connect(): Promise<void> {
     if (this.#closed || (this.connection && !this.#attempt)) return Promise.resolve();
     clearTimeout(this.#retry);
     return (this.#attempt ??= this.#open()
-      .catch((error: unknown) => this.#lose(error))
+      .catch((error: unknown) => this.#onLost(error))
       .finally(() => (this.#attempt = undefined)));
+  }
+
+  /** The connection, once it is there. A server that is down gets one more attempt if that is cheap. */
+  async #connected() {
+    const wait = this.settings.command ? this.#retryAt - performance.now() : 0;
+    if (!this.#attempt && !this.connection && wait > 0 && wait <= WAIT_MS) await delay(wait);
+    if (!this.connection && (this.#attempt || wait <= WAIT_MS)) await this.connect();
+    if (this.connection) return this.connection;
+    const { message, details } = this.#lostTo ?? STOPPED;
+    throw new UpstreamError(message, { unsent: true, fix: details.fix });
+  }
+
+  #hideSecrets(values: [string, string][], args: string[] = []) {
+    const { named, possible } = secretsIn(values, args);
+    for (const secret of named) this.deck.secret(secret);
+    for (const secret of named.union(possible)) this.#secrets.add(secret);
   }
 
   async #open() {
@@ -141,40 +194,40 @@ export class Upstream {
     this.state = 'ready';
   }
 
-  #retire() {
+  #disconnect(reason: UpstreamError) {
     const { connection } = this;
     this.connection = undefined;
     this.subscriptions.detach();
     if (!connection) return;
     // Only callers' requests are worth waiting for.
     for (const [id, waiter] of connection.waiters)
-      if (!(waiter instanceof PendingCall))
-        connection.forget(id)?.reject(new UpstreamError('was stopped'));
+      if (!(waiter instanceof PendingCall)) connection.forget(id)?.reject(reason);
     const closing = connection.close(this.#graceMs).finally(() => this.#draining.delete(closing));
     this.#draining.add(closing);
   }
 
-  #lose(cause: unknown) {
+  #onLost(cause: unknown) {
     if (this.#closed) return;
     if (this.connection && performance.now() - this.#upSince > STABLE_MS) this.#failures = 0;
-    this.#retire();
     const error =
       cause instanceof UpstreamError ? cause : new UpstreamError(`failed: ${messageOf(cause)}`);
+    this.#disconnect(error);
     const ms = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
-    const repeated = this.state === 'down' && this.lastError?.message === error.message;
-    const words = `The server "${this.name}" ${error.message}. ${error.details.fix ?? ''}`.trim();
+    const repeated = this.state === 'down' && this.#lostTo?.message === error.message;
+    this.#lostTo = error;
+    const { stderr } = this.recordFailure(error);
+    const { fix = '' } = error.details;
+    const words = `The server "${this.name}" ${this.redact(shorten(error.message))}. ${fix}`.trim();
     this.deck.log[repeated || error.details.expired ? 'debug' : 'warn'](words, {
       retryMs: ms,
-      stderr: this.stderr.text || undefined,
+      stderr,
     });
-    this.state = 'down';
-    this.lastError = error;
     this.#retryAt = performance.now() + ms;
     clearTimeout(this.#retry);
-    this.#retry = setTimeout(() => void this.#connect(), ms).unref();
+    this.#retry = setTimeout(() => void this.connect(), ms).unref();
   }
 
-  #hear(message: Incoming, connection: Connection) {
+  #receive(message: Incoming, connection: Connection) {
     const { method, params } = message;
     const list = /^notifications\/(tools|prompts|resources)\/list_changed$/.exec(method)?.[1];
     if (list) {
@@ -184,6 +237,6 @@ export class Upstream {
     } else if (method === 'notifications/subscriptions/acknowledged') {
       const id = isRecord(params._meta) ? params._meta[SUBSCRIPTION_ID_META_KEY] : undefined;
       this.subscriptions.acknowledged(id ?? message.during);
-    } else this.router.hear(message, connection);
+    } else this.router.receive(message, connection);
   }
 }

@@ -1,5 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
-import { type Secrets, StartupError } from '@plugdeck/core/host';
+import { type Secrets, StartupError, saveFile } from '@plugdeck/core/host';
 import { type GatewayFlags, openGateway } from '../gateway.ts';
 import {
   type Lock,
@@ -29,16 +28,16 @@ export async function lockCommand(
     await upstreams.started(START_MS);
 
     const now: Lock = new Map();
-    for (const { name, state, lastError = 'It has not answered.' } of upstreams.status()) {
+    for (const { name, state, lastError } of upstreams.status()) {
       if (state === 'down' || state === 'starting') {
         throw new StartupError(
-          `The tools of "${name}" are not known, so the lock stays as it is. ${lastError}`,
+          `The tools of "${name}" are not known, so the lock stays as it is. ${lastError?.message ?? 'It has not answered.'}`,
         );
       }
       const registrations = upstreams.supervisor?.servers.get(name)?.registrations;
       const approved = registrations
         ? {
-            instructions: registrations.entries.upstream.instructions,
+            instructions: registrations.upstream.instructions,
             tools: byName(registrations.tools),
           }
         : old?.get(name);
@@ -50,9 +49,7 @@ export async function lockCommand(
       if (changes.length === 0) return print(`The tools are as in ${path}.`);
       throw new StartupError('The tools differ from the lock. To approve them, run: plugdeck lock');
     }
-    // A running gateway must never read half of it.
-    writeFileSync(`${path}.${process.pid}`, lockText(now));
-    renameSync(`${path}.${process.pid}`, path);
+    saveFile(path, lockText(now));
     print(
       `Locked in ${path}: ${[...now].map(([name, { tools }]) => `${name} (${tools.size})`).join(', ') || 'nothing'}.`,
     );

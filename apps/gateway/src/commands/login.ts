@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { loadConfig } from '../config.ts';
-import { loginPath, signIn } from '@plugdeck/upstream/sign-in';
+import { describeFailure, loginPath, signIn } from '@plugdeck/upstream/sign-in';
 import { urlOf } from '@plugdeck/upstream';
 import { print, tell } from './terminal.ts';
 
@@ -45,13 +45,10 @@ export async function loginCommand(
     );
   }
   await signIn(server, visit).catch((error: unknown) => {
-    const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
     const hint = /regist/i.test(messageOf(error))
       ? ' If it takes OAuth at all, set its "oauth.clientId".'
       : '';
-    throw new StartupError(
-      `Signing in to "${name}" failed: ${messageOf(error).slice(0, 500)}${cause}.${hint}`,
-    );
+    throw new StartupError(`Signing in to "${name}" failed: ${describeFailure(error)}.${hint}`);
   });
   print(`Signed in to "${name}". To sign out, delete ${loginPath(url)}`);
 }

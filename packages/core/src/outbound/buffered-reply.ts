@@ -1,6 +1,5 @@
-import type * as z from 'zod';
 import { OutboundError } from './failure.ts';
-import type { Reply, ReplyHead } from './reply.ts';
+import type { BodySchema, Reply, ReplyHead } from './reply.ts';
 
 /** A `Reply` whose body is in memory. */
 export class BufferedReply implements Reply {
@@ -28,19 +27,20 @@ export class BufferedReply implements Reply {
     return new TextDecoder().decode(this.bytes);
   }
 
-  json<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+  json<Value>(schema: BodySchema<Value>): Value {
     const broken = (how: string) =>
       new OutboundError('format', `${this.#service} sent an answer that ${how}.`);
     const value = this.#parse();
     if (value === undefined) throw broken('is cut off or is not JSON');
-    const { data, error } = schema.safeParse(value);
-    if (!error) return data;
-    const path = error.issues[0]?.path.join('.').slice(0, 80);
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    const path = parsed.error.issues[0]?.path.join('.').slice(0, 80);
     throw broken(`has an unexpected form${path ? ` at ${path}` : ''}`);
   }
 
-  tryJson<Schema extends z.ZodType>(schema: Schema): z.output<Schema> | undefined {
-    return schema.safeParse(this.#parse()).data;
+  tryJson<Value>(schema: BodySchema<Value>): Value | undefined {
+    const parsed = schema.safeParse(this.#parse());
+    return parsed.success ? parsed.data : undefined;
   }
 
   #parse(): unknown {

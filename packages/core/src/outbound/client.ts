@@ -1,9 +1,8 @@
-import type * as z from 'zod';
 import { OutboundError } from './failure.ts';
 import type { openNetwork } from './network.ts';
 import type { ClientOptions, RequestOptions } from './options.ts';
 import { HostQueue } from './queue.ts';
-import type { Reply } from './reply.ts';
+import type { BodySchema, Reply } from './reply.ts';
 import { OutboundRequest } from './request.ts';
 
 /** One server-sent event. */
@@ -32,11 +31,11 @@ export class HttpClient {
   }
 
   /** The answer as JSON that `schema` accepts. */
-  async json<Schema extends z.ZodType>(
+  async json<Value>(
     url: string | URL,
-    schema: Schema,
+    schema: BodySchema<Value>,
     options: RequestOptions = {},
-  ): Promise<z.output<Schema>> {
+  ): Promise<Value> {
     return (await this.#prepare(url, options, 'application/json').whole()).json(schema);
   }
 

@@ -1,4 +1,11 @@
-import type * as z from 'zod';
+/** A zod schema. Only its shape is named, so that one from any copy of zod fits. */
+export interface BodySchema<Value> {
+  safeParse(
+    value: unknown,
+  ):
+    | { success: true; data: Value }
+    | { success: false; error: { issues: readonly { path: readonly PropertyKey[] }[] } };
+}
 
 /** An answer, before its body. */
 export interface ReplyHead {
@@ -17,7 +24,7 @@ export interface Reply extends ReplyHead {
   /** The body as UTF-8. */
   text(): string;
   /** The body as JSON that `schema` accepts, or an `OutboundError`. */
-  json<Schema extends z.ZodType>(schema: Schema): z.output<Schema>;
+  json<Value>(schema: BodySchema<Value>): Value;
   /** Like `json`, but `undefined` when the body does not fit. Error bodies often do not. */
-  tryJson<Schema extends z.ZodType>(schema: Schema): z.output<Schema> | undefined;
+  tryJson<Value>(schema: BodySchema<Value>): Value | undefined;
 }

@@ -5,35 +5,50 @@ import type { AddressInfo } from 'node:net';
 import {
   type FetchLike,
   type OAuthClientProvider,
+  OAuthError,
   auth,
+  discoverOAuthServerInfo,
   extractWWWAuthenticateParams,
+  refreshAuthorization,
 } from '@modelcontextprotocol/client';
-import { StartupError } from '@plugdeck/core/host';
-import { fetch } from 'undici';
+import { messageOf } from '@plugdeck/core';
+import { StartupError, agentOptions } from '@plugdeck/core/host';
+import { EnvHttpProxyAgent } from 'undici';
+import { shorten } from '../output-tail.ts';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
-import { connections } from '../transport/http-endpoint.ts';
-import { type Stored, writeLogin } from './store.ts';
+import { type StoredLogin, writeLogin } from './store.ts';
+
+export { loginPath } from './store.ts';
 
 const SIGN_IN_MS = 300_000;
 const REQUEST_MS = 30_000;
 
-const dispatcher = connections(process.env);
-// undici's own types for a request and a response differ from Node's only in name.
-const fetchFn = ((url: string | URL, init?: object) =>
-  fetch(url, {
-    ...init,
-    dispatcher,
-    signal: AbortSignal.timeout(REQUEST_MS),
-  })) as unknown as FetchLike;
+const dispatcher = new EnvHttpProxyAgent({ ...agentOptions(process.env), maxResponseSize: 1e6 });
+// Node's own `fetch`, not undici's: the SDK reads an error only from Node's own `Response`.
+const fetchFn: FetchLike = (url, init) =>
+  fetch(url, Object.assign({ ...init, signal: AbortSignal.timeout(REQUEST_MS) }, { dispatcher }));
 
-/** The SDK's view of a login. Nothing is stored until there are tokens. */
+/** What went wrong in a sign-in or refresh, in one line. */
+export function describeFailure(error: unknown): string {
+  const code = error instanceof OAuthError && error.code !== error.message && error.code;
+  const detail = code || (error instanceof Error && error.cause && messageOf(error.cause));
+  const message = shorten(messageOf(error), 500).replace(/\s+/g, ' ').replace(/\.$/, '');
+  return detail ? `${message} (${detail})` : message;
+}
+
+const clientOf = ({ oauth }: ServerSettings, stored: StoredLogin) =>
+  oauth?.clientId
+    ? { client_id: oauth.clientId, client_secret: oauth.clientSecret }
+    : stored.client;
+
+/** The SDK's view of a sign-in. Nothing is stored until there are tokens. */
 function providerOf(
   server: ServerSettings,
-  stored: Stored,
+  stored: StoredLogin,
   visit: (url: URL) => void,
-  state?: string,
+  state: string,
 ): OAuthClientProvider {
-  const { clientId: client_id, clientSecret: client_secret, scope } = server.oauth ?? {};
+  const { clientId, clientSecret, scope } = server.oauth ?? {};
   let verifier = '';
   return {
     redirectUrl: stored.redirectUrl,
@@ -42,27 +57,46 @@ function providerOf(
       redirect_uris: [stored.redirectUrl],
       grant_types: ['authorization_code', 'refresh_token'],
       response_types: ['code'],
-      token_endpoint_auth_method: client_secret ? 'client_secret_basic' : 'none',
+      token_endpoint_auth_method: clientSecret ? 'client_secret_basic' : 'none',
       scope,
     },
     sdkLogger: {},
-    state: () => state ?? '',
-    clientInformation: () => (client_id ? { client_id, client_secret } : stored.client),
-    saveClientInformation: (client) => void (stored.client = client_id ? undefined : client),
+    state: () => state,
+    clientInformation: () => clientOf(server, stored),
+    saveClientInformation: (client) => void (stored.client = clientId ? undefined : client),
     discoveryState: () => stored.discovery,
     saveDiscoveryState: (discovery) => void (stored.discovery = discovery),
     codeVerifier: () => verifier,
     saveCodeVerifier: (value) => void (verifier = value),
-    tokens: () => stored.tokens,
-    saveTokens: (tokens) => writeLogin(urlOf(server) ?? '', Object.assign(stored, { tokens })),
+    tokens: () => undefined,
+    saveTokens: (tokens) => writeLogin(urlOf(server) ?? '', { ...stored, tokens }),
     redirectToAuthorization: visit,
   };
 }
 
-/** Trades a refresh token for new tokens, and stores them. */
-export async function refresh(server: ServerSettings, stored: Stored): Promise<void> {
-  const provider = providerOf(server, stored, () => {});
-  await auth(provider, { serverUrl: urlOf(server) ?? '', fetchFn });
+/**
+ * The login with new tokens, or `undefined` if the provider wants a new sign-in. The SDK's `auth`
+ * would also ask for one when the provider is merely down.
+ */
+export async function refresh(server: ServerSettings, stored: StoredLogin, refreshToken: string) {
+  const clientInformation = clientOf(server, stored);
+  if (!clientInformation) return undefined;
+  const found =
+    stored.discovery ?? (await discoverOAuthServerInfo(urlOf(server) ?? '', { fetchFn }));
+  try {
+    const tokens = await refreshAuthorization(found.authorizationServerUrl, {
+      metadata: found.authorizationServerMetadata,
+      resource: found.resourceMetadata?.resource,
+      clientInformation,
+      refreshToken,
+      fetchFn,
+    });
+    return { ...stored, tokens: { ...tokens, issuer: stored.tokens?.issuer } };
+  } catch (error) {
+    if (error instanceof OAuthError && /^(?:invalid|unauthorized|access)_/.test(error.code))
+      return undefined;
+    throw new Error(describeFailure(error), { cause: error });
+  }
 }
 
 /** What the server tells a client that comes without a token. */
@@ -83,22 +117,22 @@ async function challengeOf(server: ServerSettings) {
 
 /** Signs in through the browser. `visit` sends the user to the provider's page. */
 export async function signIn(server: ServerSettings, visit: (url: URL) => void): Promise<void> {
+  const { clientId, callbackPort = 0, redirectUri } = server.oauth ?? {};
   const state = randomBytes(24).toString('base64url');
+  const returned = Promise.withResolvers<URLSearchParams>();
   const listener = createServer((request, response) => {
-    const { searchParams } = URL.parse(request.url ?? '', 'http://localhost') ?? {};
-    const ours = searchParams?.get('state') === state;
+    const query = URL.parse(request.url ?? '', 'http://localhost')?.searchParams;
+    const ours = query?.get('state') === state;
     response.writeHead(ours ? 200 : 404, { 'content-type': 'text/plain', connection: 'close' });
-    response.end(
-      ours ? 'You can close this page, and return to the terminal.' : 'Not found.',
-      () => {
-        if (ours) listener.emit('answer', searchParams);
-      },
-    );
+    if (!ours) response.end('Not found.');
+    else
+      response.end('You can close this page, and return to the terminal.', () =>
+        returned.resolve(query),
+      );
   });
-  await once(listener.listen(server.oauth?.callbackPort ?? 0, '127.0.0.1'), 'listening');
+  const wanted = redirectUri ? Number(new URL(redirectUri).port) : callbackPort;
+  await once(listener.listen(wanted, '127.0.0.1'), 'listening');
   try {
-    const redirectUrl = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
-    const provider = providerOf(server, { redirectUrl }, visit, state);
     const { resourceMetadataUrl, scope } = await challengeOf(server);
     const options = {
       serverUrl: urlOf(server) ?? '',
@@ -106,19 +140,28 @@ export async function signIn(server: ServerSettings, visit: (url: URL) => void):
       scope: server.oauth?.scope ?? scope,
       fetchFn,
     };
-    await auth(provider, options);
-    const [answer] = (await once(listener, 'answer', {
-      signal: AbortSignal.timeout(SIGN_IN_MS),
-    }).catch(() => {
-      throw new StartupError(`nobody signed in within ${SIGN_IN_MS / 60_000} minutes`);
-    })) as [URLSearchParams];
+    const begin = async (host: string) => {
+      const { port } = listener.address() as AddressInfo;
+      const redirectUrl = redirectUri ?? `http://${host}:${port}/callback`;
+      const provider = providerOf(server, { redirectUrl }, visit, state);
+      await auth(provider, options);
+      return provider;
+    };
+    const provider = await begin('127.0.0.1').catch((error: unknown) => {
+      if (clientId || redirectUri || error instanceof StartupError) throw error;
+      // Some providers register a client only if its redirect address says `localhost`.
+      return begin('localhost');
+    });
+    const late = new StartupError(`nobody signed in within ${SIGN_IN_MS / 60_000} minutes`);
+    setTimeout(returned.reject, SIGN_IN_MS, late).unref();
+    const answer = await returned.promise;
     const authorizationCode = answer.get('code');
-    if (!authorizationCode)
-      throw new StartupError(`the provider answered ${JSON.stringify(answer.get('error'))}`);
+    if (!authorizationCode) {
+      const reason = [answer.get('error'), answer.get('error_description')].filter(Boolean);
+      throw new StartupError(`the provider answered ${JSON.stringify(reason.join(': '))}`);
+    }
     await auth(provider, { ...options, authorizationCode, iss: answer.get('iss') ?? undefined });
   } finally {
     listener.close().closeAllConnections();
   }
 }
-
-export { loginPath } from './store.ts';

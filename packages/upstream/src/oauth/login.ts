@@ -1,7 +1,7 @@
 import { type Deck, messageOf } from '@plugdeck/core';
 import { type ServerSettings, urlOf } from '../settings.ts';
 import { UpstreamError } from '../transport/transport.ts';
-import { readLogin } from './store.ts';
+import { assertWritable, readLogin, writeLogin } from './store.ts';
 
 /** The user's sign-in to one server, as a running gateway uses it. */
 export class Login {
@@ -10,9 +10,9 @@ export class Login {
   #renewal?: Promise<string | undefined>;
   private readonly name: string;
   private readonly server: ServerSettings;
-  private readonly deck: Pick<Deck, 'secret' | 'log'>;
+  private readonly deck: Pick<Deck, 'secret'>;
 
-  constructor(name: string, server: ServerSettings, deck: Pick<Deck, 'secret' | 'log'>) {
+  constructor(name: string, server: ServerSettings, deck: Pick<Deck, 'secret'>) {
     this.name = name;
     this.server = server;
     this.deck = deck;
@@ -29,7 +29,7 @@ export class Login {
     return (this.#renewal ??= this.#refresh(refused).finally(() => (this.#renewal = undefined)));
   }
 
-  /** The error for a request that the server would not let in. */
+  /** The error for a request that the server refused with 401. */
   refused(ownKey: boolean): UpstreamError {
     const word = /^[\w.-]+$/.test(this.name) ? this.name : JSON.stringify(this.name);
     return ownKey
@@ -50,12 +50,21 @@ export class Login {
 
   async #refresh(refused: string | undefined) {
     const stored = this.#read();
-    if (this.#token === refused && stored?.tokens?.refresh_token) {
-      const { refresh } = await import('./flow.ts');
-      await refresh(this.server, stored).catch((error: unknown) =>
-        this.deck.log.debug(`Refreshing the sign-in failed: ${messageOf(error)}`),
-      );
-      // If it failed because another gateway of this user's was quicker, that one's token is there.
+    const refreshToken = stored?.tokens?.refresh_token;
+    if (stored && refreshToken && this.#token === refused) {
+      try {
+        // A refresh token often works once, so it is not spent unless the next can be stored.
+        assertWritable(this.#url, stored);
+        const { refresh } = await import('./flow.ts');
+        const renewed = await refresh(this.server, stored, refreshToken);
+        if (renewed) writeLogin(this.#url, renewed);
+      } catch (error) {
+        const cause = messageOf(error).replace(/\.$/, '');
+        throw new UpstreamError(`needs its sign-in renewed, which failed: ${cause}`, {
+          unsent: true,
+        });
+      }
+      // A refusal may mean that another gateway of this user's was quicker, and has stored a token.
       this.#read();
     }
     return this.#token === refused ? undefined : this.#token;

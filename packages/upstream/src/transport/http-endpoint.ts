@@ -1,12 +1,12 @@
-import { unescape } from 'node:querystring';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '@plugdeck/core';
-import { parseRelayed } from '@plugdeck/core/host';
+import { Cookies, agentOptions, boundedBody, takeBasicCredentials } from '@plugdeck/core/host';
 import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import type { Login } from '../oauth/login.ts';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
-import type { TransportContext } from './stdio.ts';
-import { UpstreamError, tooLarge } from './transport.ts';
+import { LARGE_CHUNK, parseMessage, tooLarge } from './messages.ts';
+import { type TransportContext, UpstreamError } from './transport.ts';
 
 /** An HTTP response whose body is still to be read. */
 export type Reply = Dispatcher.ResponseData;
@@ -20,6 +20,10 @@ interface HttpRequest {
 
 const REDIRECTS = 3;
 const LONGEST_REASON = 300;
+const SMALL_MESSAGE = 256 * 1024;
+const MESSAGES_AT_ONCE = 4;
+// A proxy gives these 4xx when the server already has the request.
+const AFTER_FORWARDING = [408, 424, 499];
 const NEVER_CONNECTED =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$|CERT/;
 
@@ -27,75 +31,68 @@ const NEVER_CONNECTED =
 export function asUpstreamError(error: unknown): UpstreamError {
   if (error instanceof UpstreamError) return error;
   const code = error instanceof Error && 'code' in error ? String(error.code) : messageOf(error);
-  return NEVER_CONNECTED.test(code)
+  // A route can also be lost after the request has gone.
+  const wasOpen =
+    error instanceof Error && 'syscall' in error && /^(?:read|write)$/.test(String(error.syscall));
+  return NEVER_CONNECTED.test(code) && !wasOpen
     ? new UpstreamError(`cannot be reached (${code})`, { unsent: true })
     : new UpstreamError(`broke the connection (${code})`);
 }
 
 /** The error for an HTTP status, with the server's reason unless that is a whole page. */
 export function refusal(status: number, body: string): UpstreamError {
-  const reason = body.trim().replace(/\s+/g, ' ');
+  const reason = body.slice(0, 10_000).trim().replace(/\s+/g, ' ');
   const shown = /^[^<]/.test(reason) && reason.length <= LONGEST_REASON ? ` (${reason})` : '';
   const fix = status === 403 ? 'Its credentials do not allow this.' : undefined;
-  return new UpstreamError(`answered with HTTP ${status}${shown}`, { status, fix });
+  // A 303 is the usual answer to a POST that has been carried out.
+  const refused = status < 500 && status !== 303 && !AFTER_FORWARDING.includes(status);
+  return new UpstreamError(`answered with HTTP ${status}${shown}`, { status, refused, fix });
 }
 
 /** Whether a response is an event stream. */
 export const isEventStream = ({ headers }: Reply) =>
   /^text\/event-stream/i.test(String(headers['content-type']));
 
-/** A pool of connections, through the proxy that the environment names. */
-export function connections(env: TransportContext['env']): Dispatcher {
-  const bypass = env.no_proxy ?? env.NO_PROXY ?? '';
-  return new EnvHttpProxyAgent({
-    noProxy: bypass === '*' ? bypass : `${bypass},localhost,127.0.0.1,[::1]`,
-    proxyTunnel: false,
-    // Each call has its own deadline, and a stream may be quiet for days.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-  });
-}
-
-/** The connections to one HTTP server, with its configured headers and the user's login. */
+/** The connections to one HTTP server, with its headers, its cookies and the user's login. */
 export class HttpEndpoint {
   readonly url: URL;
   readonly #headers: Record<string, string>;
   readonly #dispatcher: Dispatcher;
-  private readonly login: Login;
-  private readonly maxBytes: number;
+  readonly #cookies = new Cookies();
+  readonly #login: Login;
+  readonly #maxBytes: number;
+  /** The bytes of all messages that are still arriving. */
+  #buffered = 0;
 
-  constructor(
-    server: ServerSettings,
-    login: Login,
-    maxBytes: number,
-    env: TransportContext['env'],
-  ) {
-    this.login = login;
-    this.maxBytes = maxBytes;
-    const url = (this.url = new URL(urlOf(server) ?? ''));
-    const user = unescape(`${url.username}:${url.password}`);
+  constructor(server: ServerSettings, login: Login, { maxBytes, env }: TransportContext) {
+    this.#login = login;
+    this.#maxBytes = maxBytes;
+    this.url = new URL(urlOf(server) ?? '');
     this.#headers = {
       'user-agent': 'plugdeck',
-      ...(url.username && { authorization: `Basic ${Buffer.from(user).toString('base64')}` }),
+      ...takeBasicCredentials(this.url),
       ...Object.fromEntries(new Headers(asTexts(server.headers))),
     };
-    this.#dispatcher = connections(env);
+    this.#dispatcher = new EnvHttpProxyAgent(agentOptions(env));
   }
 
   /** Sends a request. It is repeated only where the server says that it did not run. */
-  async send(ask: HttpRequest, url = this.url): Promise<Reply> {
+  async send(outgoing: HttpRequest, url = this.url): Promise<Reply> {
     const ownKey = 'authorization' in this.#headers;
-    let token = ownKey ? undefined : this.login.token;
+    let token = ownKey ? undefined : this.#login.token;
     for (let redirects = 0, renewed = false; ;) {
-      const headers = { ...this.#headers, ...ask.headers };
+      const headers = this.#cookies.addTo({ ...this.#headers, ...outgoing.headers }, url);
       if (token) headers.authorization = `Bearer ${token}`;
-      const reply = await request(url, { ...ask, headers, dispatcher: this.#dispatcher });
+      const reply = await request(url, { ...outgoing, headers, dispatcher: this.#dispatcher });
+      // A load balancer sends a session back to the machine that has it by a cookie.
+      const setCookie = reply.headers['set-cookie'];
+      if (setCookie) await this.#cookies.store(url, [setCookie].flat());
       if (![307, 308, 401].includes(reply.statusCode)) return reply;
       await reply.body.dump();
       if (reply.statusCode === 401) {
-        token = ownKey || renewed ? undefined : await this.login.renew(token);
+        token = ownKey || renewed ? undefined : await this.#login.renew(token);
         renewed = true;
-        if (!token) throw this.login.refused(ownKey);
+        if (!token) throw this.#login.refused(ownKey);
         continue;
       }
       url = new URL(String(reply.headers.location), url);
@@ -108,30 +105,33 @@ export class HttpEndpoint {
   }
 
   /** A whole body. */
-  async text({ body }: Reply): Promise<string> {
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      if ((bytes += chunk.length) > this.maxBytes) throw tooLarge(this.maxBytes);
-      chunks.push(chunk);
-    }
-    return new TextDecoder().decode(Buffer.concat(chunks));
+  async text(reply: Reply): Promise<string> {
+    const body = boundedBody(this.#metered(reply), this.#maxBytes, () => tooLarge(this.#maxBytes));
+    return new TextDecoder().decode(Buffer.concat(await Array.fromAsync(body)));
+  }
+
+  /** The JSON in a body or an event, or `undefined`. */
+  parse(text: string): unknown {
+    return parseMessage(text, this.#maxBytes);
   }
 
   /** Reads an event stream to its end. */
   async events(
-    { body }: Reply,
+    reply: Reply,
     onEvent: (event: EventSourceMessage) => void,
     onRetry?: (ms: number) => void,
   ) {
     const decoder = new TextDecoder();
-    let bytes = 0;
-    const ended = () => (bytes = 0);
-    const parser = createParser({ onEvent: (event) => (ended(), onEvent(event)), onRetry });
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      // A blank line ends an event. Without this, keep-alive comments would add up.
-      if (chunk.includes('\n\n') || chunk.includes('\r\n\r\n')) ended();
-      if ((bytes += chunk.length) > this.maxBytes) throw tooLarge(this.maxBytes);
+    const parser = createParser({
+      onEvent,
+      onRetry,
+      maxBufferSize: this.#maxBytes,
+      onError: ({ type }) => {
+        if (type === 'max-buffer-size-exceeded') throw tooLarge(this.#maxBytes);
+      },
+    });
+    const endsEvent = (chunk: Buffer) => chunk.includes('\n\n') || chunk.includes('\r\n\r\n');
+    for await (const chunk of this.#metered(reply, endsEvent)) {
       parser.feed(decoder.decode(chunk, { stream: true }));
     }
   }
@@ -139,13 +139,24 @@ export class HttpEndpoint {
   close(): Promise<void> {
     return this.#dispatcher.destroy();
   }
-}
 
-/** The JSON in a body or an event, or `undefined`. */
-export function jsonIn(text: string): unknown {
-  try {
-    return parseRelayed(text);
-  } catch {
-    return undefined;
+  /** A body's chunks. When too much is arriving at once, it fails the large messages alone. */
+  async *#metered({ body }: Reply, endsMessage?: (chunk: Buffer) => boolean) {
+    let bytes = 0;
+    const count = (change: number) => {
+      bytes += change;
+      this.#buffered += change;
+    };
+    try {
+      for await (const chunk of body as AsyncIterable<Buffer>) {
+        count(endsMessage?.(chunk) ? -bytes : chunk.length);
+        if (bytes > SMALL_MESSAGE && this.#buffered > MESSAGES_AT_ONCE * this.#maxBytes)
+          throw new UpstreamError('sent too many large messages at once (limits.resultBytes)');
+        yield chunk;
+        if (chunk.length >= LARGE_CHUNK) await nextTurn();
+      }
+    } finally {
+      count(-bytes);
+    }
   }
 }

@@ -1,10 +1,4 @@
-import {
-  type HttpEndpoint,
-  asUpstreamError,
-  isEventStream,
-  jsonIn,
-  refusal,
-} from './http-endpoint.ts';
+import { type HttpEndpoint, asUpstreamError, isEventStream, refusal } from './http-endpoint.ts';
 import { type Outgoing, type Transport, UpstreamError, type TransportEvents } from './transport.ts';
 
 /** HTTP+SSE, the transport of 2024-11-05: one stream carries every answer, and is the session. */
@@ -57,11 +51,12 @@ export class SseTransport implements Transport {
       const fix = 'Check its "url", which often ends in /mcp or /sse.';
       throw new UpstreamError(`does not speak MCP at this address (HTTP ${status})`, {
         status,
+        refused: true,
         fix,
       });
     }
     await http.events(reply, ({ event = 'message', data }) => {
-      if (event === 'message') this.events.message(jsonIn(data));
+      if (event === 'message') this.events.message(this.http.parse(data));
       if (event !== 'endpoint') return;
       const endpoint = new URL(data, http.url);
       // Our headers would follow it there.

@@ -1,70 +1,20 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
-import { parseEnv } from 'node:util';
-import { type Deck, messageOf } from '@plugdeck/core';
-import {
-  LineSplitter,
-  type Outline,
-  SECRET_NAME,
-  readTextFile,
-  isRecord,
-  parseRelayed,
-} from '@plugdeck/core/host';
-import { OWN_GROUP, guard, killTree } from '@plugdeck/core/process';
-import { spawn } from 'cross-spawn';
-import { type ServerSettings, asTexts } from '../settings.ts';
+import { messageOf } from '@plugdeck/core';
+import { LineSplitter, type Outline, outlineOf } from '@plugdeck/core/host';
+import { killTree } from '@plugdeck/core/process';
+import type { ServerSettings } from '../settings.ts';
+import { startChild } from './child.ts';
+import { LARGE_CHUNK, messageInLine, tooLarge } from './messages.ts';
 import {
   type Outgoing,
   type Transport,
-  UpstreamError,
+  type TransportContext,
   type TransportEvents,
-  tooLarge,
+  UpstreamError,
 } from './transport.ts';
-
-const INHERITED =
-  process.platform === 'win32'
-    ? /^(?:(?:LOCAL)?APPDATA|COMSPEC|HOME(?:DRIVE|PATH)|PATH(?:EXT)?|PROCESSOR_ARCHITECTURE|PROGRAM(?:DATA|FILES.*|W6432)|SYSTEM(?:DRIVE|ROOT)|TE?MP|USER(?:NAME|PROFILE)|WINDIR)$/i
-    : /^(?:HOME|LANG|LC_ALL|LOGNAME|PATH|SHELL|TERM|TMPDIR|TZ|USER)$/;
 
 // After its stdin closes a server gets this long, and as long again after SIGTERM.
 const GRACE_MS = 1000;
-
-/** What a child needs from the gateway. */
-export interface TransportContext extends Pick<Deck, 'env' | 'resolvePath' | 'secret'> {
-  maxBytes: number;
-  /** Takes its stderr, and whatever on its stdout is not JSON-RPC. */
-  note(text: string): void;
-}
-
-function start(server: ServerSettings, context: TransportContext) {
-  const { command = '', args = [], envFile } = server;
-  const cwd = context.resolvePath(server.cwd || '.');
-  if (!existsSync(cwd)) throw new Error('its "cwd" does not exist');
-  const filed = envFile ? parseEnv(readTextFile(context.resolvePath(envFile))) : {};
-  for (const [key, value] of Object.entries(filed))
-    if (SECRET_NAME.test(key)) context.secret(value);
-  const inherited = Object.entries(context.env).filter(([key]) => INHERITED.test(key));
-  const [pathKey, path = '/usr/bin:/bin'] = inherited.find(([key]) => /^path$/i.test(key)) ?? [
-    'PATH',
-  ];
-  const env = {
-    ...Object.fromEntries(inherited),
-    // Desktop clients start the gateway with a bare PATH, on which there is no node or npx.
-    [pathKey]: `${path}${delimiter}${dirname(process.execPath)}`,
-    ...filed,
-    ...asTexts(server.env),
-  };
-  const program = /^(?:~|\.\.?)[/\\]/.test(command) ? context.resolvePath(command) : command;
-  // Unlike Node's own, this `spawn` starts Windows' .cmd files, such as npx, with safe quoting.
-  const child = spawn(program, args.map(String), {
-    cwd,
-    env,
-    detached: OWN_GROUP,
-    windowsHide: true,
-  });
-  return guard(child as ChildProcessWithoutNullStreams);
-}
 
 function notStarted(error: unknown) {
   const missing = messageOf(error).endsWith('ENOENT');
@@ -82,7 +32,8 @@ export class StdioTransport implements Transport {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #ended: Promise<void>;
   #unsent = '';
-  private readonly context: TransportContext;
+  readonly #maxBytes: number;
+  readonly #output;
   private readonly events: TransportEvents;
 
   /** `onEnd` runs when the process is gone, and with it every request under way. */
@@ -92,10 +43,11 @@ export class StdioTransport implements Transport {
     events: TransportEvents,
     onEnd: (error: Error) => void,
   ) {
-    this.context = context;
+    this.#maxBytes = context.maxBytes;
+    this.#output = context.newOutput();
     this.events = events;
     try {
-      this.#child = start(server, context);
+      this.#child = startChild(server, context);
     } catch (error) {
       throw notStarted(error);
     }
@@ -103,11 +55,16 @@ export class StdioTransport implements Transport {
     const lines = new LineSplitter(
       context.maxBytes,
       (line) => this.#read(line.toString()),
-      (outline) => this.#skip(outline),
+      (outline) => this.#skip(outline, tooLarge(context.maxBytes)),
     );
-    child.stdout.on('data', (chunk: Buffer) => lines.push(chunk));
+    child.stdout.on('data', (chunk: Buffer) => {
+      lines.push(chunk);
+      // Node would go on to read megabytes in this turn of the event loop.
+      if (chunk.length >= LARGE_CHUNK)
+        setImmediate((stdout) => stdout.resume(), child.stdout.pause());
+    });
     child.stdout.on('end', () => (lines.end(), void this.close()));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => context.note(text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => this.#output.add(text));
     child.stdin.on('error', () => void this.close());
     this.#ended = new Promise<Error>((resolve) => {
       const exited = (status: number | null, signal: string | null) =>
@@ -126,7 +83,7 @@ export class StdioTransport implements Transport {
 
   send(message: Outgoing): void {
     const { stdin } = this.#child;
-    if (stdin.writableLength + this.#unsent.length > this.context.maxBytes) {
+    if (stdin.writableLength + this.#unsent.length > this.#maxBytes) {
       if (!message.method || typeof message.id !== 'number') return;
       return this.events.failed(
         message.id,
@@ -155,22 +112,19 @@ export class StdioTransport implements Transport {
   }
 
   #read(line: string) {
-    // Noise without a line end runs into the next message.
-    const from = line.startsWith('{')
-      ? 0
-      : line.search(/\{\s*"(?:jsonrpc|id|result|method|error)"/);
-    let message: unknown;
+    let found;
     try {
-      if (from >= 0) message = parseRelayed(line.slice(from));
-    } catch {
-      // It is noted below.
+      found = messageInLine(line, this.#maxBytes);
+    } catch (error) {
+      if (!(error instanceof UpstreamError)) throw error;
+      return this.#skip(outlineOf(line), error);
     }
-    if (isRecord(message) && message.jsonrpc === '2.0') this.events.message(message);
-    else if (line.trim()) this.context.note(`[stdout] ${line.slice(0, 500)}\n`);
+    if (found.noise.trim()) this.#output.add(`[stdout] ${found.noise}\n`);
+    if (found.message) this.events.message(found.message);
   }
 
-  #skip({ id, isAnswer }: Outline) {
-    if (isAnswer && typeof id === 'number') this.events.failed(id, tooLarge(this.context.maxBytes));
-    else this.context.note('[stdout] A line over limits.resultBytes was skipped.\n');
+  #skip({ id, isAnswer }: Outline, error: UpstreamError) {
+    if (isAnswer && typeof id === 'number') this.events.failed(id, error);
+    else this.#output.add(`[stdout] A line was skipped: it ${error.message}.\n`);
   }
 }

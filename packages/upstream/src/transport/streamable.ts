@@ -6,7 +6,6 @@ import {
   type Reply,
   asUpstreamError,
   isEventStream,
-  jsonIn,
   refusal,
 } from './http-endpoint.ts';
 import {
@@ -17,24 +16,24 @@ import {
   type TransportEvents,
 } from './transport.ts';
 
-/** Where an event stream had got to. */
+/** Where to resume an event stream, and after how long. */
 interface StreamPosition {
   lastEventId?: string;
   retryMs: number;
 }
 
 const RETRY_MS = 1000;
-const GOODBYE_MS = 1000;
+const DELETE_MS = 1000;
 
 // The codes that the SDKs' transports give, before any handler runs.
 const TRANSPORT_ERRORS: unknown[] = [-32_000, -32_001, -32_600];
 
-/** Whether a refusal is of the session. `error` names the request, so a tool may have given it. */
+/** Whether a refusal means that the session is gone. An `error` with the request's id may be a tool's own. */
 function endsSession(status: number, text: string, error?: Fields) {
-  const says = /session|not initialized/i.test(text);
-  if (error && !(says && TRANSPORT_ERRORS.includes(error.code))) return false;
+  const namesSession = /session|not initialized/i.test(text);
+  if (error && !(namesSession && TRANSPORT_ERRORS.includes(error.code))) return false;
   // The specification says 404, but the SDK's example, which many servers copy, says 400.
-  return status === 404 || (status === 400 && says);
+  return status === 404 || (status === 400 && namesSession);
 }
 
 /** Streamable HTTP, with a session or without. */
@@ -59,12 +58,12 @@ export class StreamableTransport implements Transport {
     const id = message.method && typeof message.id === 'number' ? message.id : undefined;
     const stream = new AbortController();
     if (id !== undefined) this.#streams.set(id, stream);
-    const opens = message.method === 'initialize';
+    const isInitialize = message.method === 'initialize';
     const headers = {
       'content-type': 'application/json',
       accept: 'application/json, text/event-stream',
-      ...(!opens && this.#standing()),
-      ...(!opens && this.#revision >= MODERN && { ...routingHeaders(message), ...more }),
+      ...(!isInitialize && this.#sessionHeaders()),
+      ...(!isInitialize && this.#revision >= MODERN && { ...routingHeaders(message), ...more }),
     };
     try {
       const body = JSON.stringify(message);
@@ -74,7 +73,7 @@ export class StreamableTransport implements Transport {
         body,
         signal: stream.signal,
       });
-      if (opens) this.#session = reply.headers['mcp-session-id']?.toString();
+      if (isInitialize) this.#session = reply.headers['mcp-session-id']?.toString();
       await this.#read(reply, id, stream.signal);
       if (message.method === 'notifications/initialized') void this.#listen();
       if (id !== undefined && this.#streams.has(id)) throw new UpstreamError('gave no MCP answer');
@@ -95,13 +94,15 @@ export class StreamableTransport implements Transport {
   async close(): Promise<void> {
     this.#closed.abort();
     if (this.#session) {
-      const signal = AbortSignal.timeout(GOODBYE_MS);
-      await this.http.send({ method: 'DELETE', headers: this.#standing(), signal }).catch(() => {});
+      const signal = AbortSignal.timeout(DELETE_MS);
+      await this.http
+        .send({ method: 'DELETE', headers: this.#sessionHeaders(), signal })
+        .catch(() => {});
     }
     await this.http.close();
   }
 
-  #standing() {
+  #sessionHeaders() {
     return { 'mcp-protocol-version': this.#revision, 'mcp-session-id': this.#session };
   }
 
@@ -115,25 +116,26 @@ export class StreamableTransport implements Transport {
   async #read(reply: Reply, id: number | undefined, signal: AbortSignal) {
     if (reply.statusCode >= 300) return this.#refused(reply, id);
     if (!isEventStream(reply)) {
-      for (const one of [jsonIn(await this.http.text(reply))].flat()) this.#deliver(one, id);
+      for (const one of [this.http.parse(await this.http.text(reply))].flat())
+        this.#deliver(one, id);
       return;
     }
-    // A server may close the stream of a long call, and continue it when asked. That is no rerun.
-    const place: StreamPosition = { retryMs: RETRY_MS };
-    for (let stream = reply; ; stream = await this.#get(place, signal)) {
+    // A server may close the stream of a long call, and continue it when asked. The call does not run again.
+    const position: StreamPosition = { retryMs: RETRY_MS };
+    for (let stream = reply; ; stream = await this.#get(position, signal)) {
       if (stream.statusCode !== 200) return void stream.body.dump();
-      await this.#follow(stream, place, id).catch((error: unknown) => {
-        if (error instanceof UpstreamError || !place.lastEventId) throw error;
+      await this.#follow(stream, position, id).catch((error: unknown) => {
+        if (error instanceof UpstreamError || !position.lastEventId) throw error;
       });
-      if (id === undefined || !this.#streams.has(id) || !place.lastEventId) return;
-      await delay(place.retryMs, undefined, { signal });
+      if (id === undefined || !this.#streams.has(id) || !position.lastEventId) return;
+      await delay(position.retryMs, undefined, { signal });
     }
   }
 
   async #refused(reply: Reply, id?: number) {
     const { statusCode: status } = reply;
     const text = await this.http.text(reply);
-    const body = jsonIn(text);
+    const body = this.http.parse(text);
     const error = isRecord(body) && body.id === id && isRecord(body.error) ? body.error : undefined;
     if (this.#session && endsSession(status, text, error)) {
       throw new UpstreamError('ended our session', { unsent: true, expired: true });
@@ -142,10 +144,10 @@ export class StreamableTransport implements Transport {
     throw refusal(status, text);
   }
 
-  // It fails as a broken connection, never as `unsent`: the call that it continues has run.
+  // Its failures are never marked `unsent`, because the call whose stream it resumes was sent.
   #get({ lastEventId }: StreamPosition, signal: AbortSignal) {
     const headers = {
-      ...this.#standing(),
+      ...this.#sessionHeaders(),
       accept: 'text/event-stream',
       'last-event-id': lastEventId,
     };
@@ -154,32 +156,32 @@ export class StreamableTransport implements Transport {
     });
   }
 
-  #follow(reply: Reply, place: StreamPosition, during?: number) {
+  #follow(reply: Reply, position: StreamPosition, during?: number) {
     return this.http.events(
       reply,
       ({ id, event = 'message', data }) => {
-        place.lastEventId = id ?? place.lastEventId;
-        if (event === 'message' && data) this.#deliver(jsonIn(data), during);
+        position.lastEventId = id ?? position.lastEventId;
+        if (event === 'message' && data) this.#deliver(this.http.parse(data), during);
       },
-      (ms) => (place.retryMs = Math.min(Math.max(ms, 100), 30_000)),
+      (ms) => (position.retryMs = Math.min(Math.max(ms, 100), 30_000)),
     );
   }
 
-  /** Keeps open the stream on which a 2025 server says what belongs to no request. */
+  /** Keeps open the stream on which a 2025 server sends the messages that belong to no request. */
   async #listen() {
     const { signal } = this.#closed;
-    const place: StreamPosition = { retryMs: RETRY_MS };
+    const position: StreamPosition = { retryMs: RETRY_MS };
     let again = false;
     try {
       for (; ; again = true) {
-        const reply = await this.#get(place, signal);
+        const reply = await this.#get(position, signal);
         if (reply.statusCode !== 200 || !isEventStream(reply)) {
           await reply.body.dump();
           throw new UpstreamError('ended our session', { expired: true });
         }
         if (again) this.events.missed();
-        await this.#follow(reply, place).catch(() => {});
-        await delay(place.retryMs, undefined, { signal });
+        await this.#follow(reply, position).catch(() => {});
+        await delay(position.retryMs, undefined, { signal });
       }
     } catch (error) {
       // The stream is optional, so a server that never gave one is not broken, however it refuses.

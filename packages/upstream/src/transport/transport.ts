@@ -1,4 +1,4 @@
-import { ToolError } from '@plugdeck/core';
+import { type Deck, ToolError } from '@plugdeck/core';
 
 /** The members of a JSON object from a server, none of them checked yet. */
 export type Fields = Record<string, unknown>;
@@ -19,9 +19,9 @@ export interface TransportEvents {
   message(message: unknown, during?: number): void;
   /** This request will get no answer. */
   failed(id: number, error: Error): void;
-  /** The server may have said things that we did not hear. */
+  /** A stream was interrupted, so notifications may have been lost. */
   missed(): void;
-  /** No new request can succeed. Those under way end by themselves. */
+  /** No new request can succeed. Pending ones may still be answered. */
   broken(error: Error): void;
 }
 
@@ -31,27 +31,43 @@ export interface Transport {
   send(message: Outgoing, headers?: Record<string, string>): Promise<void> | void;
   /** Closes a request's own stream. Only a transport that has such streams has this. */
   drop?(id: number): void;
-  /** Hears which revision the handshake chose. */
+  /** Takes the revision that the handshake chose. */
   agreed?(revision: string): void;
   close(): Promise<void>;
 }
 
+/** What a transport needs from the gateway. */
+export interface TransportContext extends Pick<Deck, 'env' | 'resolvePath'> {
+  /** The size limit of one message. */
+  maxBytes: number;
+  /** Learns the secrets among a new process's variables and arguments. */
+  hideSecrets(env: [string, string][], args: string[]): void;
+  /** Makes the place for a new process's stderr, and for its stdout that is not JSON-RPC. */
+  newOutput(): { add(text: string): void };
+}
+
+/** What is known of a failure. */
+export interface FailureDetails {
+  /** The request did not reach a handler, and no other can on this connection. */
+  unsent?: boolean;
+  /** The server refused this one request without running it. */
+  refused?: boolean;
+  /** The session has ended, and a new one can be opened. */
+  expired?: boolean;
+  status?: number;
+  fix?: string;
+}
+
 /** A failure on the way to a server. Its message continues "The server X …". */
 export class UpstreamError extends ToolError {
-  /** `unsent`: the request certainly did not run. `status`: the HTTP status that said so. */
-  readonly details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string };
+  readonly details: FailureDetails;
 
-  constructor(
-    message: string,
-    details: { unsent?: boolean; expired?: boolean; status?: number; fix?: string } = {},
-  ) {
+  constructor(message: string, details: FailureDetails = {}) {
     super(message);
     this.details = details;
   }
 }
 
-/** The error for a message over the limit. */
-export const tooLarge = (bytes: number) =>
-  new UpstreamError(
-    `sent a message of over ${bytes} bytes (limits.resultBytes). HttpRequest for less`,
-  );
+/** What a caller is told when a request reached the server, or may have. */
+export const MAY_HAVE_RUN =
+  'The call may have taken effect, and was not repeated. Check before you call again.';

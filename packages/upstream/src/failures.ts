@@ -1,0 +1,65 @@
+import {
+  type InputRequest,
+  ProtocolError,
+  ProtocolErrorCode,
+  inputRequired,
+} from '@modelcontextprotocol/server';
+import { type Call, ToolError, parseExactJson } from '@plugdeck/core';
+import { type Secrets, isRecord } from '@plugdeck/core/host';
+import * as z from 'zod';
+import { MAY_HAVE_RUN, UpstreamError } from './transport/transport.ts';
+import type { Upstream } from './upstream.ts';
+
+const MAX_DATA_LENGTH = 100_000;
+
+const linksSchema = z.object({
+  elicitations: z
+    .array(z.object({ url: z.url({ protocol: /^https?$/ }), message: z.string().default('') }))
+    .min(1)
+    .max(10),
+});
+
+/** Whether a call comes back from the question that `askToOpen` raised. */
+export const wasAskedToOpen = ({ resumed }: Call) =>
+  isRecord(resumed?.state) && resumed.state.askedToOpen === true;
+
+/** Throws unless the user agreed to open every link. The call is then sent afresh. */
+export function assertOpened({ resumed }: Call): void {
+  const answers = Object.values(resumed?.answers ?? {});
+  if (answers.length === 0 || !answers.every((one) => isRecord(one) && one.action === 'accept'))
+    throw new ToolError('The user did not open the link that this call needs. Nothing was run.');
+}
+
+/** The error -32042, "open these links and call again", in the form that the client can take. */
+function askToOpen(server: string, error: ProtocolError, call: Call): Error {
+  const links = linksSchema.safeParse(error.data).data?.elicitations;
+  if (!links) return new ToolError(`The server "${server}" wants a link opened, but gave none.`);
+  // Asking twice would loop with a client that accepts before its user has finished.
+  if (call.can('elicitation.url') && !call.can('elicitation.error') && !wasAskedToOpen(call)) {
+    const requests: Record<string, InputRequest> = {};
+    for (const [at, link] of links.entries())
+      requests[`link_${at}`] = inputRequired.elicitUrl(link);
+    return call.suspend({ requests, state: { askedToOpen: true } });
+  }
+  const list = links.map(({ message, url }) => `${message} ${url}`.trim()).join('\n');
+  const text = `The server "${server}" needs the user to finish this in a browser. Then call again.\n${list}`;
+  // Not a `ToolError`, whose redaction would take a token out of the link.
+  return call.can('elicitation.error')
+    ? new ProtocolError(error.code, text, error.data)
+    : new ProtocolError(ProtocolErrorCode.InvalidRequest, text);
+}
+
+/** A failure of a relayed request, as its caller is told it. */
+export function explain(upstream: Upstream, error: unknown, call: Call, secrets: Secrets): unknown {
+  if (error instanceof ProtocolError) {
+    if (error.code === ProtocolErrorCode.UrlElicitationRequired)
+      return askToOpen(upstream.name, error, call);
+    const fits = error.data !== undefined && JSON.stringify(error.data).length <= MAX_DATA_LENGTH;
+    const data = fits ? parseExactJson(JSON.stringify(error.data, secrets.replacer)) : undefined;
+    return new ProtocolError(error.code, secrets.redact(error.message), data);
+  }
+  if (!(error instanceof UpstreamError)) return error;
+  const { unsent, refused, fix = 'Try again later; "plugdeck doctor" shows more.' } = error.details;
+  const next = unsent || refused ? `Nothing was run. ${fix}` : MAY_HAVE_RUN;
+  return new ToolError(`The server "${upstream.name}" ${upstream.redact(error.message)}. ${next}`);
+}
