@@ -47,7 +47,11 @@ it.each([
 });
 
 it('matches exactly, not by prefix, where thousands of words start alike', async () => {
-  const tools = Array.from({ length: 2000 }, (_, at) => ({ name: `item${at}`, inputSchema: {} }));
+  const tools = Array.from({ length: 2000 }, (_, at) => ({
+    name: `item${at}`,
+    description: 'item0 '.repeat(5),
+    inputSchema: {},
+  }));
   const rank = await indexTools(tools);
   expect(await rank(`${'item '.repeat(40)}item12`)).toEqual([tools[12]]);
 });

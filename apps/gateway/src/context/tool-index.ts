@@ -15,8 +15,8 @@ const INDEXED_CHARACTERS = 2000;
 
 // A query word also matches longer words from this length, and misspelt ones above it.
 const PREFIX_LENGTH = 4;
-// When more indexed words than this start alike, that start says nothing, and is dear to look up.
-const MOST_SHARING_A_PREFIX = 50;
+// A start that the tools' words have more often than this says nothing, and is slow to look up.
+const COMMON_PREFIX_USES = 10_000;
 const TURN_MS = 10;
 
 /** Words, also those inside `camelCase` and `snake_case`. Scripts without spaces give pairs. */
@@ -70,23 +70,21 @@ export type Ranker = (query: string, signal?: AbortSignal) => Promise<Tool[]>;
 
 /** Indexes tools for ranking by BM25. */
 export async function indexTools(tools: readonly Tool[]): Promise<Ranker> {
-  const wordsByPrefix = new Map<string, Set<string>>();
+  const prefixUses = new Map<string, number>();
+  const usesOf = (term: string) => prefixUses.get(term.slice(0, PREFIX_LENGTH)) ?? 0;
   const index = new MiniSearch({
     fields: ['name', 'description', 'parameters'],
     tokenize,
     processTerm(word) {
       const term = termOf(word);
-      const alike =
-        term && wordsByPrefix.getOrInsertComputed(term.slice(0, PREFIX_LENGTH), () => new Set());
-      if (alike && alike.size <= MOST_SHARING_A_PREFIX) alike.add(term);
+      if (term) prefixUses.set(term.slice(0, PREFIX_LENGTH), usesOf(term) + 1);
       return term;
     },
   });
   for await (const [id, tool] of inTurns(tools.entries())) index.add(documentOf(tool, id));
 
   function hitsFor(term: string) {
-    const loose =
-      (wordsByPrefix.get(term.slice(0, PREFIX_LENGTH))?.size ?? 0) <= MOST_SHARING_A_PREFIX;
+    const loose = usesOf(term) <= COMMON_PREFIX_USES;
     return index.search(term, {
       tokenize: (text) => [text],
       processTerm: (text) => text,
