@@ -14,7 +14,6 @@ export function addBatchWeatherReport(deck: Deck, open: OpenWeather) {
     keywords: 'many cities',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({
       // A blank name is one unknown city, not a reason to refuse the rest.
       cities: z

@@ -13,7 +13,6 @@ export function addCompareWeather(deck: Deck, open: OpenWeather) {
     keywords: 'versus warmer colder',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({ city1: city, city2: place.describe('The other place'), unit }),
     async execute({ city1, city2, unit }, call) {
       const weather = await open();

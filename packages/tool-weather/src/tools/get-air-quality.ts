@@ -14,7 +14,6 @@ export function addGetAirQuality(deck: Deck, open: OpenWeather) {
     keywords: 'aqi pollution smog',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({ city }),
     async execute({ city }, call) {
       const weather = await open();

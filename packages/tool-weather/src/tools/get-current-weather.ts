@@ -14,7 +14,6 @@ export function addGetCurrentWeather(deck: Deck, open: OpenWeather) {
     keywords: 'today outside rain',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({ city, unit }),
     async execute({ city, unit }, call) {
       const weather = await open();

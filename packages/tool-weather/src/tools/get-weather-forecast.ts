@@ -14,7 +14,6 @@ export function addGetWeatherForecast(deck: Deck, open: OpenWeather) {
     keywords: 'tomorrow week rain snow',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({
       city,
       days,

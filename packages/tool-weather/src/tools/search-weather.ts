@@ -14,7 +14,6 @@ export function addSearchWeather(deck: Deck, open: OpenWeather) {
       'Look up past weather, from 1940 to yesterday, with totals and extremes. Long ranges come by month or year.',
     markdown: true,
     effect: 'read',
-    markdown: true,
     parameters: z.object({
       city,
       start_date: z.string().max(40).describe('YYYY-MM-DD'),
