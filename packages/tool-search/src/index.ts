@@ -21,7 +21,9 @@ export default definePlugin({
     const { providers, allowHosts, folders, indexWaitMs } = settingsOf(deck, file);
     const services = providers.map((provider) => new SearchService(deck, provider));
     if (services.length > 0) addSearchWeb(deck, services);
-    deck.onCheck((signal) => Promise.all(services.map((each) => checkService(each, signal))));
+    for (const service of services) {
+      deck.onCheck(async (signal) => [await checkService(service, signal)], service.label);
+    }
 
     const extractor = new Extractor(EXTRACT_WORKER);
     deck.onClose(() => extractor.close());
@@ -30,7 +32,7 @@ export default definePlugin({
     if (folders.length === 0) return;
     const library = new Library(folders, indexWaitMs);
     deck.onClose(() => library.close());
-    deck.onCheck(() => checkFolders(library));
+    deck.onCheck(() => checkFolders(library), 'Documents');
     addSearchDocuments(
       deck,
       library,

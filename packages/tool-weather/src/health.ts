@@ -1,22 +1,29 @@
-import { type Finding, messageOf } from '@plugdeck/core';
+import { type Deck, messageOf } from '@plugdeck/core';
 import type { Weather } from './weather.ts';
 
 const OSLO = { name: 'Oslo', latitude: 59.9127, longitude: 10.7461 };
 
 /** Asks the place search and both forecast providers one small question each. */
-export function checkServices({ geocoder, sources, settings }: Weather, signal: AbortSignal) {
-  const check = (service: string, endpoint: string, answer: Promise<unknown>): Promise<Finding> =>
-    answer.then(
-      () => ({ ok: true, message: `${service} answers.` }),
-      (error: unknown) => ({
-        ok: false,
-        message: messageOf(error),
-        fix: `Check the network, HTTPS_PROXY${settings.apiKey ? ', the key' : ''} and weather.endpoints.${endpoint}.`,
-      }),
-    );
-  return Promise.all([
-    check("Open-Meteo's place search", 'geocoding', geocoder.search(OSLO.name, 'en', signal)),
-    check('Open-Meteo', 'forecast', sources.openMeteo.current(OSLO, signal)),
-    check('MET Norway', 'metNorway', sources.metNorway.current(OSLO, signal)),
-  ]);
+export function addChecks(deck: Deck, open: () => Promise<Weather>): void {
+  const add = (
+    service: string,
+    endpoint: string,
+    ask: (weather: Weather, signal: AbortSignal) => Promise<unknown>,
+  ) =>
+    deck.onCheck(async (signal) => {
+      const weather = await open();
+      try {
+        await ask(weather, signal);
+        return [{ ok: true, message: `${service} answers.` }];
+      } catch (error) {
+        const key = weather.settings.apiKey ? ', the key' : '';
+        const fix = `Check the network, HTTPS_PROXY${key} and weather.endpoints.${endpoint}.`;
+        return [{ ok: false, message: messageOf(error), fix }];
+      }
+    }, service);
+  add("Open-Meteo's place search", 'geocoding', ({ geocoder }, signal) =>
+    geocoder.search(OSLO.name, 'en', signal),
+  );
+  add('Open-Meteo', 'forecast', ({ sources }, signal) => sources.openMeteo.current(OSLO, signal));
+  add('MET Norway', 'metNorway', ({ sources }, signal) => sources.metNorway.current(OSLO, signal));
 }

@@ -1,6 +1,6 @@
 import { definePlugin } from '@plugdeck/core';
 import { config, settle, variables } from './config.ts';
-import { checkServices } from './health.ts';
+import { addChecks } from './health.ts';
 import { addPrompts } from './prompts.ts';
 import { addResources } from './resources.ts';
 import { addBatchWeatherReport } from './tools/batch-weather-report.ts';
@@ -32,7 +32,7 @@ export default definePlugin({
     addGetAirQuality(deck, open);
     addResources(deck, open, settings);
     addPrompts(deck, open, settings.cities);
-    deck.onCheck(async (signal) => checkServices(await open(), signal));
+    addChecks(deck, open);
     deck.onClose(async () => (await weather)?.close());
   },
 });
