@@ -10,6 +10,8 @@ interface Preset {
   library?: Record<string, string>;
   /** Packages with native code or data files, which no bundle may swallow. */
   native?: string[];
+  /** Modules that a dependency of a worker loads on demand, for features that it never uses. */
+  unused?: RegExp;
 }
 
 const base = {
@@ -34,13 +36,15 @@ const alias = {
 };
 
 // esbuild would emit what core's `createServer` loads, the whole SDK, although no worker calls it.
-const noServer: Plugin = {
-  name: 'no-server',
+const SERVER = /^\.\/start-\w+\.js$/;
+
+const neverLoaded = (filter: RegExp): Plugin => ({
+  name: 'never-loaded',
   setup: (build) =>
-    build.onResolve({ filter: /^\.\/start-\w+\.js$/ }, ({ kind }) =>
+    build.onResolve({ filter }, ({ kind }) =>
       kind === 'dynamic-import' ? { external: true } : undefined,
     ),
-};
+});
 
 /**
  * The build of every workspace, run from its folder.
@@ -56,7 +60,7 @@ const noServer: Plugin = {
  * directly in `src/`. That one path is right in the source, in the package's bundles and in the
  * gateway, which receives the workers and assets of each workspace that it bundles.
  */
-export function preset({ library = { index: 'src/index.ts' }, native = [] }: Preset = {}) {
+export function preset({ library = { index: 'src/index.ts' }, native = [], unused }: Preset = {}) {
   rmSync('dist', { recursive: true, force: true });
   mkdirSync('dist');
   const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -81,13 +85,16 @@ export function preset({ library = { index: 'src/index.ts' }, native = [] }: Pre
   }
   if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
-  for (const file of workers.filter((name) => !name.endsWith('.test.ts'))) {
-    const entry = { [basename(file, '.ts')]: `src/workers/${file}` };
+  const entry = workers
+    .filter((name) => !name.endsWith('.test.ts'))
+    .map((file) => [basename(file, '.ts'), `src/workers/${file}`]);
+  // One build for all, so that they share the libraries that several use.
+  if (entry.length > 0) {
     builds.push({
       ...bundled,
-      entry,
+      entry: Object.fromEntries(entry),
       outDir: 'dist/workers',
-      esbuildPlugins: [...esbuildPlugins, noServer],
+      esbuildPlugins: [...esbuildPlugins, ...[SERVER, unused ?? []].flat().map(neverLoaded)],
     });
   }
   return builds;

@@ -1,7 +1,10 @@
 import { cpSync } from 'node:fs';
 import { preset } from '../../scripts/tsup-preset.ts';
 
-const builds = preset();
+// officeparser's OCR, and its own reading and writing of PDF, are never called.
+const builds = preset({
+  unused: /^(?:tesseract\.js|puppeteer|@?pdf-lib.*|pdfjs-dist|pdfjs-dist\/.*\.worker\.mjs)$/,
+});
 // A PDF in Chinese, Japanese or Korean often names one of Adobe's character maps instead of
 // holding it.
 const maps = new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'));

@@ -5,6 +5,7 @@ import { config, settingsOf, variables } from './config.ts';
 import { Library } from './documents/library.ts';
 import { Extractor } from './extract/extractor.ts';
 import { addFetchPage } from './tools/fetch-page.ts';
+import { addListDocuments } from './tools/list-documents.ts';
 import { addReadDocument } from './tools/read-document.ts';
 import { addSearchDocuments } from './tools/search-documents.ts';
 import { addSearchWeb } from './tools/search-web.ts';
@@ -38,6 +39,7 @@ export default definePlugin({
       library,
       folders.map((folder) => basename(folder)),
     );
+    addListDocuments(deck, library);
     addReadDocument(deck, library, extractor);
     library.coverage().catch((error: unknown) => {
       deck.log.debug('Indexing did not start; a search will try again.', {

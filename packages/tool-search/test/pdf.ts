@@ -4,16 +4,24 @@ const FONTS = `/F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>
       /FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >>
       /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>] >>`;
 
-function draw(text: string) {
+function drawCell(text: string, x: number, y: number) {
   const shown = /^[ -~]*$/.test(text)
     ? `/F1 12 Tf (${text.replace(/\^(\d+)/, ') Tj /F1 8 Tf 5 Ts ($1) Tj /F1 12 Tf 0 Ts (')})`
     : `/F2 12 Tf <${Buffer.from(text, 'utf16le').swap16().toString('hex')}>`;
-  return `BT 20 700 Td ${shown} Tj ET`;
+  return `BT ${x} ${y} Td ${shown} Tj ET`;
 }
 
+const draw = (page: string) =>
+  page
+    .split('\n')
+    .flatMap((line, row) =>
+      line.split('\t').map((text, column) => drawCell(text, 20 + column * 100, 700 - row * 15)),
+    )
+    .join('\n');
+
 /**
- * A PDF with one line on each page. `^6` is a raised 6, and Chinese uses a character map that the file
- * only names.
+ * A PDF of these pages. A tab starts the next column, `^6` is a raised 6, and Chinese uses a
+ * character map that the file only names.
  */
 export function pdfOf(...pages: string[]) {
   const kids = pages.map((_, index) => `${3 + index * 2} 0 R`).join(' ');

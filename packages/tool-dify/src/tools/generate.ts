@@ -58,6 +58,7 @@ export function addGenerate(deck: Deck, app: DifyApp, pages: Pages) {
   deck.addTool({
     name: tool,
     description,
+    keywords: 'dify ask chat agent knowledge',
     // It adds to a conversation and spends credit, and an agent may use tools of its own.
     effect: 'write',
     // Later than the request's own deadline, whose error says more.

@@ -1,5 +1,5 @@
 import { type FSWatcher, lstatSync, readdirSync, watch } from 'node:fs';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { formatOfName } from './formats.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import type { ListedFile } from './jobs.ts';
@@ -16,12 +16,16 @@ export interface Tree {
   touched(directory: Directory): void;
 }
 
+// Office keeps a `~$` file beside each document that is open.
+const HIDDEN = /^(?:\.|~\$)/;
 const TOO_MUCH = 'The folders are past the size limits, so part of this one is left out.';
 
 /** One watched directory. Dotfiles, git-ignored files and links never enter it. */
 export class Directory {
   /** Why it is not fully listed. */
   problem?: string;
+  /** How many of its files are of each kind that is not read. */
+  readonly skipped = new Map<string, number>();
   #files = new Set<string>();
   #children = new Map<string, Directory>();
   #rules?: IgnoreRules;
@@ -40,14 +44,15 @@ export class Directory {
     tree.directories.set(path, this);
   }
 
-  /** Whether a change would go unheard, for instance when the system is out of watches. */
-  get deaf() {
+  /** Whether it has no watcher, for instance when the system is out of watches. */
+  get unwatched() {
     return !this.#watcher;
   }
 
   /** Brings its files up to date; with `deep`, those of its subdirectories too. */
   scan(deep: boolean): void {
     this.problem = undefined;
+    this.skipped.clear();
     try {
       const replaced = this.#watch();
       const outer = (this.parent && this.parent.#rules) ?? IgnoreRules.above(this.path);
@@ -75,7 +80,7 @@ export class Directory {
         this.#unwatch(),
       );
     } catch {
-      // It stays deaf, and is scanned before each search instead.
+      // It stays unwatched, and is scanned before each search instead.
     }
     return replaced;
   }
@@ -89,7 +94,8 @@ export class Directory {
     const seen = new Set<string>();
     for (const entry of readdirSync(this.path, { withFileTypes: true })) {
       const path = join(this.path, entry.name);
-      if (entry.name.startsWith('.') || rules.ignores(path, entry.isDirectory())) continue;
+      if (HIDDEN.test(entry.name) || rules.ignores(path, entry.isDirectory())) continue;
+      if (entry.isSymbolicLink()) this.#skip('symbolic link');
       if (entry.isDirectory()) this.#listDirectory(path, entry.name, deep);
       else if (!entry.isFile() || !this.#listFile(path, entry.name)) continue;
       seen.add(entry.isDirectory() ? `${path}/` : path);
@@ -113,13 +119,15 @@ export class Directory {
 
   #listFile(path: string, name: string) {
     const format = formatOfName(name);
+    if (!format)
+      this.#skip(/^\.\w{1,12}$/.exec(extname(name).toLowerCase())?.[0] ?? 'without extension');
     const stats = format && lstatSync(path, { throwIfNoEntry: false });
     if (format && !stats && name.includes('\uFFFD')) {
       this.problem = `The name of ${name} is not in UTF-8. Rename it.`;
     }
     if (!format || !stats) return false;
-    const { size } = stats;
-    const stamp = `${stats.ino} ${size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+    const { size, mtimeMs: modifiedMs } = stats;
+    const stamp = `${stats.ino} ${size} ${modifiedMs} ${stats.ctimeMs}`;
     const known = this.tree.files.get(path);
     if (known?.stamp === stamp) return true;
     if (!known && !this.tree.hasRoom(size)) {
@@ -127,8 +135,12 @@ export class Directory {
       return false;
     }
     this.#files.add(path);
-    this.tree.list(path, { path, name: `${this.name}/${name}`, format, size, stamp });
+    this.tree.list(path, { path, name: `${this.name}/${name}`, format, size, modifiedMs, stamp });
     return true;
+  }
+
+  #skip(kind: string) {
+    this.skipped.set(kind, (this.skipped.get(kind) ?? 0) + 1);
   }
 
   #dropAllBut(kept: ReadonlySet<string>) {

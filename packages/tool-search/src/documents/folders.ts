@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve, sep } from 'node:path';
+import { ToolError } from '@plugdeck/core';
 import { Directory, type Tree } from './directory.ts';
-import type { ListedFile } from './jobs.ts';
+import type { ListedFile, Scope, Skipped } from './jobs.ts';
+import { summarize } from './skipped.ts';
 
 const MAX_ENTRIES = 200_000;
 const MAX_BYTES = 4e9;
@@ -69,30 +71,58 @@ export class Folders implements Tree {
       return;
     }
     for (const directory of this.directories.values()) {
-      if (directory.deaf) this.#touched.add(directory);
+      if (directory.unwatched) this.#touched.add(directory);
     }
     this.#scanTouched();
   }
 
-  /** The listed file that `typed` leads to: by its name, from a folder, or as an absolute path. */
+  /** The listed file that `typed` leads to. */
   find(typed: string): ListedFile | undefined {
-    const named = this.#roots
-      .filter(({ name }) => typed.startsWith(`${name}/`))
-      .map(({ path, name }) => resolve(path, typed.slice(name.length + 1)));
-    const found = [...named, ...this.#roots.map(({ path }) => resolve(path, typed))]
-      // On Windows, merely resolving \\host\share would contact that host.
-      .filter((path) => !path.startsWith('\\\\') || this.files.has(path))
-      .map((path) => this.files.get(realPath(path) ?? ''))
-      .find((file) => file !== undefined);
-    // A name from a Mac has its accents apart from their letters, and is typed back with them joined.
-    const joined = typed.normalize();
-    return found ?? [...this.files.values()].find(({ name }) => name.normalize() === joined);
+    return this.#lookUp(typed, this.files);
+  }
+
+  /** The scope of the folder that a call names. Without one, everything is in scope. */
+  scope(typed = ''): Scope | undefined {
+    if (/^\.?\/?$/.test(typed)) return undefined;
+    const { path } = this.#lookUp(typed.replace(/(?<=.)\/$/, ''), this.directories) ?? {};
+    if (path) return (other) => other === path || other.startsWith(join(path, sep));
+    const names = this.#roots.map(({ name }) => name).join(', ');
+    throw new ToolError(
+      `"${typed}" is not a folder within ${names}. Take the start of a path from list_documents.`,
+    );
   }
 
   /** The directories that are not fully listed, each with its reason. */
-  problems(): string[] {
-    const troubled = [...this.directories.values()].filter(({ problem }) => problem);
-    return troubled.map(({ name, problem }) => `${name}/: ${problem}`);
+  problems(scope?: Scope): string[] {
+    const troubled = this.#directoriesIn(scope).filter(({ problem }) => problem);
+    return Array.from(troubled, ({ name, problem }) => `${name}/: ${problem}`);
+  }
+
+  skipped(scope?: Scope): Skipped {
+    const counts = new Map<string, number>();
+    for (const { skipped } of this.#directoriesIn(scope)) {
+      for (const [kind, count] of skipped) counts.set(kind, (counts.get(kind) ?? 0) + count);
+    }
+    return summarize(counts);
+  }
+
+  #directoriesIn(scope?: Scope) {
+    return this.directories.values().filter(({ path }) => !scope || scope(path));
+  }
+
+  /** The entry that `typed` leads to: by its name, from a folder, or as an absolute path. */
+  #lookUp<Entry extends { name: string }>(typed: string, entries: Map<string, Entry>) {
+    const named = this.#roots
+      .filter(({ name }) => `${typed}/`.startsWith(`${name}/`))
+      .map(({ path, name }) => resolve(path, typed.slice(name.length + 1)));
+    const found = [...named, ...this.#roots.map(({ path }) => resolve(path, typed))]
+      // On Windows, merely resolving \\host\share would contact that host.
+      .filter((path) => !path.startsWith('\\\\') || entries.has(path))
+      .map((path) => entries.get(realPath(path) ?? ''))
+      .find((entry) => entry !== undefined);
+    // A name from a Mac has its accents apart from their letters, and is typed back with them joined.
+    const joined = typed.normalize();
+    return found ?? entries.values().find(({ name }) => name.normalize() === joined);
   }
 
   #scanTouched() {

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import textExtensions from 'text-extensions';
-import type { Format } from '../extract/jobs.ts';
+import { type Format, OFFICE_FORMATS } from '../extract/jobs.ts';
 
 const MORE_TEXT =
   'adoc asciidoc astro cljc cu gql hcl jl jsonc jsonl kt kts nim nix org prisma proto ps1 psm1 sol svelte tf toml vtt zig';
@@ -17,6 +17,10 @@ assign('text', [...textExtensions, ...MORE_TEXT.split(' ')]);
 assign('markdown', 'md markdown mdx mdown mkd qmd rmd'.split(' '));
 assign('html', ['html', 'htm', 'xhtml']);
 assign('pdf', ['pdf']);
+for (const format of OFFICE_FORMATS) assign(format, [format]);
+assign('docx', ['docm', 'dotx']);
+assign('xlsx', ['xlsm', 'xltx']);
+assign('pptx', ['pptm', 'potx', 'ppsx']);
 for (const extension of NOT_DOCUMENTS.split(' ')) formats.delete(`.${extension}`);
 
 /** How to read a file of this name, if it is a document at all. */

@@ -11,7 +11,7 @@ interface Layer {
 
 function readPatterns(path: string) {
   const exists = existsSync(path) && statSync(path).isFile();
-  return exists ? readText(readFileSync(path)) : '';
+  return exists ? readText(readFileSync(path)).text : '';
 }
 
 // As git does by default: letter case counts where the file system tells names apart by it.

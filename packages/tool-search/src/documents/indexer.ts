@@ -1,20 +1,31 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isToolError } from '@plugdeck/core';
+import { ToolError, isToolError, messageOf } from '@plugdeck/core';
 import { readText } from '../extract/decode.ts';
 import { Extractor } from '../extract/extractor.ts';
+import { type Extracted, isPlain } from '../extract/jobs.ts';
 import { readListedFile } from '../extract/read-file.ts';
 import { Folders } from './folders.ts';
-import type { Coverage, ListedFile, Matches, Passage, SearchJob, Setup } from './jobs.ts';
+import type {
+  Coverage,
+  ListJob,
+  ListedFile,
+  Listing,
+  Matches,
+  Passage,
+  SearchJob,
+  Setup,
+} from './jobs.ts';
+import { listingOf } from './listing.ts';
 import { PassageIndex } from './passage-index.ts';
 import { passagesOf } from './passages.ts';
 
 const READ_MS = 5;
 const DAMAGED_WORD = /[\w\uFFFD]\uFFFD|\uFFFD\w/;
-const NOT_UTF8 = 'Some of its words are not in UTF-8, and cannot be found. Save it as UTF-8.';
+const DAMAGED = 'Some of its words are not valid in its encoding, and cannot be found.';
 
 interface Lane {
   readonly waiting: Map<string, ListedFile>;
-  readonly read: (file: ListedFile) => string | Promise<string>;
+  readonly read: (file: ListedFile) => Extracted | Promise<Extracted>;
   running?: Promise<void>;
 }
 
@@ -27,23 +38,28 @@ interface Reading {
 
 /** Keeps the index in step with the folders, and answers between files. Runs in a worker. */
 export class Indexer {
-  readonly #index = new PassageIndex();
+  readonly #newIndex: () => PassageIndex;
+  /** Absent from a failed write until the next search tries again. */
+  #index?: PassageIndex;
+  /** Why the last index was given up. */
+  #fault?: string;
   readonly #failures = new Map<string, string>();
   readonly #folders: Folders;
   // Two lanes, so that a slow PDF does not hold up the notes.
   readonly #lanes: Record<'plain' | 'parsed', Lane>;
 
-  constructor({ folders, extractWorker }: Setup) {
+  constructor({ folders, extractWorker }: Setup, newIndex = () => new PassageIndex()) {
     const extractor = new Extractor(new URL(extractWorker));
+    this.#newIndex = newIndex;
+    this.#index = newIndex();
     this.#lanes = {
       plain: {
         waiting: new Map(),
-        read: ({ path, format }) => readText(readListedFile(path, format)),
+        read: ({ path, format }) => ({ ...readText(readListedFile(path, format)), notes: [] }),
       },
       parsed: {
         waiting: new Map(),
-        read: async ({ path, format }) =>
-          (await extractor.extract({ kind: 'file', path, format })).text,
+        read: ({ path, format }) => extractor.extract({ kind: 'file', path, format }),
       },
     };
     this.#folders = new Folders(folders, (path, file) => this.#changed(path, file));
@@ -54,18 +70,36 @@ export class Indexer {
     return this.#folders.find(path);
   }
 
-  async search({ query, limit, refresh, partial }: SearchJob): Promise<Coverage & Matches> {
+  async list({ folder, offset }: ListJob): Promise<Listing> {
+    await this.#refresh();
+    return listingOf(this.#folders, this.#folders.scope(folder), offset);
+  }
+
+  async search({ query, folder, limit, refresh, partial }: SearchJob): Promise<Coverage & Matches> {
+    if (refresh && !this.#index) this.#rebuild();
     if (refresh) await this.#refresh();
     // A file that was saved a moment ago takes one turn.
     if (this.#lanes.plain.running) await nextTurn();
-    const pending = this.#lanes.plain.waiting.size + this.#lanes.parsed.waiting.size;
-    const failures = [...this.#folders.problems(), ...this.#failures.values()];
+    const scope = this.#folders.scope(folder);
+    const count = (files: Map<string, unknown>) =>
+      scope ? files.keys().filter(scope).toArray().length : files.size;
+    const pending = count(this.#lanes.plain.waiting) + count(this.#lanes.parsed.waiting);
+    const asked = pending === 0 || partial ? query : '';
+    const matches = this.#withIndex((index) => index.search(asked, limit, scope));
+    if (!matches) throw new ToolError(this.#fault ?? '');
+    if (pending === 0) this.#fault = undefined;
+    const failures = [
+      ...(this.#fault ? [this.#fault] : []),
+      ...this.#folders.problems(scope),
+      ...[...this.#failures].filter(([path]) => !scope || scope(path)).map(([, reason]) => reason),
+    ];
     return {
-      ...this.#index.search(pending === 0 || partial ? query : '', limit),
-      indexed: this.#folders.files.size - pending - this.#failures.size,
+      ...matches,
+      indexed: count(this.#folders.files) - pending - count(this.#failures),
       pending,
       failed: failures.length,
       failures: failures.slice(0, 3),
+      skipped: this.#folders.skipped(scope),
     };
   }
 
@@ -75,13 +109,34 @@ export class Indexer {
     this.#folders.refresh();
   }
 
+  /** The index has no journal, so after a failed write none of it can be trusted. */
+  #withIndex<Result>(use: (index: PassageIndex) => Result): Result | undefined {
+    try {
+      return this.#index && use(this.#index);
+    } catch (error) {
+      const cause = /disk is full/.test(messageOf(error))
+        ? 'the disk that holds temporary files is full'
+        : messageOf(error);
+      this.#fault = `The index could not be written: ${cause}. No document was changed. Free some space or set TMPDIR, then search again.`;
+      this.#index?.close();
+      this.#index = undefined;
+      for (const { waiting } of Object.values(this.#lanes)) waiting.clear();
+      return undefined;
+    }
+  }
+
+  #rebuild() {
+    this.#index = this.#newIndex();
+    for (const [path, file] of this.#folders.files) this.#changed(path, file);
+  }
+
   #changed(path: string, file: ListedFile | undefined) {
-    this.#index.remove(path);
+    this.#withIndex((index) => index.remove(path));
     this.#failures.delete(path);
     const { plain, parsed } = this.#lanes;
     for (const { waiting } of [plain, parsed]) waiting.delete(path);
-    if (!file) return;
-    const lane = file.format === 'html' || file.format === 'pdf' ? parsed : plain;
+    if (!file || !this.#index) return;
+    const lane = isPlain(file.format) ? plain : parsed;
     lane.waiting.set(path, file);
     lane.running ??= this.#drain(lane);
   }
@@ -101,7 +156,7 @@ export class Indexer {
         if (lane.waiting.get(file.path) !== file) continue;
         lane.waiting.delete(file.path);
         if (failure) this.#failures.set(file.path, `${file.name}: ${failure}`);
-        this.#index.add(file.path, file.name, passages);
+        this.#withIndex((index) => index.add(file.path, file.name, passages));
       }
       await nextTurn();
     }
@@ -111,11 +166,11 @@ export class Indexer {
 
 async function readingOf(file: ListedFile, { read }: Lane): Promise<Reading> {
   try {
-    const text = await read(file);
+    const { text, lost } = await read(file);
     // In a PDF, that sign is a glyph with no name.
     const damaged = file.format !== 'pdf' && text.includes('\uFFFD') && DAMAGED_WORD.test(text);
     const passages = [...passagesOf(text, file.format !== 'text')];
-    return { file, passages, failure: damaged ? NOT_UTF8 : undefined };
+    return { file, passages, failure: damaged ? DAMAGED : lost };
   } catch (error) {
     const failure = isToolError(error) ? error.message : 'It could not be parsed.';
     return { file, passages: [], failure };

@@ -14,6 +14,7 @@ export interface ListedFile {
   name: string;
   format: Format;
   size: number;
+  modifiedMs: number;
   /** Changes whenever the content does. */
   stamp: string;
 }
@@ -27,10 +28,31 @@ export interface Passage {
   text: string;
 }
 
+/** Counting takes time, so a search stops counting its matches here. */
+export const MAX_COUNTED = 10_000;
+
 /** The best passages, and the query's words that no document holds. */
 export interface Matches {
   passages: (Passage & { path: string })[];
   unmatched: string[];
+  /** How many passages hold any of the words. Absent past `MAX_COUNTED`. */
+  total?: number;
+}
+
+/** Whether an absolute path is within the folder that a call names. */
+export type Scope = (path: string) => boolean;
+
+/** How many files of each kind are left out, such as `.png`. */
+export type Skipped = { kind: string; count: number }[];
+
+/** One page of the list of documents. */
+export interface Listing {
+  documents: { path: string; bytes: number; modified: string }[];
+  total: number;
+  nextOffset?: number;
+  skipped: Skipped;
+  /** The first few folders that are not fully listed, each with its reason. */
+  problems: string[];
 }
 
 /** How much of the folders a search covered. */
@@ -41,12 +63,14 @@ export interface Coverage {
   failed: number;
   /** The first few of those, each with its reason. */
   failures: string[];
+  skipped: Skipped;
 }
 
 /** One search. An empty query asks only for the coverage. */
 export interface SearchJob {
   kind: 'search';
   query: string;
+  folder?: string;
   limit: number;
   /** Whether to look for changes first. */
   refresh: boolean;
@@ -60,5 +84,12 @@ export interface LocateJob {
   path: string;
 }
 
+/** Asks for a page of the list of documents. */
+export interface ListJob {
+  kind: 'list';
+  folder?: string;
+  offset: number;
+}
+
 /** What the indexing worker accepts. */
-export type DocumentsJob = (SearchJob | LocateJob) & { setup: Setup };
+export type DocumentsJob = (SearchJob | LocateJob | ListJob) & { setup: Setup };

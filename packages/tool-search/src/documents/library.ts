@@ -1,8 +1,18 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Call } from '@plugdeck/core';
+import type { Call, Caller } from '@plugdeck/core';
 import { WorkerPool } from '@plugdeck/core/process';
 import { DOCUMENTS_WORKER, EXTRACT_WORKER } from '../worker-files.ts';
-import type { Coverage, DocumentsJob, ListedFile, Matches, SearchJob, Setup } from './jobs.ts';
+import type {
+  Coverage,
+  DocumentsJob,
+  ListJob,
+  ListedFile,
+  Listing,
+  LocateJob,
+  Matches,
+  SearchJob,
+  Setup,
+} from './jobs.ts';
 
 const POLL_MS = 25;
 
@@ -24,12 +34,12 @@ export class Library {
   }
 
   /** Waits up to `waitMs` for pending files, then searches what there is. */
-  async search(query: string, limit: number, call: Call) {
+  async search(search: Pick<SearchJob, 'query' | 'folder' | 'limit'>, call: Call) {
     const giveUpAt = performance.now() + this.waitMs;
     let reported = -1;
     for (let refresh = true; ; refresh = false) {
       const partial = performance.now() >= giveUpAt;
-      const answer = await this.#search({ query, limit, refresh, partial });
+      const answer = await this.#search({ ...search, refresh, partial }, call.caller);
       const { indexed, pending } = answer;
       if (partial || pending === 0) return answer;
       const percent = Math.floor((100 * indexed) / (indexed + pending));
@@ -38,18 +48,24 @@ export class Library {
     }
   }
 
-  locate(path: string) {
-    const job = { kind: 'locate', path, setup: this.#setup } as const;
-    return this.#pool.run(job) as Promise<ListedFile | undefined>;
+  locate(path: string, caller?: Caller) {
+    return this.#run<ListedFile | undefined>({ kind: 'locate', path }, caller);
+  }
+
+  list(page: Omit<ListJob, 'kind'>, caller: Caller) {
+    return this.#run<Listing>({ kind: 'list', ...page }, caller);
   }
 
   close() {
     this.#pool.close();
   }
 
+  #search(search: Omit<SearchJob, 'kind'>, caller?: Caller) {
+    return this.#run<Coverage & Matches>({ kind: 'search', ...search }, caller);
+  }
+
   // No signal goes to the pool: an abort would kill the process, and the index with it.
-  #search(search: Omit<SearchJob, 'kind'>) {
-    const job = { kind: 'search', ...search, setup: this.#setup } as const;
-    return this.#pool.run(job) as Promise<Coverage & Matches>;
+  #run<Answer>(job: SearchJob | LocateJob | ListJob, caller?: Caller) {
+    return this.#pool.run({ ...job, setup: this.#setup }, { caller }) as Promise<Answer>;
   }
 }

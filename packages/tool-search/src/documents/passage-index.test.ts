@@ -87,6 +87,37 @@ test('ranks a heading above a mention, and gives other files a turn', () => {
   expect(find('walrus', 3)).toEqual(['many', 'many', 'mention']);
 });
 
+test.each(['Refund policy', '4.2 The Refund Policies', 'Slide 3: Refund policy\n\n### Terms'])(
+  'ranks the heading %j above any mentions',
+  (heading) => {
+    const { find } = indexOf({
+      'refund-policy': `# Our refund policy and more\n\n${'Refund policy. '.repeat(9)}`,
+      section: `# Shop\n\nWelcome.\n\n## ${heading}\n\n${'Money comes back in a week. '.repeat(40)}`,
+    });
+    expect(find('what is the refund policy?', 1)).toEqual(['section']);
+  },
+);
+
+test('counts all matches, up to 10,000', () => {
+  const { index } = indexOf({ a: '# A\n\nice sea\n\n'.repeat(10_000), b: 'sea', c: 'land' });
+  const total = (query) => index.search(query, 2).total;
+  expect(['ice', 'land', 'ice land', 'sea', 'no'].map(total)).toEqual([
+    10_000,
+    1,
+    undefined,
+    undefined,
+    0,
+  ]);
+});
+
+test('takes a repeated prefix for one word, and never expands it', () => {
+  expect(index.search('re* '.repeat(100), 5)).toEqual({
+    passages: [],
+    unmatched: ['re'],
+    total: 0,
+  });
+});
+
 test('a long file does not crowd out the others', () => {
   const { find } = indexOf({
     long: '# Walrus\n\nA walrus dives.\n\n'.repeat(300),

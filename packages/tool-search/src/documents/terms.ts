@@ -88,3 +88,17 @@ export function wordsOf(query: string): QueryWord[] {
     return terms.length > 0 ? [{ word, terms }] : [];
   });
 }
+
+// Stands at each end of a heading, so that a phrase can ask for the whole of one.
+const EDGE = '0edge0';
+const NUMBERING = /^(?:Slide \d+[^:]*:|\d[\d.]*\)?) (?=\S)/;
+
+/** Words as a phrase that matches only a whole heading. */
+export const wholePhrase = (words: QueryWord[]) =>
+  [EDGE, ...words.flatMap(({ terms }) => terms), EDGE].join(' ');
+
+/** Headings as `wholePhrase` finds them, with or without their numbers. */
+export const indexableTitles = (headings: string[]) =>
+  [...new Set(headings.flatMap((heading) => [heading, heading.replace(NUMBERING, '')]))]
+    .map((heading) => wholePhrase(wordsOf(heading)))
+    .join(' ');

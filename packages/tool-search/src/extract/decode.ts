@@ -9,12 +9,12 @@ const KEPT_AS: Record<string, string> = { '\r\n': '\n', '\r': '\n', '\f': ' ', '
 export const tidy = (text: string) => text.replace(CONTROLS, (control) => KEPT_AS[control] ?? '');
 
 /** Bytes as tidy text, if they are text at all. */
-export function readText(bytes: Uint8Array, options?: DecodeOptions): string {
+export function readText(bytes: Uint8Array, options?: DecodeOptions) {
   const { text, encoding } = decodeText(bytes, options);
   const sample = text.slice(0, 4096);
   const lost = sample.length - sample.replaceAll('\uFFFD', '').length;
   if (lost > sample.length / 4) {
     throw new ToolError(`It is not text in ${encoding}. Save it as UTF-8.`);
   }
-  return tidy(text);
+  return { text: tidy(text), encoding };
 }

@@ -1,13 +1,13 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { ToolError } from '@plugdeck/core/worker';
-import type { Format } from './jobs.ts';
+import { type Format, isPlain } from './jobs.ts';
 
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 const FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** The bytes of a regular file, unless a link has taken its place or a parent's since the scan. */
 export function readListedFile(path: string, format: Format): Buffer {
-  const megabytes = format === 'pdf' ? 50 : 10;
+  const megabytes = isPlain(format) || format === 'html' ? 10 : 50;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, FLAGS);

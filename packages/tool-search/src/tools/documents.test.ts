@@ -3,6 +3,7 @@ import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../../tests/support/environment.ts';
+import { docxOf, pptxOf, xlsxOf } from '../../test/office.ts';
 import { open } from '../../test/open.ts';
 import { pdfOf } from '../../test/pdf.ts';
 
@@ -19,7 +20,7 @@ async function library(files, { folders = ['notes'], ...config } = {}) {
   const search = (query) => deck.call('search_documents', { query, maxResults: 10 });
   const paths = async (query) => (await search(query)).data.results.map(({ path }) => path).sort();
   const read = (path, offset) => deck.call('read_document', { path, offset });
-  return { at, write, search, paths, read };
+  return { deck, at, write, search, paths, read };
 }
 
 test('has no document tools without folders', async () => {
@@ -40,7 +41,7 @@ test('finds passages in every format, at offsets that read_document takes', asyn
     'notes/photo.png': 'walrus',
   });
   const { data, text } = await search('walrus');
-  expect(data).toMatchObject({ complete: true, filesSearched: 6, notes: [] });
+  expect(data).toMatchObject({ complete: true, filesSearched: 6, totalMatches: 6 });
   expect(
     data.results.map(({ path, heading, line }) => `${path}:${line} ${heading}`).sort(),
   ).toEqual([
@@ -56,6 +57,77 @@ test('finds passages in every format, at offsets that read_document takes', asyn
     expect((await read(path, offset)).data.content.trimEnd()).toBe(passage);
   }
   expect((await search('***')).text).toContain('no letters or digits');
+});
+
+test('searches and reads Word, Excel and PowerPoint files', async () => {
+  const run = (text) => `<w:r><w:t>${text}</w:t></w:r>`;
+  const cell = (place, style, value) => `<c r="${place}" s="${style}"><v>${value}</v></c>`;
+  const { paths, read } = await library({
+    'notes/a.docx': docxOf(
+      `<w:p>${run('wal')}<w:del><w:r><w:delText>gone</w:delText></w:r></w:del>${run('rus &lt;b>')}</w:p>`,
+    ),
+    'notes/b.XLSX': xlsxOf(
+      `<row r="1"><c r="A1" t="inlineStr"><is><t>walrus</t></is></c>${cell('B1', 1, 46_392)}${cell('C1', 2, 0.195)}</row>` +
+        `<row r="2">${cell('A2', 3, 501)}${cell('C2', 4, 1.2345)}</row>` +
+        `<row r="3">${cell('A3', 0, 0.1 + 0.2)}<c r="B3"><f>A2*2</f></c></row>`,
+    ),
+    'notes/c.pptx': pptxOf('Seal', 'Walrus'),
+    'notes/d.docx': docxOf(run('walrus')).subarray(0, 99),
+  });
+  expect(await paths('walrus')).toEqual(['notes/a.docx', 'notes/b.XLSX', 'notes/c.pptx']);
+  expect((await read('a.docx')).data.content).toBe('walrus \\<b>');
+  expect((await read('b.XLSX')).data).toMatchObject({
+    content:
+      '## Costs\n\n|walrus|2027-01-05|0.195 (20%)|\n|-|-|-|\n|501 (00501)||1.2345|\n|0.3|=A2\\*2||',
+    notes: [expect.stringContaining('without their results')],
+  });
+  expect((await read('c.pptx')).data.content).toBe('# Slide 1: Seal\n\n# Slide 2: Walrus');
+  expect((await read('d.docx')).text).toContain('It is damaged, or is not a .docx file.');
+});
+
+test('lists and searches one folder, and counts what it skips and does not show', async () => {
+  const many = Array.from({ length: 201 }, (_, n) => [`notes/sea/deep/${100 + n}.md`, 'walrus']);
+  const { deck, at, search } = await library({
+    ...Object.fromEntries(many),
+    'notes/seal/a.md': 'walrus seal',
+    'notes/seal/a.png': '',
+    'notes/a.PNG': '',
+    'notes/old.doc': '',
+    'notes/~$open.docx': '',
+    'outside/a.md': 'walrus',
+  });
+  const all = await search('walrus');
+  expect(all.text).toContain('The best 10 of 202 matching passages.');
+  expect(all.text).toContain('not read: 1 .doc, 2 .png. Save');
+  expect(all.data.complete).toBe(false);
+
+  const within = (folder) => deck.call('search_documents', { query: 'walrus seal', folder });
+  for (const folder of ['notes/seal', 'seal/', at('notes/seal')]) {
+    expect((await within(folder)).data).toMatchObject({
+      results: [{ path: 'notes/seal/a.md' }],
+      totalMatches: 1,
+      filesSearched: 1,
+      skipped: [{ kind: '.png', count: 1 }],
+      complete: true,
+    });
+  }
+  expect((await within('sea')).data).toMatchObject({
+    totalMatches: 201,
+    notes: ['No searched file has: seal.'],
+  });
+  for (const folder of ['notes', '']) expect((await within(folder)).data.totalMatches).toBe(202);
+  for (const folder of ['../outside', at('outside'), 'se']) {
+    expect((await within(folder)).text).toContain('is not a folder within notes');
+  }
+
+  const list = async (args) => (await deck.call('list_documents', args)).data;
+  expect(await list({})).toMatchObject({ total: 202, nextOffset: 200 });
+  const rest = await list({ folder: 'sea', offset: 200 });
+  expect(rest).toMatchObject({
+    total: 201,
+    documents: [{ path: 'notes/sea/deep/300.md', bytes: 6 }],
+  });
+  expect(rest.nextOffset).toBeUndefined();
 });
 
 test('neither searches nor reads what is outside, hidden or ignored', async () => {

@@ -92,6 +92,18 @@ test.each([
   ['a coloured log', 'text/plain', '\x1b[1;32mok\x1b[0m', 'ok'],
   ['a comment in a PDF', 'application/pdf', pdfOf('# no'), '## Page 1\n\n\\# no'],
   ['a power in a PDF', 'application/pdf', pdfOf('10^6 m'), '## Page 1\n\n10<sup>6</sup> m'],
+  [
+    'blank cells in a PDF',
+    'application/pdf',
+    pdfOf('Item\tIn\tOut\nRent\t\t900\nPay\t50\n\t\t7\nEnd'),
+    '## Page 1\n\n|Item|In|Out|\n|-|-|-|\n|Rent||900|\n|Pay|50||\n|||7|\n\nEnd',
+  ],
+  [
+    'a list in a PDF',
+    'application/pdf',
+    pdfOf('1.\tA\n2.\tB\n3.\tC'),
+    '## Page 1\n\n1. A\n2. B\n3. C',
+  ],
   ['untyped HTML', '', '<!DOCTYPE html><h2>Hi</h2>', '## Hi'],
   [
     'a PDF',

@@ -11,16 +11,18 @@ export function addReadDocument(deck: Deck, library: Library, extractor: Extract
   deck.addTool({
     name: 'read_document',
     title: 'Read a document',
-    description: 'Read a file that search_documents found. HTML and PDF come as Markdown.',
+    description:
+      "Read one of the user's own documents. HTML, PDF and Office files come as Markdown.",
+    keywords: 'open file word excel powerpoint',
     effect: 'read',
     annotations: { openWorldHint: false },
     parameters: z.object({
-      path: z.string().min(1).max(4096).describe('As search_documents gives it'),
+      path: z.string().min(1).max(4096).describe('As search_documents or list_documents gives it'),
       offset: offsetParameter,
     }),
     output: z.object({ path: z.string(), ...partShape }),
     async execute({ path, offset }, call) {
-      const file = await library.locate(path);
+      const file = await library.locate(path, call.caller);
       // One answer for every cause, so that it tells nothing of what lies outside.
       if (!file) {
         throw new ToolError(

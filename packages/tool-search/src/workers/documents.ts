@@ -6,5 +6,6 @@ let indexer: Indexer | undefined;
 
 serveJobs((job: DocumentsJob): unknown => {
   indexer ??= new Indexer(job.setup);
-  return job.kind === 'locate' ? indexer.locate(job.path) : indexer.search(job);
+  if (job.kind === 'locate') return indexer.locate(job.path);
+  return job.kind === 'list' ? indexer.list(job) : indexer.search(job);
 });

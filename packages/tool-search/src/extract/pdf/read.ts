@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { Worker } from 'node:worker_threads';
 import { ToolError } from '@plugdeck/core/worker';
-import { tidy } from './decode.ts';
-import type { Extracted } from './jobs.ts';
-import { textOfRuns } from './pdf-text.ts';
+import { tidy } from '../decode.ts';
+import type { Extracted } from '../jobs.ts';
+import { linesOf } from './lines.ts';
+import { textOfLines } from './tables.ts';
 
 // This file runs only as part of a bundle in dist/workers.
 const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.url))}/`;
@@ -11,14 +11,6 @@ const CHARACTER_MAPS = `${fileURLToPath(new URL('../assets/cmaps', import.meta.u
 // A line that would pass for a heading, or hide the page headings after it in a code block.
 const LOOKS_LIKE_MARKDOWN = /^ {0,3}(?:#+ |```|~~~|[=-]+$)/gm;
 
-// Streams inflate outside the heap and its limit, while this thread is too busy to notice.
-const MEMORY_GUARD = `setInterval(() => {
-  if (process.memoryUsage.rss() > 1e9) process.kill(process.pid, 'SIGKILL');
-}, 100)`;
-new Worker(MEMORY_GUARD, { eval: true }).unref();
-
-// PDF.js makes a DOMMatrix as it loads. Only drawing uses it, and nothing is drawn here.
-Object.assign(globalThis, { DOMMatrix: Object });
 // @ts-expect-error -- it has no types. Loaded, it registers itself and parses in this process.
 await import('pdfjs-dist/legacy/build/pdf.worker.min.mjs');
 const { getDocument } = await import('pdfjs-dist/legacy/build/pdf.mjs');
@@ -34,7 +26,7 @@ async function pagesOf(bytes: Uint8Array) {
     const pages: string[] = [];
     while (pages.length < pdf.numPages) {
       const { items } = await (await pdf.getPage(pages.length + 1)).getTextContent();
-      const text = textOfRuns(items.filter((item) => 'str' in item));
+      const text = textOfLines(linesOf(items.filter((item) => 'str' in item)));
       pages.push(tidy(text).trim().replace(LOOKS_LIKE_MARKDOWN, '\\$&'));
     }
     return pages;
