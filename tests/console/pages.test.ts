@@ -16,19 +16,20 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     const services = await startWeatherServices();
     onTestFinished(services.close);
     const gateway = await serve({
-      plugins: { db: {}, weather: { endpoints: services.endpoints } },
+      plugins: { db: {}, calculator: {}, weather: { endpoints: services.endpoints } },
     });
     const { page, problems, result, go, run } = await open(gateway, '');
     await expectText(page.getByRole('listitem', { name: 'weather' }), 'Loaded');
     await go('tools');
     await page.getByRole('link', { name: 'weather_chart' }).waitFor();
 
+    const found = page.getByRole('navigation', { name: 'tools' }).getByRole('link');
+    await page.getByRole('searchbox').fill('math');
+    await expectText(found, /^calculate$/);
+    await found.focus();
     await page.keyboard.press('/');
-    await page.keyboard.type('read-only sql');
-    await expectText(
-      page.getByRole('navigation', { name: 'tools' }).getByRole('link'),
-      /^query_database$/,
-    );
+    await page.keyboard.insertText('read-only sql');
+    await expectText(found, /^query_database$/);
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await expectText(page.locator(':focus'), 'Query a database');

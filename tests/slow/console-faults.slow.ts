@@ -1,8 +1,9 @@
 // What the console shows when the gateway, its access rules or an upstream change under it.
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CHROMIUM, expectText, open } from '../support/browser.ts';
 import { ACCESS, bearer, key, serve } from '../support/console.ts';
 import { scratchFolder } from '../support/environment.ts';
@@ -11,6 +12,28 @@ import { connectClient, fixture } from '../support/gateway.ts';
 async function kill({ child }) {
   child.kill('SIGKILL');
   await once(child, 'close');
+}
+
+/** A way to the gateway that breaks the first connection to send `word`, as its answer begins. */
+async function faultyLink({ home }, word) {
+  let broken = false;
+  const server = createServer((near) => {
+    const far = connect(Number(new URL(home).port), '127.0.0.1');
+    near.on('data', (sent) => {
+      if (broken || !sent.includes(word)) return;
+      broken = true;
+      far
+        .unpipe(near)
+        .once('data', () => near.destroy())
+        .resume();
+    });
+    near.on('error', () => {}).on('close', () => far.destroy());
+    far.on('error', () => near.destroy());
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return { home: `http://127.0.0.1:${server.address().port}/` };
 }
 
 const withGuest = (guest) => ({ ...ACCESS, auth: { keys: { ...ACCESS.auth.keys, guest } } });
@@ -45,6 +68,16 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     await signIn('key-of-guest');
     await expectText(page.getByRole('alert'), 'does not answer');
     expect(await field('API key or access token').inputValue()).toBe('key-of-guest');
+  });
+
+  test('runs a write once, though the browser repeats a request whose answer is lost', async () => {
+    const gateway = await serve();
+    const { result, go, page, run } = await open(await faultyLink(gateway, 'ring_bell'), 'tools');
+    await run('ring_bell');
+    await expectText(result, 'may have run');
+    await go('activity');
+    await expectText(page.locator('tbody'), /Refused.*Done/s);
+    expect(gateway.log().match(/The bell rang/g)).toHaveLength(1);
   });
 
   test('follows a key’s rights, and shows it only its own calls', async () => {

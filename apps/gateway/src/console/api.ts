@@ -14,6 +14,11 @@ export interface Session {
   questionSeconds: number;
 }
 
+/** What the page adds to the `_meta` of a tool call: an id that no other request has. */
+export interface RequestMeta {
+  'plugdeck/consoleRequest': string;
+}
+
 /** What MCP's lists do not say of an entry: its plugin, and a tool's keywords and kind of text. */
 export interface Ownership extends Pick<EntryInfo, 'kind' | 'name' | 'plugin'> {
   keywords?: string;

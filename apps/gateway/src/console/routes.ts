@@ -8,6 +8,7 @@ import { activityStreams } from './activity.ts';
 import type { Ownership, Session, Setup } from './api.ts';
 import { sendFile } from './files.ts';
 import { RecentCalls } from './recent-calls.ts';
+import { runOnce } from './run-once.ts';
 import { Health } from './status.ts';
 
 const API = '/console/api/';
@@ -42,6 +43,7 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[]
   const recent = new RecentCalls();
   const health = new Health(gateway, recent);
   const stream = activityStreams(recent, kernel.secrets);
+  const once = runOnce(kernel.handles.part());
   kernel.callListeners.add(recent.record);
   const isNamed = (caller: Caller) => caller.id !== ANONYMOUS.id;
 
@@ -58,13 +60,17 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[]
     })),
     // Only a hint, which spares the page a request that is sure to be refused.
     { ...json('GET', 'guarded', guarded), open: true },
-    json('GET', 'session', (caller): Session => ({
-      version: kernel.info.version,
-      caller: isNamed(caller) ? caller.id : undefined,
-      admin: isAdmin(caller),
-      startedAt: performance.timeOrigin,
-      questionSeconds: kernel.limits.questionSeconds,
-    })),
+    json('GET', 'session', (caller): Session => {
+      // Added only now, so that it costs nothing where no one opens the console.
+      kernel.middleware.add(once);
+      return {
+        version: kernel.info.version,
+        caller: isNamed(caller) ? caller.id : undefined,
+        admin: isAdmin(caller),
+        startedAt: performance.timeOrigin,
+        questionSeconds: kernel.limits.questionSeconds,
+      };
+    }),
     json('GET', 'owners', (caller): Ownership[] =>
       kernel.catalog.visibleTo(caller).entries.map((entry) => ({
         kind: entry.kind,
