@@ -41,7 +41,8 @@ export class Health {
       if (state === 'disabled' && parts.has(name)) continue;
       const part = named(name);
       Object.assign(part, { kind: 'upstream', state, transport } satisfies Partial<Part>);
-      if (lastError && (state === 'down' || !part.lastError)) part.lastError = lastError;
+      if (lastError && (state === 'down' || lastError.at >= (part.lastError?.at ?? 0)))
+        part.lastError = lastError;
     }
     for (const plugin of kernel.plugins) {
       const part = named(plugin.name);
