@@ -32,9 +32,9 @@ const ENVELOPE = {
 
 let lastId = 0;
 
-function encode(era: Era, method: string, params = {}) {
+function encode(era: Era, method: string, params: { _meta?: object } = {}) {
   const id = ++lastId;
-  const all = era === 'modern' ? { ...params, _meta: ENVELOPE } : params;
+  const all = era === 'modern' ? { ...params, _meta: { ...ENVELOPE, ...params._meta } } : params;
   return { id, text: JSON.stringify({ jsonrpc: '2.0', id, method, params: all }) };
 }
 

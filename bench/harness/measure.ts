@@ -67,3 +67,11 @@ export const adding =
     const text = (await send('tools/call', { name, arguments: { a, b } })).content?.[0]?.text;
     if (text !== String(a + b)) throw new Error(`${a} + ${b} gave ${text}.`);
   };
+
+let lastToken = 0;
+
+/** The same requests, each with a progress token, as Claude Code sends them. */
+export const withToken =
+  (probe: Probe): Probe =>
+  (send) =>
+    probe((method, params) => send(method, { ...params, _meta: { progressToken: ++lastToken } }));

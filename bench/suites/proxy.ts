@@ -1,6 +1,6 @@
 import { configFlags } from '../harness/adders.ts';
 import { cpuPerRequest, onHttp } from '../harness/cpu.ts';
-import { type Row, adding } from '../harness/measure.ts';
+import { type Row, adding, withToken } from '../harness/measure.ts';
 import { HTTP, type Program, gateway, inPeers } from '../harness/server.ts';
 
 const UPSTREAM = inPeers('upstream.js');
@@ -45,17 +45,17 @@ export default async function proxy(): Promise<Row[]> {
     ['legacy', '2025 client'],
   ] as const) {
     const cpu = await cpuPerRequest({
-      ours: onHttp(plugdeck, era, adding()),
-      'mcp-proxy': onHttp(mcpProxy, era, adding()),
-      supergateway: onHttp(supergateway, era, adding()),
+      ours: onHttp(plugdeck, era, withToken(adding())),
+      'mcp-proxy': onHttp(mcpProxy, era, withToken(adding())),
+      supergateway: onHttp(supergateway, era, withToken(adding())),
     });
     const beside = (name: 'mcp-proxy' | 'supergateway', atMost: number) => ({
-      measure: `Proxied call, ${measure}`,
+      measure: `Proxied call with a progress token, ${measure}`,
       unit: 'µs',
       ours: cpu('ours'),
       peer: { name, value: cpu(name), atMost },
     });
-    rows.push(beside('mcp-proxy', 0.5), beside('supergateway', 1));
+    rows.push(beside('mcp-proxy', 0.4), beside('supergateway', 1));
   }
   return rows;
 }
