@@ -10,11 +10,21 @@ export interface Program {
   env?: Record<string, string>;
 }
 
+/** What a program has used. Memory is in bytes. */
+export interface Usage {
+  cpuUs: number;
+  rss: number;
+  heap: number;
+  peakRss: number;
+  /** With `WATCH_STALLS` set: the longest turn of its event loop since it was last asked. */
+  stallMs: number;
+}
+
 /** A running program. */
 export interface Server {
   child: ChildProcessWithoutNullStreams;
   /** Its own CPU time and memory, without its children's. `collect` runs the garbage collector first. */
-  usage(collect?: boolean): Promise<{ cpuUs: number; rss: number; heap: number }>;
+  usage(collect?: boolean): Promise<Usage>;
   stop(): Promise<void>;
 }
 

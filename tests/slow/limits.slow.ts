@@ -13,6 +13,7 @@ import {
   textOf,
   withConfig,
 } from '../support/gateway.ts';
+import { bearer, keysFor } from '../support/team.ts';
 import {
   asLines,
   initialize,
@@ -115,6 +116,25 @@ it.each(['a session', 'a stateless call'])(
     expect(await readLate(48)).toBe(false);
   },
 );
+
+it('unreadBytes, shared fairly', async () => {
+  const MB = 2 ** 20;
+  const keys = keysFor({ greedy: 'all', modest: 'all' });
+  const config = { auth: { keys }, profiles: { all: {} }, limits: { unreadBytes: 60 * MB } };
+  const flags = await withConfig({ ...config, resultCharacters: false });
+  const { url } = await serveGateway(['--plugins', PLUGIN, ...flags], { env });
+  const unread = [];
+  for (const name of ['modest', 'greedy', 'greedy', 'greedy', 'greedy'])
+    unread.push(await postStateless(url, toolCall(1, 'produce', { bytes: 19 * MB }), bearer(name)));
+  const read = await Promise.allSettled(unread.map((response) => response.json()));
+  expect(read.map(({ status }) => status === 'fulfilled')).toEqual([
+    true,
+    false,
+    false,
+    true,
+    true,
+  ]);
+});
 
 it('callSeconds', async () => {
   const { call } = await serve({ callSeconds: 1 });

@@ -9,7 +9,7 @@ import { fixture, serveGateway, withConfig } from '../support/gateway.ts';
 import { nginx, startNginx } from '../support/nginx.ts';
 import { redisServer, startRedis } from '../support/redis.ts';
 import { TEAM, bearer, keysFor, logged, said } from '../support/team.ts';
-import { openSession } from '../support/wire.ts';
+import { openSession, post, request, toolCall } from '../support/wire.ts';
 
 async function newRedis() {
   const redis = await startRedis();
@@ -52,6 +52,20 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
     const { url, replicas } = await behindNginx(['--plugins', FIXTURE]);
     await runConformance('Two replicas', url);
     for (const replica of replicas) expect(logged(replica, 'call').length).toBeGreaterThan(10);
+  });
+
+  it('give up on a frozen owner, but not on a slow call', async () => {
+    const { replicas } = await behindNginx(['--plugins', fixture('probe-plugin.js')]);
+    const [owner, other] = replicas;
+    const session = await openSession(owner.url);
+    expect(await said(other.url, 'wait', { ms: 9000 }, session)).toBe('waited');
+    const pid = Number(await said(other.url, 'pid', {}, session));
+    process.kill(pid, 'SIGSTOP');
+    onTestFinished(() => void process.kill(pid, 'SIGCONT'));
+    const answers = [toolCall(1, 'pid'), request(2, 'ping')].map((one) =>
+      post(other.url, one, session),
+    );
+    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([502, 404]);
   });
 
   it('hold a shared rate limit exactly', async () => {

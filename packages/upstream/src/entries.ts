@@ -17,13 +17,18 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import { type Kernel, assertJson, isRecord } from '@plugdeck/core/host';
+import {
+  type Kernel,
+  assertJson,
+  isRecord,
+  headerParameters,
+  mirroredHeaders,
+} from '@plugdeck/core/host';
 import { filterOf } from './filter.ts';
 import { LinkedResources } from './linked-resources.ts';
 import { type RelayedRequest, relay } from './relay.ts';
 import { spanningMatcher } from './templates.ts';
 import type { Upstream } from './upstream.ts';
-import { headerParameters, parameterHeaders } from './transport/headers.ts';
 import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
 
 const NO_VALUES: CompleteResult = { completion: { values: [] } };
@@ -61,7 +66,10 @@ export class Entries {
       timeoutMs: this.#timeoutMs,
       forward: async (args, call) => {
         const params = { name: tool.name, arguments: args };
-        const headers = mirrored?.size ? parameterHeaders(mirrored, args) : undefined;
+        const headers =
+          mirrored.paths.size > 0
+            ? mirroredHeaders({ method: 'tools/call', params }, mirrored)
+            : undefined;
         const result = await this.#send({ method: 'tools/call', params, headers }, call);
         const content = (result.content ??= []);
         if (Array.isArray(content) && content.every(isPlainText))

@@ -9,10 +9,9 @@ import {
   type Tool,
   isSpecType,
 } from '@modelcontextprotocol/server';
-import { assertJson, isRecord, matcher } from '@plugdeck/core/host';
+import { assertJson, isRecord, matcher, headerParameters } from '@plugdeck/core/host';
 import type { Connection } from './connection.ts';
 import { request } from './requests.ts';
-import { headerParameters } from './transport/headers.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
 
 /** What a server lists, under its own names. */
@@ -68,7 +67,7 @@ function check(list: ListName, listed: unknown, connection: Connection): object 
   } catch {
     return 'not valid MCP';
   }
-  return list !== 'tools' || headerParameters(item.inputSchema)
+  return list !== 'tools' || headerParameters(item.inputSchema).valid
     ? item
     : 'not valid MCP (x-mcp-header)';
 }

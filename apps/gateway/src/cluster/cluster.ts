@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { Kernel, Replicas } from '@plugdeck/core/host';
 import { shareChanges } from './changes.ts';
-import { Link } from './link.ts';
 import { type Message, type Presence, derive, seal, unseal } from './messages.ts';
+import { RedisConnection } from './redis.ts';
 import { ALIVE_MS, Roster } from './roster.ts';
 import { createRouter } from './router.ts';
 import type { ClusterSettings } from './settings.ts';
@@ -19,9 +19,9 @@ export function reachableAt(listening: string, localAddress?: string): string | 
 }
 
 /** Makes this process one of the replicas that share a Redis. It works on while Redis is down. */
-export async function joinCluster(kernel: Kernel, redis: string, settings: ClusterSettings) {
+export async function joinCluster(kernel: Kernel, redisUrl: string, settings: ClusterSettings) {
   const self = kernel.handles.owner;
-  const link = new Link(redis, settings.name, kernel.log);
+  const redis = new RedisConnection(redisUrl, settings.name, kernel.log);
   const roster = new Roster();
   let secret = settings.secret ?? randomBytes(32).toString('hex');
   let stage: Presence['stage'] = 'ready';
@@ -31,17 +31,17 @@ export async function joinCluster(kernel: Kernel, redis: string, settings: Clust
 
   async function announce() {
     soon = undefined;
-    if (!link.up) return;
-    if (!settings.secret) secret = (await link.agreeOn(secret)) ?? secret;
-    const address = listening && (settings.address ?? reachableAt(listening, link.localAddress));
+    if (!redis.up) return;
+    if (!settings.secret) secret = (await redis.agreeOn(secret)) ?? secret;
+    const address = listening && (settings.address ?? reachableAt(listening, redis.localAddress));
     if (!address) return;
     const here = { address, stage, subscriptions: kernel.audiences.subscriptions() };
     const text = seal(secret, { owner: self, here });
-    await Promise.all([link.register(self, text, ALIVE_MS), link.publish(text)]);
+    await Promise.all([redis.register(self, text, ALIVE_MS), redis.publish(text)]);
   }
   const announceSoon = () => void (soon ??= setImmediate(() => void announce()));
   const publish = (change: Partial<Message>) =>
-    void link.publish(seal(secret, { owner: self, ...change }));
+    void redis.publish(seal(secret, { owner: self, ...change }));
   const changes = shareChanges(kernel, publish, announceSoon);
 
   function hear(text: string | undefined) {
@@ -59,24 +59,27 @@ export async function joinCluster(kernel: Kernel, redis: string, settings: Clust
   }
 
   const heartbeat = setInterval(() => {
-    roster.sweep(link.up);
+    roster.sweep(redis.up);
     changes.watchForOthers(roster.subscriptions());
     announceSoon();
   }, HEARTBEAT_MS).unref();
-  link.onMessage = hear;
-  link.onUp = announceSoon;
-  await link.settled();
+  redis.onMessage = hear;
+  redis.onUp = announceSoon;
+  await redis.settled();
   await announce();
 
   const replicas: Replicas = {
-    route: createRouter({
-      self,
-      ready: () => roster.ready(),
-      async find(owner) {
-        if (!roster.get(owner)) hear(await link.lookUp(owner));
-        return roster.get(owner);
+    route: createRouter(
+      {
+        self,
+        ready: () => roster.ready(),
+        async find(owner) {
+          if (!roster.get(owner)) hear(await redis.lookUp(owner));
+          return roster.get(owner);
+        },
       },
-    }),
+      kernel.limits.shutdownSeconds * 1000,
+    ),
     enter(next) {
       stage = next;
       // Unloading its plugins changes nothing for the others' clients.
@@ -87,10 +90,10 @@ export async function joinCluster(kernel: Kernel, redis: string, settings: Clust
 
   return {
     replicas,
-    count: (id: string, ms: number) => link.count(id, ms),
+    count: (id: string, ms: number) => redis.count(id, ms),
     stateKey: () => derive(secret, 'request state'),
     gauges: {
-      plugdeck_redis_up: { help: 'Whether Redis is connected.', read: () => Number(link.up) },
+      plugdeck_redis_up: { help: 'Whether Redis is connected.', read: () => Number(redis.up) },
       plugdeck_peers: { help: 'Other replicas that take work.', read: () => roster.ready().length },
     },
     /** Tells the others where this replica listens. */
@@ -100,7 +103,7 @@ export async function joinCluster(kernel: Kernel, redis: string, settings: Clust
     },
     close() {
       clearInterval(heartbeat);
-      link.close();
+      redis.close();
     },
   };
 }

@@ -7,9 +7,45 @@ import { type Arrival, HttpError, isRecord } from '@plugdeck/core/host';
 export const RELAYED = 'plugdeck-relayed';
 
 const CONNECT_MS = 2000;
+// A forwarded request that is still open checks on its replica this often.
+const CHECK_MS = 3000;
+const PROBE_MS = 5000;
 // Idle connections are dropped before the other side's 75 s, so that none closes under a request.
 const POOL = { keepAlive: true, timeout: 60_000 };
 const agents = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
+
+/** A replica that is stopping refuses new connections, and still answers on those that it has. */
+type Health = 'running' | 'stopping' | 'frozen';
+
+const probes = new Map<string, Promise<Health>>();
+
+/** Asks a replica whether it still runs. All who ask at one time share the answer. */
+function healthOf(address: string): Promise<Health> {
+  return probes.getOrInsertComputed(address, () => {
+    const signal = AbortSignal.timeout(PROBE_MS);
+    return fetch(new URL('/health', address), { method: 'HEAD', redirect: 'manual', signal })
+      .then<Health, Health>(
+        () => 'running',
+        () => (signal.aborted ? 'frozen' : 'stopping'),
+      )
+      .finally(() => probes.delete(address));
+  });
+}
+
+/** A call may take any time, so the deadline is on the replica's signs of life. */
+function endIfFrozen(outgoing: http.ClientRequest, address: string, shutdownMs: number) {
+  let lastAlive = performance.now();
+  const check = async () => {
+    const health = await healthOf(address);
+    if (outgoing.closed) return;
+    if (health === 'running') lastAlive = performance.now();
+    const overdue = performance.now() - lastAlive > shutdownMs + PROBE_MS;
+    if (health === 'frozen' || overdue) outgoing.destroy();
+    else timer.refresh();
+  };
+  const timer = setTimeout(() => void check(), CHECK_MS);
+  outgoing.once('close', () => clearTimeout(timer));
+}
 
 function endToEnd(headers: http.IncomingHttpHeaders) {
   const {
@@ -32,7 +68,7 @@ function mayWrite(body: unknown): boolean {
  * streams the answer back. Gives false if that replica is lost and the request is safe to serve
  * elsewhere. A dying process can still hold a connection open, so connecting proves little.
  */
-export function relay(address: string, arrival: Arrival): Promise<boolean> {
+export function relay(address: string, arrival: Arrival, shutdownMs: number): Promise<boolean> {
   const { request, response, body, bytes } = arrival;
   const secure = address.startsWith('https:');
   return new Promise((resolve, reject) => {
@@ -45,6 +81,7 @@ export function relay(address: string, arrival: Arrival): Promise<boolean> {
       path: request.url,
       headers: { ...endToEnd(request.headers), 'content-length': bytes?.length ?? 0, [RELAYED]: 1 },
     });
+    endIfFrozen(outgoing, address, shutdownMs);
     outgoing.once('socket', (socket) => {
       if ((connected = outgoing.reusedSocket)) return;
       const timer = setTimeout(() => outgoing.destroy(), CONNECT_MS);

@@ -1,6 +1,6 @@
 import type { Presence } from './messages.ts';
 
-/** How long a replica counts as alive after its last word. */
+/** How long a replica counts as alive after its last heartbeat. */
 export const ALIVE_MS = 10_000;
 
 const MOST = 1000;
@@ -9,7 +9,7 @@ const MOST = 1000;
 export class Roster {
   readonly #peers = new Map<string, Presence & { seen: number }>();
 
-  /** Notes a replica's word, and says whether it is new here. */
+  /** Records a heartbeat, and says whether the replica is new here. */
   note(owner: string, presence: Presence): boolean {
     const known = this.#peers.has(owner);
     if (!known && this.#peers.size >= MOST) return false;
@@ -21,7 +21,7 @@ export class Roster {
     return this.#peers.get(owner);
   }
 
-  /** Those that take new work. */
+  /** The replicas that take new work. */
   ready(): Presence[] {
     return [...this.#peers.values()].filter(({ stage }) => stage === 'ready');
   }
@@ -31,11 +31,11 @@ export class Roster {
     return new Set([...this.#peers.values()].flatMap((peer) => peer.subscriptions));
   }
 
-  /** Forgets the silent ones. While Redis is down nobody can be heard, so all are kept. */
-  sweep(audible: boolean): void {
+  /** Forgets replicas with no recent heartbeat. While Redis is down none arrives, so all are kept. */
+  sweep(redisUp: boolean): void {
     const now = performance.now();
     for (const [owner, peer] of this.#peers) {
-      if (!audible) peer.seen = now;
+      if (!redisUp) peer.seen = now;
       else if (now - peer.seen > ALIVE_MS) this.#peers.delete(owner);
     }
   }

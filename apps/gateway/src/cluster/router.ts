@@ -14,14 +14,14 @@ export interface Directory {
  * Sends a request to the replica that it names. If that one is lost, the request is served here,
  * where its session is not found (404) and its handle has expired.
  */
-export function createRouter(directory: Directory): Replicas['route'] {
+export function createRouter(directory: Directory, shutdownMs: number): Replicas['route'] {
   async function toOthers(arrival: Arrival, owner: string | undefined) {
     const named = owner === undefined ? undefined : await directory.find(owner);
     const others = arrival.late ? directory.ready().filter((peer) => peer !== named) : [];
     const first = Math.floor(Math.random() * others.length);
     for (const peer of [named, ...others.slice(first), ...others.slice(0, first)]) {
       if (!peer || peer.stage === 'gone') continue;
-      if (await relay(peer.address, arrival)) return 'relayed' as const;
+      if (await relay(peer.address, arrival, shutdownMs)) return 'relayed' as const;
     }
     return undefined;
   }
@@ -35,7 +35,8 @@ export function createRouter(directory: Directory): Replicas['route'] {
       if (session) throw noSession();
       return Promise.resolve('ours');
     }
-    // It was sent before the other replica heard that this one drains, and must not be lost.
+    // A forwarded request is never forwarded again, and is served even during a shutdown: its
+    // sender had not yet heard that this replica is stopping.
     if (RELAYED in arrival.request.headers)
       return arrival.late ? Promise.resolve('ours') : undefined;
     return owner || arrival.late ? toOthers(arrival, owner) : undefined;

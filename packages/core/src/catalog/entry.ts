@@ -10,6 +10,7 @@ import type {
 } from '../plugin/entries.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { type Validator, describeIssues } from '../validation/validator.ts';
+import type { HeaderParameters } from './header-parameters.ts';
 
 /** Whose entry this is, and what goes before its name. */
 export interface Owner {
@@ -38,8 +39,7 @@ export interface ToolEntry
     Pick<ToolDefinition, 'keywords' | 'markdown' | 'auxiliary' | 'replacesList' | 'redirect'> {
   readonly kind: 'tool';
   readonly listed: Tool;
-  /** Whether HTTP clients repeat some of its arguments in `Mcp-Param-*` headers. */
-  readonly mirrorsHeaders: boolean;
+  readonly headerParameters: HeaderParameters;
 }
 
 /** A compiled resource or resource template. */

@@ -1,6 +1,6 @@
 import type { RelayDefinition } from '../plugin/entries.ts';
 import type { Entry, Owner } from './entry.ts';
-import { mirrorsHeaders } from './tool.ts';
+import { headerParameters } from './header-parameters.ts';
 import { matcher } from './uri-template.ts';
 
 /** Compiles another server's entry, which needs no validator and no shaping. */
@@ -15,8 +15,8 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
   } as const;
   if ('tool' in relay) {
     const { tool: listed, effect } = relay;
-    const mirrors = mirrorsHeaders(listed.inputSchema);
-    return { ...shared, kind: 'tool', name: listed.name, listed, effect, mirrorsHeaders: mirrors };
+    const marked = headerParameters(listed.inputSchema);
+    return { ...shared, kind: 'tool', name: listed.name, listed, effect, headerParameters: marked };
   }
   if ('prompt' in relay) {
     return { ...shared, kind: 'prompt', name: relay.prompt.name, listed: relay.prompt };

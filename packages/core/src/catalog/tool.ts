@@ -14,6 +14,7 @@ import {
   publicName,
   readArguments,
 } from './entry.ts';
+import { headerParameters } from './header-parameters.ts';
 import { shapeToolResult } from './tool-result.ts';
 
 const FIELDS: Fields<ToolDefinition> = {
@@ -36,9 +37,6 @@ const ANNOTATIONS: Record<Effect, Tool['annotations']> = {
   write: { readOnlyHint: false, destructiveHint: false },
   destroy: { readOnlyHint: false, destructiveHint: true },
 };
-
-/** Whether a schema asks HTTP clients to repeat arguments in headers. */
-export const mirrorsHeaders = (schema: object) => JSON.stringify(schema).includes('"x-mcp-header"');
 
 function refuseRounded(literal: string) {
   if (fitsDouble(literal)) return;
@@ -81,7 +79,7 @@ export function compileTool(
     auxiliary: tool.auxiliary,
     replacesList: tool.replacesList,
     redirect: tool.redirect?.bind(tool),
-    mirrorsHeaders: mirrorsHeaders(inputSchema),
+    headerParameters: headerParameters(inputSchema),
     listed: {
       name,
       title,

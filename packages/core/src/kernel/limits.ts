@@ -12,7 +12,7 @@ const MB = 1024 * 1024;
 export const limitsSchema = z.strictObject({
   messageBytes: count(4 * MB, 'Size of one HTTP body or stdio line.'),
   nesting: count(64, 'Depth of the JSON in one message.'),
-  values: count(100_000, 'JSON values in one message. An upstream may send five times as many.'),
+  values: count(100_000, 'JSON values in one message from a client.'),
   resultBytes: count(
     32 * MB,
     'Text and binary content in one result, and unread data on a stream.',

@@ -16,7 +16,7 @@ import type { Finding, Plugin } from '../plugin/deck.ts';
 import { Binding } from '../protocol/binding.ts';
 import { MODERN } from '../protocol/revisions.ts';
 import { Connection } from '../transport/connection.ts';
-import { type Body, assertMessages, parseMessage } from '../transport/message.ts';
+import { type Body, assertMessages, parseBody } from '../transport/message.ts';
 
 /** What the test's client is, and offers. */
 export interface ClientOptions {
@@ -68,7 +68,7 @@ function inMemory(binding: Binding, caller: Caller): Transport {
   const transport: Transport = {
     async start() {},
     async send(message) {
-      const body = parseMessage(JSON.stringify(message), binding.kernel.limits);
+      const body = parseBody(Buffer.from(JSON.stringify(message)), binding.kernel.limits);
       assertMessages(body);
       connection.receive(body, { send, end: send });
     },

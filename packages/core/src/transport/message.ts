@@ -17,6 +17,7 @@ const { InvalidRequest, ParseError } = ProtocolErrorCode;
 const LONGEST_BATCH = 100;
 // The SDK copies `_meta` and the arguments key by key, several times over.
 const MOST_KEYS = 10_000;
+const MEASURES = ['depth', 'values', 'keys'] as const;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A refusal that never reaches the SDK. `id` is the message's, where that could be read. */
@@ -84,31 +85,38 @@ function typeNumbers(holder: unknown): void {
   }
 }
 
+/** The most structure that a message may have. */
+type Bounds = Record<'depth' | 'values' | 'keys', number>;
+
 /**
  * Parses a client's or an upstream's message. Its data keeps every digit, and the protocol's own
  * numbers become doubles. JSON that would hold up the event loop is refused before it is built.
  */
-export function parseMessage(text: string, limits: Pick<Limits, 'nesting' | 'values'>): unknown {
-  const shape = shapeOf(text, limits.values);
-  const excess =
-    (shape.depth > limits.nesting &&
-      `is nested over ${limits.nesting} levels deep (limits.nesting)`) ||
-    (shape.values > limits.values && `holds over ${limits.values} JSON values (limits.values)`) ||
-    (shape.keys > MOST_KEYS && `holds an object with over ${MOST_KEYS} keys`);
-  if (excess) throw new BadMessage(InvalidRequest, `The message ${excess}.`, outlineOf(text).id);
-  return parseRelayed(text, shape);
-}
-
-export function parseRelayed(text: string, shape = shapeOf(text)): unknown {
+export function parseMessage(
+  text: string,
+  bounds: Bounds,
+  refusal: (exceeded: keyof Bounds) => Error,
+): unknown {
+  const shape = shapeOf(text, bounds.values);
+  const exceeded = MEASURES.find((measure) => shape[measure] > bounds[measure]);
+  if (exceeded) throw refusal(exceeded);
   const message = parseExactJson(text, shape);
   if (shape.inexact) typeNumbers(message);
   return message;
 }
 
 /** The JSON in a client's body or line. */
-export function parseBody(bytes: Uint8Array, limits: Limits): unknown {
+export function parseBody(bytes: Uint8Array, { nesting, values }: Limits): unknown {
   try {
-    return parseMessage(utf8.decode(bytes), limits);
+    const text = utf8.decode(bytes);
+    return parseMessage(text, { depth: nesting, values, keys: MOST_KEYS }, (exceeded) => {
+      const excess = {
+        depth: `is nested over ${nesting} levels deep (limits.nesting)`,
+        values: `holds over ${values} JSON values (limits.values)`,
+        keys: `holds an object with over ${MOST_KEYS} keys`,
+      };
+      return new BadMessage(InvalidRequest, `The message ${excess[exceeded]}.`, outlineOf(text).id);
+    });
   } catch (error) {
     if (error instanceof BadMessage) throw error;
     // The parser's message quotes the input, which may hold a secret.

@@ -5,7 +5,7 @@ import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
 import type { Login } from '../oauth/login.ts';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
-import { LARGE_CHUNK, parseMessage, tooLarge } from './messages.ts';
+import { LARGE_CHUNK, jsonIn, tooLarge } from './messages.ts';
 import { type TransportContext, UpstreamError } from './transport.ts';
 
 /** An HTTP response whose body is still to be read. */
@@ -112,7 +112,7 @@ export class HttpEndpoint {
 
   /** The JSON in a body or an event, or `undefined`. */
   parse(text: string): unknown {
-    return parseMessage(text, this.#maxBytes);
+    return jsonIn(text, this.#maxBytes);
   }
 
   /** Reads an event stream to its end. */

@@ -1,4 +1,4 @@
-import { isRecord, parseRelayed, shapeOf } from '@plugdeck/core/host';
+import { isRecord, parseMessage } from '@plugdeck/core/host';
 import { UpstreamError } from './transport.ts';
 
 // Parsing, checking and writing cost by the value, so a limit on bytes alone does not bound time.
@@ -14,17 +14,19 @@ export const tooLarge = (maxBytes: number) =>
   new UpstreamError(`sent a message of over ${maxBytes} bytes (limits.resultBytes). Ask for less`);
 
 /** The JSON in a server's message, or `undefined`. It throws if parsing would stall the gateway. */
-export function parseMessage(text: string, maxBytes: number): unknown {
-  const maxValues = Math.max(Math.floor(maxBytes / BYTES_PER_VALUE), 10_000);
-  const shape = shapeOf(text, maxValues);
-  const excess =
-    (shape.values > maxValues && `over ${maxValues} values (limits.resultBytes). Ask for less`) ||
-    (shape.keys > MAX_KEYS && `an object of over ${MAX_KEYS} keys`) ||
-    (shape.depth > MAX_DEPTH && `over ${MAX_DEPTH} levels of nesting`);
-  if (excess) throw new UpstreamError(`sent a message with ${excess}`);
+export function jsonIn(text: string, maxBytes: number): unknown {
+  const values = Math.max(Math.floor(maxBytes / BYTES_PER_VALUE), 10_000);
   try {
-    return parseRelayed(text, shape);
-  } catch {
+    return parseMessage(text, { values, keys: MAX_KEYS, depth: MAX_DEPTH }, (exceeded) => {
+      const excess = {
+        values: `over ${values} values (limits.resultBytes). Ask for less`,
+        keys: `an object of over ${MAX_KEYS} keys`,
+        depth: `over ${MAX_DEPTH} levels of nesting`,
+      };
+      return new UpstreamError(`sent a message with ${excess[exceeded]}`);
+    });
+  } catch (error) {
+    if (error instanceof UpstreamError) throw error;
     return undefined;
   }
 }
@@ -48,7 +50,7 @@ function startOfLastObject(line: string) {
 /** The JSON-RPC message that ends a line of stdout. Noise without a line end may come before it. */
 export function messageInLine(line: string, maxBytes: number) {
   const parse = (text: string) => {
-    const message = parseMessage(text, maxBytes);
+    const message = jsonIn(text, maxBytes);
     return isRecord(message) && message.jsonrpc === '2.0' ? message : undefined;
   };
   if (!line.includes('"jsonrpc"')) return { noise: line };

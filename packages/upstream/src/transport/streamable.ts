@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { MODERN, isRecord } from '@plugdeck/core/host';
-import { routingHeaders } from './headers.ts';
+import { MODERN, isRecord, mirroredHeaders } from '@plugdeck/core/host';
 import {
   type HttpEndpoint,
   type Reply,
@@ -63,7 +62,7 @@ export class StreamableTransport implements Transport {
       'content-type': 'application/json',
       accept: 'application/json, text/event-stream',
       ...(!isInitialize && this.#sessionHeaders()),
-      ...(!isInitialize && this.#revision >= MODERN && { ...routingHeaders(message), ...more }),
+      ...(!isInitialize && this.#revision >= MODERN && { ...mirroredHeaders(message), ...more }),
     };
     try {
       const body = JSON.stringify(message);

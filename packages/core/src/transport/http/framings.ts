@@ -96,7 +96,7 @@ export class Framings {
     const { catalog, limits } = this.#binding.kernel;
     const name = message.method === 'tools/call' ? message.params?.name : undefined;
     const tool = typeof name === 'string' ? catalog.visibleTo(caller).tools.get(name) : undefined;
-    checkMirroredHeaders(message, request.headers, tool?.mirrorsHeaders && tool.listed.inputSchema);
+    checkMirroredHeaders(message, request.headers, tool?.headerParameters);
 
     const connection = new Connection(this.#binding, { caller, stateless: true });
     if (isListen(message)) {

@@ -1,9 +1,10 @@
 // 2026-07-28 repeats parts of a request in HTTP headers, so that proxies can route by them.
 import type { IncomingHttpHeaders } from 'node:http';
 import type { JSONRPCRequest } from '@modelcontextprotocol/server';
+import type { HeaderParameters } from '../../catalog/header-parameters.ts';
 import { isExactNumber } from '../../json/exact.ts';
 import { claimedRevision } from '../../protocol/revisions.ts';
-import { isRecord } from '../../validation/json-schema.ts';
+import { valueAt } from '../../validation/repair.ts';
 import { BadMessage, isWideInteger } from '../message.ts';
 
 const HEADER_MISMATCH = -32_020;
@@ -16,21 +17,18 @@ const NAMED_BY = new Map([
   ['resources/read', 'uri'],
 ]);
 
-/** The `Mcp-Param-*` headers for the arguments that a schema marks with `x-mcp-header`. */
-function parameters(schema: unknown, value: unknown): [header: string, value: unknown][] {
-  if (!isRecord(schema) || value === undefined || value === null) return [];
-  const { properties, 'x-mcp-header': name } = schema;
-  if (typeof name === 'string') return [[`mcp-param-${name.toLowerCase()}`, value]];
-  if (!isRecord(properties) || !isRecord(value)) return [];
-  return Object.keys(properties).flatMap((key) => parameters(properties[key], value[key]));
-}
+type Mirrored = { method?: string; params?: Record<string, unknown> };
 
-function mirrored({ method, params }: Pick<JSONRPCRequest, 'method' | 'params'>, schema: unknown) {
-  const headers = parameters(schema, params?.arguments);
+/** The values that a request's headers repeat, by header. */
+function mirrored({ method = '', params }: Mirrored, parameters?: HeaderParameters) {
+  const values: [header: string, value: unknown][] = [['mcp-method', method]];
   const name = params?.[NAMED_BY.get(method) ?? ''];
-  if (typeof name === 'string') headers.unshift(['mcp-name', name]);
-  headers.unshift(['mcp-method', method]);
-  return headers;
+  if (typeof name === 'string') values.push(['mcp-name', name]);
+  for (const [header, path] of parameters?.paths ?? []) {
+    const value = valueAt(params?.arguments, path);
+    if (value !== undefined && value !== null) values.push([`mcp-param-${header}`, value]);
+  }
+  return values;
 }
 
 /** A value as a header's text. An object or array has none. */
@@ -42,13 +40,13 @@ function textOf(value: unknown) {
 
 const toBase64 = (text: string) => Buffer.from(text).toString('base64');
 
-/** The headers that a client sends with a request. `schema` is the called tool's. */
+/** The headers that a client sends with a request. `parameters` are the called tool's. */
 export function mirroredHeaders(
-  request: Pick<JSONRPCRequest, 'method' | 'params'>,
-  schema?: unknown,
+  request: Mirrored,
+  parameters?: HeaderParameters,
 ): Record<string, string> {
   const headers: Record<string, string> = {};
-  for (const [name, value] of mirrored(request, schema)) {
+  for (const [name, value] of mirrored(request, parameters)) {
     const text = textOf(value);
     if (text === undefined) continue;
     const plain = /^[!-~](?:[ -~]*[!-~])?$/.test(text) && !ENCODED.test(text);
@@ -70,12 +68,12 @@ function agrees(sent: unknown, value: unknown) {
 export function checkMirroredHeaders(
   request: JSONRPCRequest,
   headers: IncomingHttpHeaders,
-  schema?: unknown,
+  parameters?: HeaderParameters,
 ): void {
   const claimed = claimedRevision(request);
   // The request is refused for that, whatever its headers say.
   if (typeof claimed !== 'string') return;
-  const expected = mirrored(request, schema);
+  const expected = mirrored(request, parameters);
   expected.unshift(['mcp-protocol-version', claimed]);
   const [name] = expected.find(([header, value]) => !agrees(headers[header], value)) ?? [];
   if (name === undefined) return;

@@ -16,7 +16,7 @@ end
 return { count, left }`;
 
 /** The connection to Redis. Nothing waits for it while it is down, and it comes back by itself. */
-export class Link {
+export class RedisConnection {
   /** Hears what any replica published, this one too. */
   onMessage?: (text: string) => void;
   /** Runs whenever Redis can be used again. */
