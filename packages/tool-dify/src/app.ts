@@ -1,4 +1,4 @@
-import { type Deck, type Finding, messageOf } from '@plugdeck/core';
+import { type Caller, type Deck, type Finding, messageOf } from '@plugdeck/core';
 import { HttpClient, OutboundError } from '@plugdeck/core/outbound';
 import * as z from 'zod';
 import type { AppSettings } from './config.ts';
@@ -42,7 +42,7 @@ export class DifyApp {
   }
 
   /** Sends a message, once: a second attempt could add a second turn. */
-  async *send(message: Message, signal: AbortSignal) {
+  async *send(message: Message, signal: AbortSignal, caller: Caller) {
     const stream = this.#http.events(`${this.settings.url}/chat-messages`, {
       // Streaming is the one mode that every chat app has.
       json: { ...message, response_mode: 'streaming' },
@@ -51,6 +51,7 @@ export class DifyApp {
       // Workflow and audio events dwarf the answer.
       maxBytes: 100_000_000,
       signal,
+      caller,
     });
     try {
       for await (const { data } of stream) if (data.trim() !== '') yield readEvent(data);

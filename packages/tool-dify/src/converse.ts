@@ -45,7 +45,7 @@ async function listen(app: DifyApp, message: Message, call: Call, turn: Turn) {
   call.signal.addEventListener('abort', cancel, { once: true });
   let [events, reportedAt] = [0, -Infinity];
   try {
-    for await (const event of app.send(message, line.signal)) {
+    for await (const event of app.send(message, line.signal, call.caller)) {
       turn.hear(event);
       if (turn.taskId) call.signal.throwIfAborted();
       if (turn.complete) return;
