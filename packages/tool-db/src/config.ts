@@ -63,6 +63,17 @@ export const config = z.strictObject({
     .record(z.string(), savedQuery)
     .default({})
     .describe('Saved queries by name. Each becomes a tool.'),
+  exportFolder: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Where exports go. Default: a private temporary folder.'),
+  exportBytes: z
+    .int()
+    .min(1000)
+    .default(1_000_000_000)
+    .describe('Size of one export. All together may take ten times this.'),
+  exportHours: z.number().positive().default(24).describe('An export is deleted after this long.'),
 });
 
 export type Config = z.output<typeof config>;

@@ -9,6 +9,14 @@ export interface Caps {
   rows: number;
   bytes: number;
   cellChars: number;
+  /** Sends the rows to a file instead of keeping them. */
+  spool?: SpoolTarget;
+}
+
+/** The file that an export's rows are appended to. */
+export interface SpoolTarget {
+  path: string;
+  format: 'csv' | 'json';
 }
 
 /** One statement to run in a read-only transaction of its own. */
@@ -48,6 +56,8 @@ export interface Snapshot {
   warnings?: string[];
   /** Sentences on how files were read, where a caller should know. */
   notes?: string[];
+  /** Of rows sent to a file: the text still to append, how many values were escaped, and what went wrong. */
+  spooled?: { rest: string; escaped: number; problem?: string };
   /** Rows that a write inserted, updated or deleted. */
   changed?: number;
   /** Rows that an update found, where the engine counts them apart from those that it changed. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { connectionCases } from '../test/cases/connections.ts';
+import { exportCases } from '../test/cases/export.ts';
 import { operationCases } from '../test/cases/operation.ts';
 import { pagingCases } from '../test/cases/paging.ts';
 import { readOnlyCases } from '../test/cases/read-only.ts';
@@ -14,6 +15,7 @@ const CASES = Object.entries({
   values: valueCases,
   'read-only': readOnlyCases,
   paging: pagingCases,
+  export: exportCases,
   schema: schemaCases,
   writes: writeCases,
   'safe writes': safeWriteCases,

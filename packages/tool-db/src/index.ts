@@ -4,8 +4,10 @@ import { checkSource } from './health.ts';
 import { addResources } from './resources.ts';
 import { Pages } from './results/pages.ts';
 import { sourcesOf } from './sources.ts';
+import { addChartQuery } from './tools/chart-query.ts';
 import { addDescribeDatabase } from './tools/describe-database.ts';
 import { addExecuteSql } from './tools/execute-sql.ts';
+import { addExportQuery } from './tools/export-query.ts';
 import { addQueryDatabase } from './tools/query-database.ts';
 import { addSavedQueries } from './tools/saved-query.ts';
 
@@ -18,6 +20,8 @@ export default definePlugin({
     const pages = new Pages(deck.handles());
     addQueryDatabase(deck, sources, pages);
     addDescribeDatabase(deck, sources);
+    addExportQuery(deck, sources, settings);
+    addChartQuery(deck, sources);
     addExecuteSql(deck, sources);
     addSavedQueries(deck, settings.queries, sources, pages);
     addResources(deck, sources);

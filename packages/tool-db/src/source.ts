@@ -9,9 +9,8 @@ import {
   loginRow,
   selectFrom,
 } from './schema/catalog.ts';
+import { FILES_WORKER, SQLITE_WORKER } from './worker-files.ts';
 
-const SQLITE_WORKER = new URL('../dist/workers/sqlite.js', import.meta.url);
-const FILES_WORKER = new URL('../dist/workers/files.js', import.meta.url);
 const ENGINE_NAMES = {
   postgres: 'PostgreSQL',
   mysql: 'MySQL/MariaDB',
@@ -86,8 +85,8 @@ export class Source implements DataSource {
   }
 
   /** Runs a caller's query. */
-  async run(sql: string, params: Param[], call: Requester): Promise<Snapshot> {
-    const job = { mode: 'read', ...cleaned({ sql, params }), caps: this.caps } as const;
+  async run(sql: string, params: Param[], call: Requester, caps = this.caps): Promise<Snapshot> {
+    const job = { mode: 'read', ...cleaned({ sql, params }), caps } as const;
     const { engine } = await this.#load();
     return this.#queue.run(() => engine.run(job, call.signal), call);
   }

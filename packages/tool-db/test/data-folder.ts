@@ -24,7 +24,8 @@ export function dataFolder() {
     },
   };
   beforeAll(async () => {
-    folder.deck = await openSource({ url: `file:${root}`, connections: 1 });
+    const config = { exportFolder: join(root, 'exports') };
+    folder.deck = await openSource({ url: `file:${root}`, connections: 1 }, { config });
   });
   afterAll(async () => {
     await folder.deck.close();

@@ -52,7 +52,7 @@ export async function atTerminal(
   let lastShown = performance.now();
   try {
     await work(kernel, {
-      caller: ANONYMOUS,
+      caller: { ...ANONYMOUS, local: true },
       meta: {},
       can: () => false,
       onCancel: (cancel) => process.setMaxListeners(0).once('SIGINT', cancel),

@@ -23,6 +23,8 @@ export interface EntryInfo {
 /** Who is calling. Unauthenticated callers count as one caller. */
 export interface Caller {
   readonly id: string;
+  /** Whether it started this process, over stdio or the command line, and so can open its files. */
+  readonly local?: boolean;
   /**
    * Whether this caller may see and use an entry; left out, everything. Lists are cached per
    * function, so share one among callers with the same rights, and keep its answers constant.

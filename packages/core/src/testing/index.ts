@@ -132,5 +132,5 @@ export async function connect(
       },
     };
   };
-  return as(ANONYMOUS);
+  return as({ ...ANONYMOUS, local: true });
 }

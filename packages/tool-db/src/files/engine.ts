@@ -11,6 +11,8 @@ import { type ImportJob, type ImportedTable, MEMORY_MB, type QueryJob } from './
 import { type Table, Tables, hasParts } from './tables.ts';
 
 const IMPORT_SECONDS = 600;
+// What a call's deadline leaves beside the statement's own time limit.
+const IMPORT_WAIT_MS = 25_000;
 const MAX_NOTES = 12;
 const OUT_OF_MEMORY = `crashed or needed over ${MEMORY_MB} MB of memory`;
 
@@ -94,7 +96,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
     },
     async run(job, signal) {
       const uses = referencesOf(job.mode === 'catalog' ? [] : checkQuery(job));
-      const all = await tables.list(uses.file, timeoutMs, signal);
+      const all = await tables.list(uses.file, IMPORT_WAIT_MS, signal);
       const views = all.flatMap(({ name, file: { version }, data }) =>
         data ? { name, version, parquet: data.parquet } : [],
       );
@@ -111,5 +113,5 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
     },
   };
   // A description may wait twice: for the names of tables, and for their columns.
-  return { engine, catalog: catalogOf(tables, timeoutMs / 2) };
+  return { engine, catalog: catalogOf(tables, IMPORT_WAIT_MS / 2) };
 }

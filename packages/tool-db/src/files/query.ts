@@ -1,6 +1,7 @@
 import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node-api';
 import { ToolError, messageOf } from '@plugdeck/core/worker';
 import type { Param, Snapshot } from '../engine.ts';
+import { collectorFor } from '../export/spool.ts';
 import {
   type Cell,
   binaryCell,
@@ -9,7 +10,7 @@ import {
   shortFloat,
   textCell,
 } from '../results/cells.ts';
-import { Collector, MAX_COLUMNS } from '../results/collector.ts';
+import { MAX_COLUMNS } from '../results/collector.ts';
 import { createDatabase, loadDuckDB } from './duckdb.ts';
 import { escapeGlob, literal, quoted } from './names.ts';
 import type { QueryJob } from './jobs.ts';
@@ -67,7 +68,7 @@ async function collect(db: DuckDBConnection, job: QueryJob) {
     name: result.columnName(at),
     type: (type.alias ?? String(type)).toLowerCase().replace(' with time zone', 'tz'),
   }));
-  const collector = new Collector(job.caps);
+  const collector = collectorFor(job.caps);
   collector.begin(columns);
   for await (const rows of result.yieldRows()) {
     for (const row of rows) {

@@ -59,7 +59,11 @@ export class WireRows implements Rows {
 
   at(index: number): Cell[] | undefined {
     const row = this.#rows[index];
-    if (row === undefined) return undefined;
+    return row === undefined ? undefined : this.decode(row);
+  }
+
+  /** The values of a row that is given with one character for each byte. */
+  decode(row: string): Cell[] {
     const cellBytes = bytesFor(this.cellChars);
     let at = 0;
     return this.oids.map((oid) => {

@@ -62,8 +62,10 @@ export class Wire implements Receiver {
   }
 
   row(data: Buffer, start: number, end: number, skipped: number): void {
-    const pending = this.#pending;
-    if (pending?.into?.admit(end - start, skipped)) pending.rows?.push(data, start, end);
+    const { into, rows } = this.#pending ?? {};
+    if (!into || !rows) return;
+    if (into.caps.spool) into.add(rows.decode(data.toString('latin1', start, end)));
+    else if (into.admit(end - start, skipped)) rows.push(data, start, end);
   }
 
   message(type: string, body: Buffer): void {

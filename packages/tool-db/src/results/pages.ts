@@ -17,16 +17,20 @@ interface Result {
 
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
+/** What the database warned of, and how files were read. */
+export function remarksOn({ warnings = [], notes = [] }: Snapshot): string[] {
+  const remarks = warnings
+    .slice(0, SHOWN_WARNINGS)
+    .map((warning) => `The database warned: ${warning.replace(/\.$/, '')}.`);
+  if (warnings.length > SHOWN_WARNINGS) remarks.push('It gave more warnings.');
+  return [...remarks, ...notes];
+}
+
 /** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
 export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
   const table = fitTable(snapshot.columns, snapshot.rows, offset, limit);
   if (snapshot.plan) table.markdown = planBlock(table.columns, table.rows);
-  const { warnings = [] } = snapshot;
-  const notes = warnings
-    .slice(0, SHOWN_WARNINGS)
-    .map((warning) => `The database warned: ${warning.replace(/\.$/, '')}.`);
-  if (warnings.length > SHOWN_WARNINGS) notes.push('It gave more warnings.');
-  notes.push(...(snapshot.notes ?? []));
+  const notes = remarksOn(snapshot);
   const omitted = snapshot.columns.length - table.columns.length;
   if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
   if (table.rows.some((row) => row.some(isCut))) {

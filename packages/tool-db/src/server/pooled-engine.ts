@@ -3,7 +3,8 @@ import { messageOf } from '@plugdeck/core';
 import type { SourceSettings } from '../config.ts';
 import type { Engine, Job, Snapshot, Transaction, WriteResult } from '../engine.ts';
 import { ConnectionLost, OutcomeUnknown, TimedOut } from '../errors.ts';
-import { Collector } from '../results/collector.ts';
+import { collectorFor } from '../export/spool.ts';
+import type { Collector } from '../results/collector.ts';
 import { Pool, type Pooled } from './pool.ts';
 
 /** One connection to a database server. */
@@ -42,7 +43,7 @@ export class PooledEngine implements Engine {
     return this.#pool.use(signal, async (session) => {
       const full = Promise.withResolvers<void>();
       let timer: NodeJS.Timeout | undefined;
-      const collector = new Collector(job.caps, () => (timer = setTimeout(full.resolve, DRAIN_MS)));
+      const collector = collectorFor(job.caps, () => (timer = setTimeout(full.resolve, DRAIN_MS)));
       const read = (stopped: () => boolean) => session.run(job, collector, stopped);
       const { outcome, stopped } = await this.#supervise(session, read, signal, full.promise);
       clearTimeout(timer);

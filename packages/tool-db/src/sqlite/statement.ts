@@ -2,8 +2,9 @@ import { type DatabaseSync, type SQLOutputValue, type StatementSync, constants }
 import { ToolError } from '@plugdeck/core/worker';
 import type { Caps, Param, Snapshot } from '../engine.ts';
 import { NotReadOnly } from '../errors.ts';
+import { collectorFor } from '../export/spool.ts';
 import { type Cell, binaryCell, floatCell, integerCell, textCell } from '../results/cells.ts';
-import { Collector, MAX_COLUMNS } from '../results/collector.ts';
+import { MAX_COLUMNS } from '../results/collector.ts';
 import type { Statement } from '../sql/script.ts';
 import type { Token } from '../sql/tokens.ts';
 import { objectToWrites } from './authorizer.ts';
@@ -74,9 +75,10 @@ export function collect(
   const statement = prepare(db, bound);
   statement.setReadBigInts(true);
   statement.setReturnArrays(true);
-  const collector = new Collector(caps);
+  const collector = collectorFor(caps);
   // An expression has no declared type, so it is named after the values that it gave.
   const columns = statement.columns().map((column) => ({ ...column, seen: new Set<string>() }));
+  collector.begin(columns.map(({ name }) => ({ name, type: 'any' })));
   for (const row of iterate(statement, bound)) {
     const cells = Object.values(row)
       .slice(0, MAX_COLUMNS)

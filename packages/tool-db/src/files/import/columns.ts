@@ -52,10 +52,13 @@ async function valuesWhere(db: DuckDBConnection, column: string, condition: stri
   return rows.map(([value]) => value ?? '');
 }
 
+/** An SQL condition for the values that cannot be read this way. */
+export const misfits = (column: string, reading: Reading): string =>
+  `NOT regexp_full_match(${column}, ${literal(reading.pattern)}) OR ${reading.value(column)} IS NULL`;
+
 /** A value, anywhere in the column, that cannot be read this way. */
 async function findMisfit(db: DuckDBConnection, column: string, reading: Reading) {
-  const form = `regexp_full_match(${column}, ${literal(reading.pattern)})`;
-  const [misfit] = await valuesWhere(db, column, `NOT ${form} OR ${reading.value(column)} IS NULL`);
+  const [misfit] = await valuesWhere(db, column, misfits(column, reading));
   return misfit;
 }
 
@@ -93,7 +96,7 @@ async function survey(db: DuckDBConnection, column: string, hints: Hints): Promi
 }
 
 /** The narrowest exact type for numbers in plain form. */
-async function numberType(db: DuckDBConnection, numbers: string) {
+export async function numberType(db: DuckDBConnection, numbers: string) {
   const [[digits, scale] = []] = await textRows(
     db,
     `SELECT max(if(point > 0, point - 1, size) + exponent), max(if(point > 0, size - point, 0) - exponent)

@@ -64,6 +64,11 @@ const cast = (kind: Reading['kind'], type: string, pattern: string): Reading => 
   value: (column) => `try_cast(${column} AS ${type})`,
 });
 
+export const BOOLEAN = cast('boolean', 'BOOLEAN', 'true|false|True|False|TRUE|FALSE');
+
+/** For a column that a database declared as a float. No file's column is read as one. */
+export const FLOAT = cast('number', 'DOUBLE', '.+');
+
 const ISO_DATE = '\\d{4}-\\d\\d-\\d\\d';
 const isoTime = (decimals: number) => `[ T]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,${decimals}})?)?`;
 const CLOCK = '(?:,? \\d\\d?:\\d\\d(?::\\d\\d)?(?: ?[AaPp][Mm])?)?';
@@ -92,12 +97,17 @@ const DAY_FIRST = { convention: 'the day first' } as const;
 const MONTH_FIRST = { convention: 'the month first' } as const;
 const SHORT_YEAR = { note: 'ends in two-digit years, read as 1969 to 2068' };
 
-/** Dates and times, the commonest spellings first. */
-export const DATES: Reading[] = [
+/** Dates and times as programs write them, the narrowest type first. */
+export const ISO_DATES = [
   cast('date', 'DATE', ISO_DATE),
   cast('date', 'TIMESTAMP', `${ISO_DATE}(?:${isoTime(6)})?`),
   cast('date', 'TIMESTAMP_NS', `${ISO_DATE}(?:${isoTime(9)})?`),
   cast('date', 'TIMESTAMPTZ', `${ISO_DATE}${isoTime(6)}(?:Z| UTC|[-+]\\d\\d(?::?\\d\\d)?)`),
+];
+
+/** Dates and times, the commonest spellings first. */
+export const DATES: Reading[] = [
+  ...ISO_DATES,
   ...spelledDates(`${YEAR}[-/.年]${DAY}[-/.月]${DAY}日?`, ['%Y %m %d']),
   ...spelledDates(`${DAY}[-/.]${DAY}[-/.]${YEAR}`, ['%d %m %Y'], DAY_FIRST),
   // No country writes the month first with points.
@@ -123,7 +133,7 @@ export function readingsFor(sample: readonly string[]): Reading[] {
     ...DATES,
     // Without seconds, 3:45 may as well be a duration or a score.
     cast('time', 'TIME', '\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d{1,6})?'),
-    cast('boolean', 'BOOLEAN', 'true|false|True|False|TRUE|FALSE'),
+    BOOLEAN,
   ];
 }
 
