@@ -9,7 +9,7 @@ export { decodings, glob, readings } from './catalog/patterns.ts';
 export { headerParameters } from './catalog/header-parameters.ts';
 export { matcher } from './catalog/uri-template.ts';
 export { ownerOf } from './kernel/handles.ts';
-export { ANONYMOUS, Kernel, type LoadedPlugin } from './kernel/kernel.ts';
+export { ANONYMOUS, Kernel, LOCAL_CALLER, type LoadedPlugin } from './kernel/kernel.ts';
 export { type Limits, limitsSchema } from './kernel/limits.ts';
 export { writeLog } from './kernel/logger.ts';
 export { type PluginSetup, isPlugin, loadPlugin } from './kernel/plugins.ts';

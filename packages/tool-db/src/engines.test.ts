@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { connectionCases } from '../test/cases/connections.ts';
 import { exportCases } from '../test/cases/export.ts';
@@ -30,7 +31,8 @@ for (const { name, kind, start } of ENGINES) {
       db.server = await start({ tls: true });
       await db.server.sql(SHOP);
       // One connection, so that state left by a call would meet the next.
-      db.deck = await openSource({ url: db.server.url, connections: 1 });
+      const config = { exportFolder: join(db.server.folder, 'exports') };
+      db.deck = await openSource({ url: db.server.url, connections: 1 }, { config });
     }, 180_000);
     afterAll(async () => {
       await db.deck?.close();

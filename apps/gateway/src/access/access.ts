@@ -53,8 +53,8 @@ export class Access {
   }
 
   /** The caller where no one is asked who they are. */
-  anonymous(): Caller {
-    return this.#withDefaultProfile(ANONYMOUS.id, 'none');
+  anonymous({ local = false } = {}): Caller {
+    return this.#withDefaultProfile(ANONYMOUS.id, 'none', local);
   }
 
   /** Names a request's caller, or throws the refusal. */
@@ -95,7 +95,9 @@ export class Access {
     if (credential === 'none') return this.on;
     if (credential === 'token') return false;
     const key = this.policy.keys.get(credential);
-    return key?.id !== caller.id || profileOf(key) !== profile || identityOf(key)?.expires !== expires;
+    return (
+      key?.id !== caller.id || profileOf(key) !== profile || identityOf(key)?.expires !== expires
+    );
   }
 
   #admit(request: IncomingMessage, caller: Caller, what: string) {
@@ -106,10 +108,10 @@ export class Access {
     return caller;
   }
 
-  #withDefaultProfile(id: string, credential: string) {
-    if (this.options.profile === undefined) return createCaller(id, { credential });
+  #withDefaultProfile(id: string, credential: string, local = false) {
+    if (this.options.profile === undefined) return createCaller(id, { credential }, local);
     const profile = this.policy.profiles.get(this.options.profile);
     if (!profile) throw new HttpError(403, "This server's --profile is no longer in its config.");
-    return createCaller(id, { credential, profile });
+    return createCaller(id, { credential, profile }, local);
   }
 }

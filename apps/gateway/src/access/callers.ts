@@ -22,8 +22,8 @@ interface Identity {
 const identities = new WeakMap<Caller, Identity>();
 
 /** A caller with the rights of this identity's profile. */
-export function createCaller(id: string, identity: Identity): Caller {
-  const caller = Object.freeze({ id, sees: identity.profile?.sees });
+export function createCaller(id: string, identity: Identity, local = false): Caller {
+  const caller = Object.freeze({ id, sees: identity.profile?.sees, ...(local && { local }) });
   identities.set(caller, identity);
   return caller;
 }

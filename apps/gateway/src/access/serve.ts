@@ -24,5 +24,7 @@ export async function serveGuarded(
 
 async function callerOnStdio(gateway: Gateway, profile?: string) {
   if (profile === undefined) return undefined;
-  return (await import('./start.ts')).startAccess(gateway, profile).access.anonymous();
+  return (await import('./start.ts'))
+    .startAccess(gateway, profile)
+    .access.anonymous({ local: true });
 }

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import {
-  ANONYMOUS,
+  LOCAL_CALLER,
   type RequestContext,
   type Kernel,
   type Request,
@@ -52,7 +52,7 @@ export async function atTerminal(
   let lastShown = performance.now();
   try {
     await work(kernel, {
-      caller: { ...ANONYMOUS, local: true },
+      caller: LOCAL_CALLER,
       meta: {},
       can: () => false,
       onCancel: (cancel) => process.setMaxListeners(0).once('SIGINT', cancel),

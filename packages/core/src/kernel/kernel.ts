@@ -45,6 +45,9 @@ export interface LoadedPlugin {
 /** Everyone who is not authenticated. */
 export const ANONYMOUS: Caller = { id: 'anonymous' };
 
+/** The caller who started this process. */
+export const LOCAL_CALLER: Caller = { ...ANONYMOUS, local: true };
+
 /** What a call is told when the server stops under it. */
 export const SHUT_DOWN = 'The server shut down before this call finished.';
 

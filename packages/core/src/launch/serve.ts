@@ -1,4 +1,4 @@
-import { ANONYMOUS } from '../kernel/kernel.ts';
+import { LOCAL_CALLER } from '../kernel/kernel.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { Binding } from '../protocol/binding.ts';
 import type { HttpServing } from '../transport/http/server.ts';
@@ -24,7 +24,7 @@ const CLOSE_MS = 5000;
 export async function serve(
   binding: Binding,
   options?: HttpOptions,
-  caller: Caller = ANONYMOUS,
+  caller: Caller = LOCAL_CALLER,
 ): Promise<Serving> {
   const { kernel } = binding;
   const within = (ms: number, work: Promise<unknown>) =>

@@ -9,7 +9,7 @@ import {
   type Root,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { ANONYMOUS, Kernel, type KernelOptions } from '../kernel/kernel.ts';
+import { LOCAL_CALLER, Kernel, type KernelOptions } from '../kernel/kernel.ts';
 import { type PluginSetup, loadPlugins } from '../kernel/plugins.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { Finding, Plugin } from '../plugin/deck.ts';
@@ -132,5 +132,5 @@ export async function connect(
       },
     };
   };
-  return as({ ...ANONYMOUS, local: true });
+  return as(LOCAL_CALLER);
 }

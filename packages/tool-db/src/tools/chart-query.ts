@@ -11,6 +11,16 @@ import * as argument from './arguments.ts';
 // The rows fit these bytes many times over, so only their number ends a result.
 const CAPS = { rows: MAX_ROWS, bytes: 64_000_000, cellChars: 200 };
 
+const parametersFor = (allowed: readonly Source[]) =>
+  z.object({
+    query: argument.statement.describe('The SQL'),
+    params: argument.params(allowed),
+    source: argument.source(allowed),
+    chart_type: z.enum(['line', 'bar', 'scatter']).default('line').describe('Default line'),
+  });
+
+type Arguments = z.output<ReturnType<typeof parametersFor>>;
+
 /** Adds `chart_query`. */
 export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
   const painter = new Painter();
@@ -24,13 +34,8 @@ export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
       keywords: 'plot graph visualize trend',
       effect: 'read',
       timeoutMs: deadlineMs(allowed),
-      parameters: z.object({
-        query: argument.statement.describe('The SQL'),
-        params: argument.params(allowed),
-        source: argument.source(allowed),
-        chart_type: z.enum(['line', 'bar', 'scatter']).default('line').describe('Default line'),
-      }),
-      async execute({ query, params = [], source: name, chart_type }, call) {
+      parameters: parametersFor(allowed),
+      async execute({ query, params = [], source: name, chart_type }: Arguments, call) {
         const source = pickSource(allowed, name);
         const snapshot = await source.run(query, params, call, CAPS);
         const { notes, ...data } = chartData(snapshot, chart_type);

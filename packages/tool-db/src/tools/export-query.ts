@@ -13,6 +13,16 @@ import * as argument from './arguments.ts';
 
 const SWEEP_MS = 60_000;
 
+const parametersFor = (allowed: readonly Source[]) =>
+  z.object({
+    query: argument.statement.describe('The SQL'),
+    params: argument.params(allowed),
+    source: argument.source(allowed),
+    format: z.enum(['csv', 'xlsx', 'parquet', 'json']).default('csv').describe('Default csv'),
+  });
+
+type Arguments = z.output<ReturnType<typeof parametersFor>>;
+
 /** Adds `export_query`, and the resource that serves its files. */
 export function addExportQuery(deck: Deck, sources: readonly Source[], config: Config): void {
   const { exportFolder, exportBytes: bytes, exportHours: hours } = config;
@@ -43,13 +53,8 @@ export function addExportQuery(deck: Deck, sources: readonly Source[], config: C
       keywords: 'download csv excel spreadsheet parquet json',
       effect: 'read',
       timeoutMs: deadlineMs(allowed),
-      parameters: z.object({
-        query: argument.statement.describe('The SQL'),
-        params: argument.params(allowed),
-        source: argument.source(allowed),
-        format: z.enum(['csv', 'xlsx', 'parquet', 'json']).default('csv').describe('Default csv'),
-      }),
-      async execute({ query: sql, params = [], source: sourceName, format }, call) {
+      parameters: parametersFor(allowed),
+      async execute({ query: sql, params = [], source: sourceName, format }: Arguments, call) {
         const source = pickSource(allowed, sourceName);
         const id = ids.put(call, null, 0);
         const { name, snapshot, ...file } = await exporter.run(

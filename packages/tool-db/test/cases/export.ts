@@ -7,11 +7,11 @@ export function exportCases(db) {
 
   test('an export has every row, past the row cap', async () => {
     const limit = db.pick({ postgres: '$1', other: '?' });
-    const sql = `select n * 10 + d as id, '=ü,' as note, null as nothing from thousand, digits where d < ${limit} order by 1`;
+    const sql = `select n * 10 + d as id, '=ü,' as note, null as blank from thousand, digits where d < ${limit} order by 1`;
     const { data } = await exported(sql, [10]);
     const lines = Array.from({ length: 10_000 }, (_, id) => `${id},"'=ü,",\n`);
     expect(data.rows).toBe(10_000);
-    expect(await readFile(data.path, 'utf8')).toBe(`id,note,nothing\n${lines.join('')}`);
+    expect(await readFile(data.path, 'utf8')).toBe(`id,note,blank\n${lines.join('')}`);
     const empty = await exported('select d from digits where d < 0');
     expect(await readFile(empty.data.path, 'utf8')).toBe('d\n');
   });
