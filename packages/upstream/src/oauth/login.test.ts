@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { dirname } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../../../../tests/support/environment.ts';
 import { localServer } from '../../../../tests/support/local-server.ts';
 import { describeFailure, signIn } from './flow.ts';
@@ -9,7 +9,7 @@ import { Login } from './login.ts';
 import { loginPath, readLogin, writeLogin } from './store.ts';
 
 // On macOS no variable moves the user's folder once the process runs.
-const it = test.skipIf(process.platform === 'darwin');
+beforeEach(({ skip }) => skip(process.platform === 'darwin'));
 
 /** A provider whose token endpoint answers as given, and that redirects only to `localhost`. */
 async function provider(status, answer) {

@@ -16,3 +16,8 @@ it('finds a message after any noise', async () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+it('finds a message after noise that is past a limit', () => {
+  const line = `${'{x'.repeat(1000)}{"jsonrpc":"2.0","id":1,"result":{}}`;
+  expect(messageInLine(line, 1e6).message).toMatchObject({ id: 1 });
+});

@@ -1,4 +1,4 @@
-import { isRecord, parseMessage } from '@plugdeck/core/host';
+import { isRecord, outlineOf, parseMessage } from '@plugdeck/core/host';
 import { UpstreamError } from './transport.ts';
 
 // Parsing, checking and writing cost by the value, so a limit on bytes alone does not bound time.
@@ -54,8 +54,13 @@ export function messageInLine(line: string, maxBytes: number) {
     return isRecord(message) && message.jsonrpc === '2.0' ? message : undefined;
   };
   if (!line.includes('"jsonrpc"')) return { noise: line };
-  const whole = line.startsWith('{') && parse(line);
-  if (whole) return { message: whole, noise: '' };
+  try {
+    const whole = line.startsWith('{') && parse(line);
+    if (whole) return { message: whole, noise: '' };
+  } catch (error) {
+    // Noise can pass a limit too, and must not take the message after it along.
+    if (outlineOf(line).isAnswer) throw error;
+  }
   const start = startOfLastObject(line);
   const message = start > 0 ? parse(line.slice(start)) : undefined;
   return { message, noise: message ? line.slice(0, start) : line };
