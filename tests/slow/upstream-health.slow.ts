@@ -30,7 +30,7 @@ it.skipIf(process.platform === 'win32')(
     });
     await listed(client, 'up_self', 'remote_self');
     const check = async () => {
-      const response = await fetch(new URL('/api/checks', url), {
+      const response = await fetch(new URL('/console/api/checks', url), {
         method: 'POST',
         headers: { 'content-type': 'application/json' },
         body: '{}',
@@ -47,7 +47,9 @@ it.skipIf(process.platform === 'win32')(
 
     const { pid } = await selfOf(client);
     process.kill(pid, 'SIGSTOP');
-    onTestFinished(() => void (alive(pid) && process.kill(pid, 'SIGKILL')));
+    onTestFinished(() => {
+      if (alive(pid)) process.kill(pid, 'SIGKILL');
+    });
     await remote.close();
     const found = await check();
     expect(found).toMatchObject({

@@ -4,7 +4,7 @@ import { lazyMatcher } from './templates.ts';
 interface UriSpace {
   uris: Set<string>;
   /** `sample` is a URI that the template matches. */
-  templates: { sample: string; has(uri: string): boolean }[];
+  templates: { sample: string; has: (uri: string) => boolean }[];
 }
 
 /** Who has which name and URI. The first to take one keeps it. */

@@ -31,7 +31,7 @@ const fetchFn: FetchLike = (url, init) =>
 /** What went wrong in a sign-in or refresh, in one line. */
 export function describeFailure(error: unknown): string {
   const code = error instanceof OAuthError && error.code !== error.message && error.code;
-  const detail = code || (error instanceof Error && error.cause && messageOf(error.cause));
+  const detail = code || (error instanceof Error && error.cause ? messageOf(error.cause) : '');
   const message = shorten(messageOf(error), 500).replace(/\s+/g, ' ').replace(/\.$/, '');
   return detail ? `${message} (${detail})` : message;
 }
