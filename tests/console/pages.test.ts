@@ -213,6 +213,8 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     await press('Accept');
     await expectText(result, /No answer.*may have run/s);
     expect(total()).toBe(9);
+    await go('activity');
+    await expectText(page.locator('tbody'), /execute_sql\s+db\s+Cancelled/);
   });
 
   test('signs in, keeps to the profile, and signs out when the key is revoked', async () => {

@@ -55,7 +55,7 @@ export async function checkHealth(
   }
   const ready = `Ready, with ${registrations.tools.length} tools, on protocol ${connection.revision}.`;
   return [
-    { ok: true, message: lastError ? `${ready} Earlier: ${describe(lastError)}` : ready },
+    { ok: true, message: lastError ? `${ready} Earlier: ${lastError.message}` : ready },
     ...lists.warnings.map((message) => ({ ok: false, message: upstream.redact(message) })),
     ...registrations.notes,
   ];

@@ -55,6 +55,7 @@ export async function invoke(
   const doubles = withDoubles(args);
   const invocation: Invocation = { entry, target, args: variables ?? doubles, call };
   let reached = false;
+  const failure = () => (!reached ? 'refused' : userSaidNo(context) ? 'cancelled' : 'error');
   try {
     if (running.size >= limits.concurrentCalls) {
       throw new ToolError('The server is busy (limits.concurrentCalls). Try again in 1 s.');
@@ -68,19 +69,24 @@ export async function invoke(
       }),
     );
     bound(result, limits.resultBytes);
-    record(result.isError === true ? (reached ? 'error' : 'refused') : 'ok');
+    record(result.isError === true ? failure() : 'ok');
     return result;
   } catch (error) {
     if (error instanceof Unanswered) {
       record('asked');
       return error;
     }
-    record(error instanceof Stopped ? error.outcome : reached ? 'error' : 'refused');
+    record(error instanceof Stopped ? error.outcome : failure());
     return fail(kernel, entry, error instanceof Stopped ? withAdvice(error, entry) : error);
   } finally {
     running.delete(call);
   }
 }
+
+const userSaidNo = ({ answers = {} }: RequestContext) =>
+  Object.values(answers).some(
+    (answer) => isRecord(answer) && (answer.action === 'decline' || answer.action === 'cancel'),
+  );
 
 // Stopping is only asked of a handler or an upstream, which may have done the work all the same.
 function withAdvice({ message, outcome }: Stopped, { effect }: Entry) {
