@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Plugin } from 'esbuild';
+import { type Plugin, build as buildFile } from 'esbuild';
 import type { Options } from 'tsup';
 import { noticesPlugin } from './notices.ts';
 
@@ -47,6 +47,27 @@ const neverLoaded = (filter: RegExp): Plugin => ({
 });
 
 /**
+ * Builds the charset detector, 1.3 MB, as a file of its own that a bundle imports as `path`. The
+ * gateway then holds it once, and not once for each plugin that reads text.
+ */
+const sharedDecoder = (path: string): Plugin => ({
+  name: 'shared-decoder',
+  setup: (build) =>
+    build.onResolve({ filter: /^@plugdeck\/core\/decode$/ }, async ({ path: entry }) => {
+      await (decoderBuilt ??= buildFile({
+        entryPoints: [entry],
+        outfile: 'dist/workers/decode.js',
+        bundle: true,
+        platform: 'node',
+        format: 'esm',
+        minify: true,
+      }));
+      return { path, external: true };
+    }),
+});
+let decoderBuilt: Promise<unknown> | undefined;
+
+/**
  * The build of every workspace, run from its folder.
  *
  * | From                       | To                       | Dependencies |
@@ -83,7 +104,13 @@ export function preset({ library = { index: 'src/index.ts' }, native = [], unuse
     execSync('tsc --emitDeclarationOnly --declaration --outDir dist/types', { stdio: 'inherit' });
     builds.push({ ...base, banner, esbuildPlugins, entry: library });
   }
-  if (existsSync('src/cli.ts')) builds.push({ ...bundled, entry: ['src/cli.ts'] });
+  if (existsSync('src/cli.ts')) {
+    builds.push({
+      ...bundled,
+      entry: ['src/cli.ts'],
+      esbuildPlugins: [...esbuildPlugins, sharedDecoder('./workers/decode.js')],
+    });
+  }
   const workers = existsSync('src/workers') ? readdirSync('src/workers') : [];
   const entry = workers
     .filter((name) => !name.endsWith('.test.ts'))
@@ -94,7 +121,11 @@ export function preset({ library = { index: 'src/index.ts' }, native = [], unuse
       ...bundled,
       entry: Object.fromEntries(entry),
       outDir: 'dist/workers',
-      esbuildPlugins: [...esbuildPlugins, ...[SERVER, unused ?? []].flat().map(neverLoaded)],
+      esbuildPlugins: [
+        ...esbuildPlugins,
+        sharedDecoder('./decode.js'),
+        ...[SERVER, unused ?? []].flat().map(neverLoaded),
+      ],
     });
   }
   return builds;
