@@ -31,10 +31,10 @@ export class Access {
   readonly challenges: Challenges;
   readonly #tokenHash?: string;
   #provider?: Provider;
-  private readonly options: AccessOptions;
+  readonly #options: AccessOptions;
 
   constructor(settings: AccessSettings, options: AccessOptions) {
-    this.options = options;
+    this.#options = options;
     const { token, profile, publicUrl } = options;
     this.policy = new Policy(settings);
     this.on = settings.auth !== undefined || token !== undefined;
@@ -71,7 +71,7 @@ export class Access {
       throw this.challenges.invalid(request, 'The key or token is wrong.');
     }
 
-    if (this.#provider?.settings !== oauth) this.#provider = new Provider(oauth, this.options.log);
+    if (this.#provider?.settings !== oauth) this.#provider = new Provider(oauth, this.#options.log);
     const admit = (token: Token | string) => {
       // The file may have changed while the token was checked.
       if (this.policy.oauth !== oauth) return this.authenticate(request);
@@ -109,8 +109,8 @@ export class Access {
   }
 
   #withDefaultProfile(id: string, credential: string, local = false) {
-    if (this.options.profile === undefined) return createCaller(id, { credential }, local);
-    const profile = this.policy.profiles.get(this.options.profile);
+    if (this.#options.profile === undefined) return createCaller(id, { credential }, local);
+    const profile = this.policy.profiles.get(this.#options.profile);
     if (!profile) throw new HttpError(403, "This server's --profile is no longer in its config.");
     return createCaller(id, { credential, profile }, local);
   }

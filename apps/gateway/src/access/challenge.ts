@@ -15,14 +15,14 @@ export class Refusal extends HttpError {
   }
 }
 
-/** Tells clients how to get in: the challenges of RFC 6750 and the metadata of RFC 9728. */
+/** Tells clients how to authenticate: the challenges of RFC 6750 and the metadata of RFC 9728. */
 export class Challenges {
-  private readonly policy: () => Policy;
-  private readonly publicUrl?: string;
+  readonly #policy: () => Policy;
+  readonly #publicUrl?: string;
 
   constructor(policy: () => Policy, publicUrl?: string) {
-    this.policy = policy;
-    this.publicUrl = publicUrl;
+    this.#policy = policy;
+    this.#publicUrl = publicUrl;
   }
 
   missing(request: IncomingMessage): Refusal {
@@ -48,12 +48,12 @@ export class Challenges {
     open: true,
     path: `${METADATA}/*`,
     handle: (request, response) => {
-      if (!this.policy().oauth) throw notFound();
+      if (!this.#policy().oauth) throw notFound();
       const scopes = this.#scopes();
       sendJson(response, 200, {
         resource: this.#resource(request).href,
         resource_name: 'Plugdeck',
-        authorization_servers: [this.policy().oauth?.issuer],
+        authorization_servers: [this.#policy().oauth?.issuer],
         bearer_methods_supported: ['header'],
         ...(scopes.length > 0 && { scopes_supported: scopes }),
       });
@@ -62,7 +62,7 @@ export class Challenges {
 
   #challenge(request: IncomingMessage, error?: string, scopes = this.#scopes()) {
     const fields = error ? [`error="${error}"`] : [];
-    if (this.policy().oauth) {
+    if (this.#policy().oauth) {
       const { origin, pathname } = this.#resource(request);
       fields.push(`resource_metadata="${origin}${METADATA}${pathname.replace(/\/$/, '')}"`);
       if (scopes.length > 0) fields.push(`scope="${scopes.join(' ')}"`);
@@ -72,22 +72,22 @@ export class Challenges {
 
   /** This server's address as clients write it. They refuse metadata that names any other. */
   #resource({ headers }: IncomingMessage) {
-    const base = this.publicUrl ?? `http://${headers.host}`;
+    const base = this.#publicUrl ?? `http://${headers.host}`;
     const endpoint = URL.parse(`${base.replace(/(?:\/mcp)?\/?$/, '')}/mcp`);
     if (!endpoint) throw new HttpError(400, 'The Host header is not a host.');
-    const audience = URL.parse(this.policy().oauth?.audience ?? '');
+    const audience = URL.parse(this.#policy().oauth?.audience ?? '');
     const same = audience?.host === endpoint.host && /^\/(?:.*mcp)?$/.test(audience.pathname);
     return same ? audience : endpoint;
   }
 
-  // Clients ask for all of these, so an administrator's scopes are named only where they are needed.
+  // Clients request every advertised scope, so admin scopes are named only where a route needs them.
   #scopes() {
     const ordinary = this.#granting(false);
-    return this.policy().oauth?.scopes ?? (ordinary.length > 0 ? ordinary : this.#granting(true));
+    return this.#policy().oauth?.scopes ?? (ordinary.length > 0 ? ordinary : this.#granting(true));
   }
 
   #granting(admin: boolean) {
-    const { grants, profiles } = this.policy();
+    const { grants, profiles } = this.#policy();
     const fitting = grants.filter(({ profile }) => profiles.get(profile)?.settings.admin === admin);
     return [...new Set(fitting.flatMap(({ scope }) => scope ?? []))];
   }

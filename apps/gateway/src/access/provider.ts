@@ -11,11 +11,11 @@ export class Provider {
   readonly #checked = new Map<string, { token: Token; until: number }>();
   #verify?: Promise<ReturnType<typeof createVerifier>>;
   readonly settings: OAuthSettings;
-  private readonly log: Logger;
+  readonly #log: Logger;
 
   constructor(settings: OAuthSettings, log: Logger) {
     this.settings = settings;
-    this.log = log;
+    this.#log = log;
   }
 
   /** The token with this hash, if it was checked lately. It may have expired since. */
@@ -27,7 +27,7 @@ export class Provider {
   /** The token, or why it is not valid. */
   async check(jwt: string, hash: string): Promise<Token | string> {
     this.#verify ??= import('./tokens.ts').then((one) =>
-      one.createVerifier(this.settings, this.log),
+      one.createVerifier(this.settings, this.#log),
     );
     const token = await (await this.#verify)(jwt);
     if (typeof token === 'string') return token;

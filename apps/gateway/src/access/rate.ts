@@ -10,17 +10,17 @@ const CALLERS = 100_000;
 /** Counts each caller's calls in windows that start with their first call. */
 export class RateWindows {
   readonly #windows = new Map<string, { count: number; ends: number }>();
-  private readonly shared?: SharedCount;
-  private readonly now;
+  readonly #shared?: SharedCount;
+  readonly #now;
 
   constructor(shared?: SharedCount, now = () => performance.now()) {
-    this.shared = shared;
-    this.now = now;
+    this.#shared = shared;
+    this.#now = now;
   }
 
   /** Counts a call. Gives 0 if it may run, else the milliseconds until one may. */
   take(id: string, { calls, seconds }: Rate): number | Promise<number> {
-    const [now, ms] = [this.now(), Math.ceil(seconds * 1000)];
+    const [now, ms] = [this.#now(), Math.ceil(seconds * 1000)];
     let found = this.#windows.get(id);
     if (!found || found.ends <= now) {
       this.#windows.delete(id);
@@ -34,9 +34,9 @@ export class RateWindows {
       window.count++;
       return 0;
     };
-    if (!this.shared || window.count >= calls) return alone();
+    if (!this.#shared || window.count >= calls) return alone();
     // The window mirrors the shared one, so an outage goes on from the count that was reached.
-    return this.shared(id, ms).then((answer) => {
+    return this.#shared(id, ms).then((answer) => {
       if (!answer) return alone();
       const [count, left] = answer;
       Object.assign(window, { count, ends: now + left });

@@ -78,7 +78,7 @@ export class LongResults {
     if (length <= this.#limit) return result;
 
     const texts = content.flatMap((block) => textOf(block) ?? []);
-    // Data that a schema describes must arrive whole. Other data would only repeat the length.
+    // `structuredContent` with an output schema must arrive whole. Any other would undo the cut.
     const described = this.kernel.catalog.tools.get(entry.name)?.listed.outputSchema !== undefined;
     const json = described || data === undefined ? '' : JSON.stringify(data);
     const moves = json.length > this.#limit;

@@ -40,21 +40,21 @@ export class Audit {
   #lines = '';
   #timer?: NodeJS.Timeout;
   #stamp = { at: 0, text: '' };
-  private readonly secrets: Secrets;
-  private readonly withArguments: boolean;
-  private readonly write;
+  readonly #secrets: Secrets;
+  readonly #withArguments: boolean;
+  readonly #write;
 
   constructor(secrets: Secrets, withArguments: boolean, write = writeLog) {
-    this.secrets = secrets;
-    this.withArguments = withArguments;
-    this.write = write;
+    this.#secrets = secrets;
+    this.#withArguments = withArguments;
+    this.#write = write;
   }
 
   readonly call = ({ kind, target, args, entry, caller, outcome, ms }: CallRecord): void => {
     // A name that is not the catalog's is the caller's own text, and may hold a secret.
     const name = entry?.name === target ? target : this.#safe(target);
     const plugin = entry ? `"plugin":${quote(entry.plugin)},` : '';
-    const shown = this.withArguments ? `,"arguments":${this.#arguments(args)}` : '';
+    const shown = this.#withArguments ? `,"arguments":${this.#arguments(args)}` : '';
     this.#add(
       `"level":"info","msg":"call",${who(caller)}"kind":"${kind}","name":${quote(name)},${plugin}` +
         `"outcome":"${outcome}","ms":${Math.round(ms * 100) / 100}${shown}`,
@@ -77,7 +77,7 @@ export class Audit {
   readonly flush = (): void => {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#lines) this.write(this.#lines);
+    if (this.#lines) this.#write(this.#lines);
     this.#lines = '';
   };
 
@@ -90,7 +90,7 @@ export class Audit {
   }
 
   #safe(text: string) {
-    return cut(this.secrets.redact(text.slice(0, SCANNED)), LONGEST_NAME);
+    return cut(this.#secrets.redact(text.slice(0, SCANNED)), LONGEST_NAME);
   }
 
   #arguments(args: object) {
@@ -98,7 +98,7 @@ export class Audit {
     const json = JSON.stringify(args, (key, value: unknown) => {
       // What would be cut off is not worth searching for secrets.
       if (left < 0) return undefined;
-      const shown = this.secrets.replacer(key, shortened(value));
+      const shown = this.#secrets.replacer(key, shortened(value));
       left -= typeof shown === 'string' ? shown.length + 1 : 1;
       return shown;
     });

@@ -20,7 +20,7 @@ async function finished({ running }: Kernel) {
 async function replace({ kernel, plugins }: Gateway, setups: Map<string, PluginSetup | undefined>) {
   const leaving = [...setups.keys()].flatMap((key) => plugins.get(key)?.loaded ?? []);
   for (const key of setups.keys()) plugins.delete(key);
-  // Running calls finish on the old plugin. Without any, it frees its ports and files first.
+  // Running calls finish on the old plugin. If there are none, it closes first, to free its ports.
   const idle = kernel.running.size === 0;
   const unloaded = Promise.all(leaving.map((plugin) => plugin.unload(finished(kernel))));
   if (idle) await Promise.race([unloaded, delay(PATIENCE_MS / 2)]);
