@@ -100,8 +100,12 @@ describe("the config's JSON Schema", () => {
 });
 
 test("every error that heads a troubleshooting section is in the product's source", () => {
-  const source = publicPackages()
-    .map(({ folder }) => sourceOf(folder))
+  const source = [
+    ...publicPackages().map(({ folder }) => folder),
+    'packages/clients',
+    'packages/upstream',
+  ]
+    .map((folder) => sourceOf(folder))
     .join('\n');
   const headings = read('docs/troubleshooting.md').match(/(?<=^### ).*/gm);
   const absent = headings.filter((heading) => {
