@@ -29,6 +29,15 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - started;
 }
 
+/** The same work for each server, in turns, so that a busy moment slows all. */
+export async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
+  const samples = works.map((): number[] => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [at, work] of works.entries()) samples[at]?.push(await timed(() => work(run)));
+  }
+  return samples.map((times) => median(times.slice(runs / 2)));
+}
+
 /** Starts a program over stdio, runs `work` on it, and stops it. */
 export async function overStdio<Value>(
   program: Program,

@@ -52,7 +52,10 @@ async function queries(send: Send, folder: string): Promise<Row[]> {
   const onCsv = await inTurns(10, [ours('text'), bare(csv)]);
   instance.closeSync();
   return [
-    { measure: `A grouped sum over ${FILE_ROWS} rows of Parquet`, ...beside('DuckDB', onParquet, 1.2) },
+    {
+      measure: `A grouped sum over ${FILE_ROWS} rows of Parquet`,
+      ...beside('DuckDB', onParquet, 1.2),
+    },
     { measure: 'The same on a CSV that was queried before', ...beside('DuckDB', onCsv, 0.5) },
     { measure: 'The first query of that CSV', ...beside('DuckDB', [first, onCsv[1] ?? NaN]) },
   ];
@@ -66,15 +69,23 @@ async function exports(send: Send, postgres: Postgres, psql: string): Promise<Ro
   const ours = async (format: string) =>
     answer.parse(await call(send, 'export_query', { source: 'postgres', query, format }));
   const copied = join(postgres.folder, 'copied');
-  const copy = () => promisify(execFile)(psql, [postgres.url, '-c', `\\copy (${query}) to '${copied}' csv header`]);
+  const copy = () =>
+    promisify(execFile)(psql, [postgres.url, '-c', `\\copy (${query}) to '${copied}' csv header`]);
 
   const times = await inTurns(6, [() => ours('csv'), copy]);
   if ((await ours('csv')).bytes !== (await stat(copied)).size) throw new Error('The files differ.');
   const rows: Row[] = [
-    { measure: `Exporting ${EXPORT_ROWS} PostgreSQL rows as CSV`, ...beside("psql's \\copy", times, 2) },
+    {
+      measure: `Exporting ${EXPORT_ROWS} PostgreSQL rows as CSV`,
+      ...beside("psql's \\copy", times, 2),
+    },
   ];
   for (const format of ['json', 'parquet', 'xlsx']) {
-    rows.push({ measure: `The same as ${format}`, unit: 'ms', ours: await timed(() => ours(format)) });
+    rows.push({
+      measure: `The same as ${format}`,
+      unit: 'ms',
+      ours: await timed(() => ours(format)),
+    });
   }
   return rows;
 }
@@ -87,7 +98,9 @@ export default async function dataFiles(): Promise<Row[]> {
   const postgres = await support.startPostgres();
   const { url, folder } = postgres;
   const sources = { files: { url: `file:${folder}` }, postgres: { url } };
-  const flags = configFlags({ plugins: { db: { sources, exportFolder: join(folder, 'exports') } } });
+  const flags = configFlags({
+    plugins: { db: { sources, exportFolder: join(folder, 'exports') } },
+  });
   const psql = join(dirname(support.postgresProgram), 'psql');
   return overStdio(gateway(['--plugins', 'db', ...flags]), async (send) => [
     ...(await queries(send, folder)),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { inRepository } from '../../scripts/launch.ts';
 import type { Answer, Send } from '../harness/clients.ts';
-import { type Row, median, overStdio, startUps, timed } from '../harness/measure.ts';
+import { type Row, inTurns, median, overStdio, startUps } from '../harness/measure.ts';
 import { type Program, gateway, inPeers } from '../harness/server.ts';
 
 interface Postgres {
@@ -86,15 +86,6 @@ function beside<Value>(
 ): Promise<Value> {
   if (!first) return work([]);
   return overStdio(first, (send) => beside(others, (asks) => work([asker(first, send), ...asks])));
-}
-
-/** The same work for each server, in turns, so that a busy moment slows all. */
-async function inTurns(runs: number, works: ((run: number) => Promise<unknown>)[]) {
-  const samples = works.map((): number[] => []);
-  for (let run = 0; run < runs; run++) {
-    for (const [at, work] of works.entries()) samples[at]?.push(await timed(() => work(run)));
-  }
-  return samples.map((times) => median(times.slice(runs / 2)));
 }
 
 const firstRows = (rows: number) => (all: Ask[]) =>

@@ -111,6 +111,8 @@ export function parseAddress(written: string, resolvePath: (path: string) => str
   if (/^file$/i.test(scheme)) {
     const path = rest.startsWith('///') ? fileURLToPath(text) : rest.replace(/^\/\//, '');
     if (!path) throw new ToolError('file: needs the path of a file or folder.');
+    if (/\.(?:db|sqlite3?)$/i.test(path))
+      throw new ToolError('a SQLite file takes sqlite:, not file:.');
     return { kind: 'files', path: resolvePath(path) };
   }
   if (!/^(?:postgres(?:ql)?|mysql|mariadb):\/\//i.test(text)) {

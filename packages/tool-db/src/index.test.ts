@@ -28,13 +28,18 @@ describe('choosing a source', () => {
       expect(answer).toContain('sample data');
     }
     const tools = await toolsOf(deck);
-    expect(tools.map(({ name }) => name).sort()).toEqual(['describe_database', 'query_database']);
+    expect(tools.map(({ name }) => name).sort()).toEqual([
+      'chart_query',
+      'describe_database',
+      'export_query',
+      'query_database',
+    ]);
     const listed = tools.map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema,
     }));
-    expect(JSON.stringify(listed).length).toBeLessThan(2400);
+    expect(JSON.stringify(listed).length).toBeLessThan(3800);
   });
 
   test('the environment counts only when the plugin is named, and then never gives way to the sample', async () => {

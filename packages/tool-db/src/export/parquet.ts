@@ -25,7 +25,8 @@ async function typed(db: DuckDBConnection, column: string, type: string) {
     );
     if (found.length > 0) continue;
     if (reading !== PLAIN_NUMBER) return reading.value(column);
-    return `CAST(${column} AS ${(await numberType(db, column)) ?? 'VARCHAR'})`;
+    const exact = await numberType(db, column);
+    if (exact !== 'DOUBLE') return `CAST(${column} AS ${exact})`;
   }
   return column;
 }

@@ -29,7 +29,8 @@ function toCell(value: Value, kind: ReturnType<typeof kindOfType>): CellValue {
     // MySQL and SQLite can hold dates such as 30 February.
     if (date.toJSON()?.startsWith(value.slice(0, 10))) return date;
   }
-  if (value.length <= CELL_CHARS) return value;
+  // Excel would read _x0041_ as an A.
+  if (value.length <= CELL_CHARS) return value.replace(/_(?=x[\da-fA-F]{4}_)/g, '_x005F_');
   throw new ToolError(
     `Nothing was exported: Excel holds ${CELL_CHARS} characters in a cell. Use csv.`,
   );

@@ -10,7 +10,8 @@ import { checkQuery } from './guard.ts';
 import { type ImportJob, type ImportedTable, MEMORY_MB, type QueryJob } from './jobs.ts';
 import { type Table, Tables, hasParts } from './tables.ts';
 
-const IMPORT_SECONDS = 600;
+// As a caller of their own, imports take turns with queries.
+const IMPORTING = { caller: { id: 'import' }, timeoutMs: 600_000 };
 // What a call's deadline leaves beside the statement's own time limit.
 const IMPORT_WAIT_MS = 25_000;
 const MAX_NOTES = 12;
@@ -58,6 +59,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
   const pool = new WorkerPool<ImportJob | QueryJob, ImportedTable[] | Snapshot>({
     file: worker,
     size: connections,
+    spare: 2,
     queue: 2 * MAX_FILES,
     memoryMb: 2048,
     idleMs: 300_000,
@@ -66,7 +68,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
 
   const tables = new Tables(path, async (job) => {
     try {
-      return (await pool.run(job, { timeoutMs: IMPORT_SECONDS * 1000 })) as ImportedTable[];
+      return (await pool.run(job, IMPORTING)) as ImportedTable[];
     } catch (error) {
       if (stopped(error) !== 'crash') throw error;
       throw new ToolError(`reading it ${OUT_OF_MEMORY}. Split it, or convert it to Parquet.`);
@@ -95,7 +97,8 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
       tables.close();
     },
     async run(job, signal) {
-      const uses = referencesOf(job.mode === 'catalog' ? [] : checkQuery(job));
+      const tokens = job.mode === 'catalog' ? [] : checkQuery(job);
+      const uses = referencesOf(tokens);
       const all = await tables.list(uses.file, IMPORT_WAIT_MS, signal);
       const views = all.flatMap(({ name, file: { version }, data }) =>
         data ? { name, version, parquet: data.parquet } : [],
@@ -103,7 +106,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
       try {
         const input = { ...job, views, scratch: tables.scratch };
         const snapshot = (await pool.run(input, { signal, timeoutMs })) as Snapshot;
-        return { ...snapshot, notes: notesOn(all, uses) };
+        return { ...snapshot, plan: is(tokens[0], 'explain'), notes: notesOn(all, uses) };
       } catch (error) {
         throw explain(
           error,

@@ -1,5 +1,6 @@
 import { readFileSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { writeXlsx } from 'hucre';
 import { describe, expect, test } from 'vitest';
@@ -48,6 +49,31 @@ describe('CSV', () => {
         ['Lee, Ann', '2027-02-03', '-0.10'],
       ],
     });
+  });
+
+  test('amounts as any country writes them come back exactly', async () => {
+    const cents = await fc.sample(fc.bigInt(-(10n ** 24n), 10n ** 24n), { seed: 1, numRuns: 200 });
+    const amounts = cents.map((n) =>
+      `${n}`.replace(/\d+/, (digits) => digits.padStart(3, '0')).replace(/\d\d$/, '.$&'),
+    );
+    const formats = ['en-US', 'de-DE', 'fr-FR', 'de-CH', 'en-IN', 'sv-SE'].map(
+      (locale) => new Intl.NumberFormat(locale, { minimumFractionDigits: 2 }),
+    );
+    const lines = amounts.map((amount) => formats.map((one) => one.format(amount)).join(';'));
+    save('amounts.csv', ['a;b;c;d;e;f', ...lines].join('\n'));
+    const { data } = await folder.deck.query(
+      'select list_distinct([a, b, c, d, e, f]) from amounts',
+      { limit: 200 },
+    );
+    expect(data.rows.flat()).toEqual(amounts.map((amount) => `[${amount}]`));
+  });
+
+  test.each([
+    ['region,n\nEast,1\nWest,2\nTotal sales,3\n', '"Total sales" may be totals'],
+    ['region,n\nEast,1\nWest,2\n,3\n', 'numbers but no label'],
+    ['day,p\n46000,1e-300\n', /day numbers.*rounded to floats/],
+  ])('what could mislead is pointed out: %j', async (content, warning) => {
+    expect((await csv(content)).note).toMatch(warning);
   });
 
   test('a column with two readings stays text, and the answer says so', async () => {

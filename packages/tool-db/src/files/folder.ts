@@ -12,8 +12,8 @@ const FORMATS = {
   ods: 'workbook',
   parquet: 'parquet',
   json: 'json',
-  jsonl: 'json',
-  ndjson: 'json',
+  jsonl: 'jsonl',
+  ndjson: 'jsonl',
 } as const;
 
 /** A folder may hold this many data files. */

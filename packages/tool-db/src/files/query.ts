@@ -34,6 +34,7 @@ async function sealedDatabase({ views, scratch }: QueryJob) {
         `CREATE VIEW ${quoted(name)} AS FROM read_parquet(${literal(escapeGlob(parquet))}, hive_partitioning = false)`,
     ),
     "SET GLOBAL TimeZone = 'UTC'",
+    'SET GLOBAL parquet_metadata_cache = true',
     `SET allowed_paths = [${paths.map(literal).join()}]`,
     'SET enable_external_access = false',
     'SET lock_configuration = true',

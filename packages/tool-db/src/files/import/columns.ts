@@ -3,10 +3,11 @@ import { textRows } from '../duckdb.ts';
 import { literal } from '../names.ts';
 import {
   DATES,
+  INEXACT,
   MISSING,
   PLAIN_NUMBER,
   type Reading,
-  exactType,
+  typeForDigits,
   matching,
   readingsFor,
 } from './readings.ts';
@@ -95,7 +96,7 @@ async function survey(db: DuckDBConnection, column: string, hints: Hints): Promi
   return { column, note };
 }
 
-/** The narrowest exact type for numbers in plain form. */
+/** The narrowest type for numbers in plain form. */
 export async function numberType(db: DuckDBConnection, numbers: string) {
   const [[digits, scale] = []] = await textRows(
     db,
@@ -104,7 +105,7 @@ export async function numberType(db: DuckDBConnection, numbers: string) {
              if(e > 0, e - 1, strlen(n)) AS size, if(e > 0, n[e + 1:]::INTEGER, 0) AS exponent
            FROM (SELECT ltrim(${numbers}, '-') AS n FROM staged))`,
   );
-  return exactType(Math.max(Number(digits), 0), Math.max(Number(scale), 0));
+  return typeForDigits(Math.max(Number(digits), 0), Math.max(Number(scale), 0));
 }
 
 async function select(db: DuckDBConnection, column: string, reading: Reading, why?: string) {
@@ -113,14 +114,14 @@ async function select(db: DuckDBConnection, column: string, reading: Reading, wh
     db,
     `SELECT count(*), min(${column}) FROM staged WHERE ${missing}`,
   );
-  let sql = reading.value(marker ? `if(${missing}, NULL, ${column})` : column);
-  if (reading.kind === 'number') {
-    const type = await numberType(db, sql);
-    if (!type) return { sql: column, note: 'is text, as its numbers span over 38 digits' };
-    sql = `CAST(${sql} AS ${type})`;
-  }
+  const value = reading.value(marker ? `if(${missing}, NULL, ${column})` : column);
+  const type = reading.kind === 'number' ? await numberType(db, value) : undefined;
   const nulls = marker && `has NULL for ${count} value(s) such as ${excerpt(marker)}`;
-  return { sql, note: [why, reading.note, nulls].filter(Boolean).join(', and ') || undefined };
+  const notes = [why, reading.note, type && INEXACT[type], nulls].filter(Boolean);
+  return {
+    sql: type ? `CAST(${value} AS ${type})` : value,
+    note: notes.join(', and ') || undefined,
+  };
 }
 
 /** Types the text columns of the table `staged`, from all of their values. */
@@ -140,7 +141,10 @@ export async function typeColumns(
 
   async function decide({ column, reading, rival, note }: Survey): Promise<TypedColumn> {
     if (!reading) return { sql: column, note };
-    if (!rival) return select(db, column, reading);
+    // Between commas, "1,2" could also be a list.
+    const unusual = hints.decimalPoint && reading.convention === 'a decimal comma';
+    if (!rival)
+      return select(db, column, reading, unusual ? 'is read with a decimal comma' : undefined);
     const [agreed, ...others] = [reading, rival.reading].filter((one) => marks.has(one.convention));
     if (agreed && others.length === 0) {
       return select(

@@ -69,13 +69,17 @@ export async function tableInGrid(
      ALTER TABLE grid RENAME TO staged`,
   );
 
-  const [[totals, ...counts] = []] = await textRows(
+  const isTotal = `regexp_matches(${label}, ${literal(`^${TOTAL}(?: |$)| ${TOTAL}$`)}, 'i')`;
+  const [[totals, total, ...counts] = []] = await textRows(
     db,
-    `SELECT count(*) FILTER (regexp_full_match(${label}, ${literal(TOTAL)}, 'i')),
-       ${columns.map((column) => `count(${column})`).join()} FROM staged`,
+    `SELECT count(*) FILTER (is_total), min(${label}) FILTER (is_total),
+       ${columns.map((column) => `count(${column})`).join()}
+     FROM (SELECT *, ${isTotal} AS is_total FROM staged)`,
   );
-  if (Number(totals) > 0) {
-    notes.push(`${totals} row(s) among the data are labelled as totals: leave them out of sums`);
+  if (total) {
+    notes.push(
+      `${totals} row(s) such as ${excerpt(total)} may be totals: if so, leave them out of sums`,
+    );
   }
   const used = columns.filter((_, at) => names[at] || Number(counts[at]) > 0);
   const typed = await typeColumns(db, used, hints);

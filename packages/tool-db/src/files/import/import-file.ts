@@ -11,6 +11,7 @@ import type { Reader, StagedTable } from './staged.ts';
 const READERS = {
   csv: { megabytes: 500, load: async () => (await import('./csv.ts')).readCsv },
   json: { megabytes: 200, load: async () => (await import('./json.ts')).readJson },
+  jsonl: { megabytes: 200, load: async () => (await import('./json.ts')).readJsonLines },
   workbook: { megabytes: 50, load: async () => (await import('./workbook.ts')).readWorkbook },
 } satisfies Record<string, { megabytes: number; load(): Promise<Reader> }>;
 

@@ -1,6 +1,6 @@
 import { isExactNumber } from '@plugdeck/core/worker';
 import { quoted } from '../names.ts';
-import { exactType } from './readings.ts';
+import { INEXACT, typeForDigits } from './readings.ts';
 
 // An object with more keys than this is a lookup table, not a record.
 const MAX_FIELDS = 200;
@@ -50,9 +50,10 @@ export class JsonType {
     }
   }
 
-  /** Whether it holds values of several kinds, which are then all text. */
-  get mixed(): boolean {
-    return this.#kinds.size > 1;
+  /** What to know if the values could not keep their own type. */
+  get note(): string | undefined {
+    if (this.#kinds.size > 1) return 'is text, as it mixes kinds of JSON value';
+    return this.#kinds.has('number') ? INEXACT[this.sql] : undefined;
   }
 
   /** Ask only once every value was added. */
@@ -75,7 +76,7 @@ export class JsonType {
   #typeName() {
     const kind = [...this.#kinds].join();
     if (kind === 'boolean') return 'BOOLEAN';
-    if (kind === 'number') return exactType(this.#digits, this.#scale);
+    if (kind === 'number') return typeForDigits(this.#digits, this.#scale);
     if (kind === 'list') return `${this.#items?.sql ?? 'VARCHAR'}[]`;
     const { size } = this.#fields;
     // A struct's fields need names, which differ by more than their case.

@@ -18,14 +18,10 @@ function parse(text: string, where: string) {
   }
 }
 
-/** One JSON value or, if each line is one, an array of those. */
-function parseFile(text: string): unknown {
-  const isLines = /^[[{].*[\]}][ \t]*[\r\n]\s*[[{]/.test(text.trimStart());
-  if (!isLines) return parse(text, 'it');
-  return text
+const parseLines = (text: string) =>
+  text
     .split(/\r\n?|\n/)
     .flatMap((line, at) => (line.trim() ? [parse(line, `line ${at + 1}`)] : []));
-}
 
 async function stage(db: DuckDBConnection, items: unknown[], temporary: string) {
   const records = items.map((item) => (isObject(item) ? item : { value: item }));
@@ -64,16 +60,23 @@ async function stage(db: DuckDBConnection, items: unknown[], temporary: string) 
   return fields.map(({ name, type, id }, at): StagedTable['columns'][number] => ({
     name: name || `column${at + 1}`,
     sql: id,
-    ...(type.mixed && { note: 'is text, as it mixes kinds of JSON value' }),
-    ...(!type.mixed && dates.get(id)),
+    ...(type.note ? { note: type.note } : dates.get(id)),
   }));
 }
 
-/** JSON and JSON Lines. In an object that wraps arrays of records, each array is a table. */
+/** A record on each line. */
+export const readJsonLines: Reader = async function* (bytes, db, temporary) {
+  const { text, notes } = textOf(bytes);
+  yield { columns: await stage(db, parseLines(text), temporary), notes };
+};
+
+/** JSON. In an object that wraps arrays of records, each array is a table. */
 export const readJson: Reader = async function* (bytes, db, temporary) {
   const { text, notes } = textOf(bytes);
   if (!text.trim()) return;
-  const root = parseFile(text);
+  // Programs also write JSON Lines into .json files.
+  const isLines = /^[[{].*[\]}][ \t]*[\r\n]\s*[[{]/.test(text.trimStart());
+  const root = isLines ? parseLines(text) : parse(text, 'it');
   const entries = isObject(root) ? Object.entries(root) : [];
   const arrays = entries.flatMap(([key, value]) =>
     Array.isArray(value) && value.some(isObject) ? [{ key, items: value }] : [],

@@ -97,7 +97,10 @@ function subheaders(rows: readonly GridRow[], kinds: Map<number, Kind>) {
   const end = rows.findIndex(({ cells }) => {
     const over = [...kinds.keys()].flatMap((column) => kindOf(cells[column]) ?? []);
     const unlabelled = cells.every((cell, column) => kinds.has(column) || !kindOf(cell));
-    return over.length < (unlabelled ? 1 : 3) || over.some((kind) => kind !== 'text');
+    return (
+      over.length < (unlabelled ? (cells[0] === null ? 1 : 2) : 3) ||
+      over.some((kind) => kind !== 'text')
+    );
   });
   return rows.slice(0, Math.max(end, 0));
 }
@@ -130,6 +133,16 @@ function footerOf(tail: readonly GridRow[], width: number, kinds: Map<number, Ki
   return tail.slice(last && kinds.size > 0 && TOTAL_LABEL.test(labelOf(last)) ? end - 1 : end);
 }
 
+/** Whether the last row has only numbers, and lacks the first value that every row before it has. */
+function endsUnlabelled(rows: readonly GridRow[]) {
+  const [last, ...others] = rows.toReversed();
+  const key = others[0]?.cells.findIndex((cell) => cell !== null) ?? -1;
+  const keyed = others.length > 1 && others.every(({ cells }) => cells[key] !== null);
+  return (
+    keyed && last?.cells[key] === null && filled(last).every((cell) => kindOf(cell) === 'number')
+  );
+}
+
 /** Finds the table from a sheet's first and last rows, and says what it leaves out. */
 export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): Layout {
   const kinds = typedColumns(head.length > 1 ? head.slice(1) : head);
@@ -153,11 +166,15 @@ export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): 
     kinds,
   );
   leaveOut(footer, 'of totals or notes at the end');
+  const to = footer[0] ? footer[0].at - 1 : (tail.at(-1)?.at ?? 0);
+  if (endsUnlabelled(tail.filter(({ at }) => at >= from && at <= to))) {
+    notes.push('the last row has numbers but no label: if they are totals, leave it out of sums');
+  }
   return {
     header,
     names: header ? namesOf(header, head[start - 1], below) : [],
     from,
-    to: footer[0] ? footer[0].at - 1 : (tail.at(-1)?.at ?? 0),
+    to,
     notes,
   };
 }

@@ -143,9 +143,15 @@ export function matching({ pattern }: Reading, values: readonly string[]): strin
   return values.filter((value) => whole.test(value));
 }
 
-/** The type that holds numbers with so many digits before and after the point, if one does. */
-export function exactType(digits: number, scale: number): string | undefined {
-  if (digits + scale > 38) return undefined;
+/** Notes on the types that numbers get when no decimal can hold them. */
+export const INEXACT: Partial<Record<string, string>> = {
+  DOUBLE: 'is rounded to floats, as its numbers span over 38 digits',
+  VARCHAR: 'is text, as its numbers have over 38 digits',
+};
+
+/** The type for numbers with so many digits before and after the point. */
+export function typeForDigits(digits: number, scale: number): string {
+  if (digits + scale > 38) return scale > 0 ? 'DOUBLE' : 'VARCHAR';
   if (digits <= 18 && scale === 0) return 'BIGINT';
   // The narrow type is faster, but a product of two overflows it unless their scales are small.
   return `DECIMAL(${digits + scale <= 18 && scale <= 4 ? 18 : 38}, ${scale})`;

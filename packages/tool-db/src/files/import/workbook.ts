@@ -42,9 +42,13 @@ async function sheetsOf(bytes: Buffer) {
 
 function dateText(date: Date, format: string) {
   const code = format.replace(/"[^"]*"|\[(?![hms]+\])[^\]]*\]/gi, '');
-  if (/[hs]/i.test(code) && !/[dy]/i.test(code) && date.getUTCFullYear() < 1910) {
-    // A time of day, or a duration that may pass 24 hours.
-    const seconds = Math.round(dateToSerial(date) * DAY_SECONDS);
+  const year = date.getUTCFullYear();
+  if (
+    date.toISOString().startsWith('1899-12-3') ||
+    (year < 1905 && /[hs]/i.test(code) && !/[dy]/i.test(code))
+  ) {
+    // A time of day, or a duration that may pass 24 hours. Old Mac workbooks count from 1904.
+    const seconds = Math.round(dateToSerial(date, year === 1904) * DAY_SECONDS);
     const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
     return parts.map((part) => String(part).padStart(2, '0')).join(':');
   }
