@@ -38,6 +38,7 @@ export { reserveStdout } from './launch/stdout.ts';
 export { escapeVariables, expandVariables } from './launch/variables.ts';
 export { Cookies } from './outbound/cookies.ts';
 export { agentOptions, boundedBody, takeBasicCredentials } from './outbound/http-basics.ts';
+export { type CallerValues, claimAt, setCallerValues } from './plugin/caller-values.ts';
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
 export { bearerOf, isLoopback } from './transport/http/guard.ts';

@@ -6,6 +6,7 @@ export {
 } from './create-server.ts';
 export { type ExactNumber, isExactNumber, parseExactJson } from './json/exact.ts';
 export type { Call, Caller, Effect, EntryInfo } from './plugin/call.ts';
+export { callerValuesIn, fillCallerValues } from './plugin/caller-values.ts';
 export {
   type Content,
   audio,

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import type { Caller, Logger } from '@plugdeck/core';
 import { ANONYMOUS, HttpError, StartupError, bearerOf } from '@plugdeck/core/host';
 import { createCaller, identityOf, profileOf } from './callers.ts';
@@ -78,7 +79,7 @@ export class Access {
       if (typeof token === 'string') throw this.challenges.invalid(request, token);
       const grant = grantFor(token.claims, this.policy.grants);
       const profile = grant && this.policy.profiles.get(grant.profile);
-      const identity = { credential: oauth, profile, expires: token.expires };
+      const identity = { credential: oauth, profile, expires: token.expires, claims: token.claims };
       return this.#admit(request, createCaller(`oauth:${token.subject}`, identity), 'token');
     };
     const known = this.#provider.known(hash);
@@ -89,14 +90,18 @@ export class Access {
   isOutdated(caller: Caller): boolean {
     const identity = identityOf(caller);
     if (!identity) return false;
-    const { credential, profile, expires } = identity;
+    const { credential, profile, expires, vars } = identity;
     if (profile && profile !== this.policy.profiles.get(profile.name)) return true;
     if (typeof credential !== 'string') return credential !== this.policy.oauth;
     if (credential === 'none') return this.on;
     if (credential === 'token') return false;
     const key = this.policy.keys.get(credential);
+    const now = key?.id === caller.id ? identityOf(key) : undefined;
     return (
-      key?.id !== caller.id || profileOf(key) !== profile || identityOf(key)?.expires !== expires
+      !now ||
+      now.profile !== profile ||
+      now.expires !== expires ||
+      !isDeepStrictEqual(now.vars, vars)
     );
   }
 

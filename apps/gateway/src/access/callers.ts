@@ -1,4 +1,5 @@
 import type { Caller, EntryInfo } from '@plugdeck/core';
+import { type CallerValues, setCallerValues } from '@plugdeck/core/host';
 import type { OAuthSettings, ProfileSettings } from './settings.ts';
 
 /** A set of rights. Its limits change in place; any other change makes a new profile. */
@@ -9,7 +10,7 @@ export interface Profile {
 }
 
 /** What the gateway knows of a caller that it has authenticated. */
-interface Identity {
+interface Identity extends CallerValues {
   /** A key's hash, the provider's settings, `token` or `none`. */
   readonly credential: string | OAuthSettings;
   /** Absent for a caller who may do everything. */
@@ -25,6 +26,7 @@ const identities = new WeakMap<Caller, Identity>();
 export function createCaller(id: string, identity: Identity, local = false): Caller {
   const caller = Object.freeze({ id, sees: identity.profile?.sees, ...(local && { local }) });
   identities.set(caller, identity);
+  setCallerValues(caller, identity);
   return caller;
 }
 

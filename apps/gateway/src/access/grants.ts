@@ -1,15 +1,7 @@
-import { isRecord } from '@plugdeck/core/host';
+import { claimAt } from '@plugdeck/core/host';
 import type { Grant } from './settings.ts';
 
 type Claims = Record<string, unknown>;
-
-/** A claim by its whole name, which may be a URL, or else by a dotted path. */
-function claimAt(claims: Claims, name: string): unknown {
-  if (Object.hasOwn(claims, name)) return claims[name];
-  const step = (at: unknown, key: string) =>
-    isRecord(at) && Object.hasOwn(at, key) ? at[key] : undefined;
-  return name.split('.').reduce(step, claims);
-}
 
 /** The first grant that a token's claims satisfy. */
 export function grantFor(claims: Claims, grants: readonly Grant[]): Grant | undefined {

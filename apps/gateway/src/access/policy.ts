@@ -37,12 +37,15 @@ export class Policy {
       const profile = same ? old : { name, sees: compileRules(settings), settings };
       this.profiles.set(name, Object.assign(profile, { settings }));
     }
-    for (const [name, { sha256, profile, expires }] of Object.entries(auth?.keys ?? {})) {
+    for (const [name, { sha256, profile, expires, vars }] of Object.entries(auth?.keys ?? {})) {
       const twin = this.keys.get(sha256);
       if (twin) this.mistakes.push(`"auth.keys.${name}": ${twin.id} is the same key. Keep one.`);
       const granted = twin ? undefined : this.#find(profile, `auth.keys.${name}`);
       const until = expires ? Date.parse(expires) : undefined;
-      this.keys.set(sha256, createCaller(`key:${name}`, { credential: sha256, profile: granted, expires: until }));
+      this.keys.set(
+        sha256,
+        createCaller(`key:${name}`, { credential: sha256, profile: granted, expires: until, vars }),
+      );
     }
     this.oauth = isDeepStrictEqual(auth?.oauth, previous?.oauth) ? previous?.oauth : auth?.oauth;
     this.grants =

@@ -38,6 +38,10 @@ const key = z.strictObject({
     })
     .optional()
     .describe('When the key stops working. A date means its start, in UTC.'),
+  vars: z
+    .record(z.string().regex(/^\w+$/, { error: 'expected letters, digits and _' }), z.string())
+    .optional()
+    .describe("This caller's own values, for ${caller.vars.NAME} in headers and env."),
 });
 
 const grant = z
