@@ -6,6 +6,8 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { Library } from '../../packages/tool-search/src/documents/library.ts';
 import { Extractor } from '../../packages/tool-search/src/extract/extractor.ts';
 import { readHtml } from '../../packages/tool-search/src/extract/html/read.ts';
+import { readOffice } from '../../packages/tool-search/src/extract/office.ts';
+import { docxOf } from '../../packages/tool-search/test/office.ts';
 import { SearchService } from '../../packages/tool-search/src/web/search-service.ts';
 import { pdfOf } from '../../packages/tool-search/test/pdf.ts';
 import { scratchFolder } from '../support/environment.ts';
@@ -85,6 +87,11 @@ it('reads a table of 450,000 cells within its heap', async () => {
   );
   expect(await read(150_000)).toContain('|1|[x]');
 });
+
+it('unpacks an Office file only up to 200 MB', async () => {
+  const bomb = docxOf(' '.repeat(200e6));
+  await expect(readOffice(bomb, 'docx')).rejects.toThrow('over 200 MB unpacked');
+}, 120_000);
 
 it('queues 256 searches for a provider', async () => {
   const server = await localServer(() => {});

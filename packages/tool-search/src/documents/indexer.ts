@@ -20,6 +20,7 @@ import { PassageIndex } from './passage-index.ts';
 import { passagesOf } from './passages.ts';
 
 const READ_MS = 5;
+const LARGE_BYTES = 300_000;
 const DAMAGED_WORD = /[\w\uFFFD]\uFFFD|\uFFFD\w/;
 const DAMAGED = 'Some of its words are not valid in its encoding, and cannot be found.';
 
@@ -45,11 +46,13 @@ export class Indexer {
   #fault?: string;
   readonly #failures = new Map<string, string>();
   readonly #folders: Folders;
-  // Two lanes, so that a slow PDF does not hold up the notes.
-  readonly #lanes: Record<'plain' | 'parsed', Lane>;
+  // Separate lanes, so that a PDF does not hold up the notes, nor a large workbook the letters.
+  readonly #lanes: Record<'plain' | 'small' | 'large', Lane>;
 
   constructor({ folders, extractWorker }: Setup, newIndex = () => new PassageIndex()) {
     const extractor = new Extractor(new URL(extractWorker));
+    const parse = ({ path, format }: ListedFile) =>
+      extractor.extract({ kind: 'file', path, format });
     this.#newIndex = newIndex;
     this.#index = newIndex();
     this.#lanes = {
@@ -57,10 +60,8 @@ export class Indexer {
         waiting: new Map(),
         read: ({ path, format }) => ({ ...readText(readListedFile(path, format)), notes: [] }),
       },
-      parsed: {
-        waiting: new Map(),
-        read: ({ path, format }) => extractor.extract({ kind: 'file', path, format }),
-      },
+      small: { waiting: new Map(), read: parse },
+      large: { waiting: new Map(), read: parse },
     };
     this.#folders = new Folders(folders, (path, file) => this.#changed(path, file));
   }
@@ -83,7 +84,7 @@ export class Indexer {
     const scope = this.#folders.scope(folder);
     const count = (files: Map<string, unknown>) =>
       scope ? files.keys().filter(scope).toArray().length : files.size;
-    const pending = count(this.#lanes.plain.waiting) + count(this.#lanes.parsed.waiting);
+    const pending = Object.values(this.#lanes).reduce((sum, lane) => sum + count(lane.waiting), 0);
     const asked = pending === 0 || partial ? query : '';
     const matches = this.#withIndex((index) => index.search(asked, limit, scope));
     if (!matches) throw new ToolError(this.#fault ?? '');
@@ -133,10 +134,10 @@ export class Indexer {
   #changed(path: string, file: ListedFile | undefined) {
     this.#withIndex((index) => index.remove(path));
     this.#failures.delete(path);
-    const { plain, parsed } = this.#lanes;
-    for (const { waiting } of [plain, parsed]) waiting.delete(path);
+    for (const { waiting } of Object.values(this.#lanes)) waiting.delete(path);
     if (!file || !this.#index) return;
-    const lane = isPlain(file.format) ? plain : parsed;
+    const lane =
+      this.#lanes[isPlain(file.format) ? 'plain' : file.size < LARGE_BYTES ? 'small' : 'large'];
     lane.waiting.set(path, file);
     lane.running ??= this.#drain(lane);
   }
