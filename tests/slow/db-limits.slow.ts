@@ -110,12 +110,14 @@ describe.skipIf(!postgresProgram)('PostgreSQL', () => {
     await expect.poll(() => locks('granted')).toHaveLength(1);
     // So that no call needs a second turn, to look up the name of its type.
     await query('select 1');
-    const calls = times(4 + 256 + 1, () => query('select 1 from gate'));
+    // As many again may pass slow ones, but the last of those is kept for another caller.
+    const calls = times(7, () => query('select 1 from gate'));
+    await expect.poll(() => locks('not granted')).toHaveLength(7);
+    calls.push(...times(256 + 1, () => query('select 1 from gate')));
     expect((await Promise.race(calls)).text).toContain('Too many queries are waiting');
-    await expect.poll(() => locks('not granted')).toHaveLength(4);
     await server.sql(`select pg_cancel_backend(${await locks('granted')})`);
     await holder;
-    expect((await Promise.all(calls)).filter(({ rows }) => rows)).toHaveLength(260);
+    expect((await Promise.all(calls)).filter(({ rows }) => rows)).toHaveLength(263);
   });
 
   it('the times to run, to connect and to wait for a lock', async () => {
@@ -138,7 +140,7 @@ describe.skipIf(!postgresProgram)('PostgreSQL', () => {
       const locks = () =>
         server.sql(`select 1 from pg_locks where relation = '${table}'::regclass`);
       await expect.poll(locks).toHaveLength(1);
-      return (await Promise.all([write(`delete from ${table}`), holder]))[0].text;
+      return (await Promise.all([write(`delete from ${table} where true`), holder]))[0].text;
     }
     const sleep = async (seconds) => (await query(`select pg_sleep(${seconds})`)).text;
     const byDefault = await open({ url: server.url });

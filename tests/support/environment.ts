@@ -8,7 +8,7 @@ import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 /** A suite skips when something it needs is absent, except in CI, where that is a failure. */
-function optional(path, what) {
+export function optional(path, what) {
   if (!path && process.env.CI) throw new Error(`${what} is missing, and CI may not skip a suite.`);
   return path;
 }

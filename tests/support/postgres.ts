@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { makeCertificates, runIn, serverFolder, supervise } from './database-server.ts';
-import { findProgram, freePort } from './environment.ts';
+import { findProgram, freePort, optional } from './environment.ts';
 
 const DEBIAN = '/usr/lib/postgresql';
 const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).reverse() : [];
@@ -14,11 +14,21 @@ export const postgresProgram = findProgram(
   versions.map((version) => join(DEBIAN, version, 'bin')),
 );
 
+/** Where the hypopg extension of that PostgreSQL is, or nothing if it is not installed. */
+export function findHypopg() {
+  const root = join(dirname(realpathSync(postgresProgram ?? '.')), '..');
+  const places = [join(root, 'lib'), join(root, 'lib/postgresql')];
+  return optional(
+    places.find((folder) => existsSync(join(folder, 'hypopg.so'))),
+    'hypopg',
+  );
+}
+
 /**
  * A throwaway PostgreSQL on loopback. `url` logs in as its administrator, with a password, and
  * `sql(text)` runs statements over a connection of its own and gives the last one's rows.
  */
-export async function startPostgres({ tls = false } = {}) {
+export async function startPostgres({ tls = false, settings: more = {} } = {}) {
   const [folder, port] = await Promise.all([serverFolder(), freePort()]);
   const password = 'pg/S3cret@pass';
   await writeFile(join(folder, 'password'), password);
@@ -34,6 +44,7 @@ export async function startPostgres({ tls = false } = {}) {
     unix_socket_directories: folder,
     fsync: 'off',
     timezone: 'UTC',
+    ...more,
     ...(tls && { ssl: 'on', ssl_cert_file: certificates.cert, ssl_key_file: certificates.key }),
   };
   const url = `postgres://admin:${encodeURIComponent(password)}@127.0.0.1:${port}/postgres`;

@@ -28,6 +28,8 @@ export interface Job {
   caps: Caps;
   /** Keeps the row cap from the server, where it would change the plan. Rows are still capped. */
   planFreely?: boolean;
+  /** PostgreSQL: SQL of our own that runs first, and what undoes it where a rollback does not. */
+  setUp?: { sql: string; params: readonly Param[]; undo: string };
 }
 
 /** A result column. Names may repeat. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { connectionCases } from '../test/cases/connections.ts';
 import { exportCases } from '../test/cases/export.ts';
+import { diagnosisCases } from '../test/cases/diagnosis.ts';
 import { operationCases } from '../test/cases/operation.ts';
 import { pagingCases } from '../test/cases/paging.ts';
 import { readOnlyCases } from '../test/cases/read-only.ts';
@@ -20,6 +21,7 @@ const CASES = Object.entries({
   schema: schemaCases,
   writes: writeCases,
   'safe writes': safeWriteCases,
+  diagnosis: diagnosisCases,
   operation: operationCases,
 });
 
@@ -28,7 +30,10 @@ for (const { name, kind, start } of ENGINES) {
   describe.skipIf(!start)(`${name}`, () => {
     const db = { name, kind, pick: (choices) => choices[name] ?? choices[kind] ?? choices.other };
     beforeAll(async () => {
-      db.server = await start({ tls: true });
+      db.server = await start({
+        tls: true,
+        settings: { shared_preload_libraries: 'pg_stat_statements' },
+      });
       await db.server.sql(SHOP);
       // One connection, so that state left by a call would meet the next.
       const config = { exportFolder: join(db.server.folder, 'exports') };

@@ -5,6 +5,7 @@ import { addResources } from './resources.ts';
 import { Pages } from './results/pages.ts';
 import { sourcesOf } from './sources.ts';
 import { addChartQuery } from './tools/chart-query.ts';
+import { addCheckDatabase } from './tools/check-database.ts';
 import { addDescribeDatabase } from './tools/describe-database.ts';
 import { addExecuteSql } from './tools/execute-sql.ts';
 import { addExportQuery } from './tools/export-query.ts';
@@ -22,6 +23,7 @@ export default definePlugin({
     addDescribeDatabase(deck, sources);
     addExportQuery(deck, sources, settings);
     addChartQuery(deck, sources);
+    addCheckDatabase(deck, sources);
     addExecuteSql(deck, sources);
     addSavedQueries(deck, settings.queries, sources, pages);
     addResources(deck, sources);

@@ -1,7 +1,7 @@
 import { type Call, type DataSource, FairQueue, ToolError } from '@plugdeck/core';
 import type { Address } from './address.ts';
 import type { SourceSettings } from './config.ts';
-import type { Caps, Engine, Param, Snapshot, Transaction, WriteRequest } from './engine.ts';
+import type { Caps, Engine, Job, Param, Snapshot, Transaction, WriteRequest } from './engine.ts';
 import {
   type Catalog,
   type Relation,
@@ -85,8 +85,8 @@ export class Source implements DataSource {
   }
 
   /** Runs a caller's query. */
-  async run(sql: string, params: Param[], call: Requester, caps = this.caps): Promise<Snapshot> {
-    const job = { mode: 'read', ...cleaned({ sql, params }), caps } as const;
+  async run(sql: string, params: Param[], call: Requester, more?: Partial<Job>): Promise<Snapshot> {
+    const job: Job = { mode: 'read', ...cleaned({ sql, params }), caps: this.caps, ...more };
     const { engine } = await this.#load();
     return this.#queue.run(() => engine.run(job, call.signal), call);
   }
@@ -110,6 +110,7 @@ export class Source implements DataSource {
     const direct = selectFrom(engine, call.signal);
     const select: Select = (...query) => this.#queue.run(() => direct(...query), call);
     return {
+      select,
       list: () => catalog.list(select),
       define: (relations: Relation[], all: Relation[]) => catalog.define(select, relations, all),
       search: (all: Relation[], pattern: string) => catalog.search?.(select, pattern, all),

@@ -17,7 +17,10 @@ const quote = (name: string) => identifier(name, '`');
 const text = z.string();
 const maybe = z.coerce.string().optional();
 
-const NOT_SYSTEM =
+/** A condition for the privileges of this login. */
+export const OWN_GRANT = "replace(grantee, '''', '') = current_user()";
+/** A condition that leaves out the server's own databases. */
+export const NOT_SYSTEM =
   "table_schema not in ('information_schema', 'performance_schema', 'mysql', 'sys')";
 
 // MariaDB opens every table to answer most questions, unless the question names the table. Names
@@ -197,6 +200,5 @@ export const catalog: Catalog = {
   },
   login: `select concat(if(version() like '%MariaDB%', '', 'MySQL '), version()) as version,
     exists (select 1 from information_schema.user_privileges
-      where privilege_type in ('SUPER', 'FILE')
-        and replace(grantee, '''', '') = current_user()) as privileged`,
+      where privilege_type in ('SUPER', 'FILE') and ${OWN_GRANT}) as privileged`,
 };

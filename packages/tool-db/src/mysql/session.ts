@@ -12,6 +12,8 @@ const TIMEOUTS: unknown[] = [1969, 3024];
 // The note in which EXPLAIN repeats the query.
 const REWRITTEN_QUERY = 1003;
 const IN_TRANSACTION = 1;
+// MySQL would answer with AUTO_INCREMENT values and row counts that are up to a day old.
+const FRESH_STATISTICS = 'information_schema_stats_expiry = 0';
 
 /** The server only warns when it shortens a GROUP_CONCAT, a recursion or a stored value. */
 async function collectWarnings(connection: Connection, into: Collector) {
@@ -29,7 +31,7 @@ async function identify(connection: Connection, timeoutSeconds: number) {
   const seconds = Math.min(own || Infinity, timeoutSeconds);
   const limit = mariadb
     ? `max_statement_time = ${seconds}`
-    : `max_execution_time = ${Math.ceil(seconds * 1000)}`;
+    : `max_execution_time = ${Math.ceil(seconds * 1000)}, ${FRESH_STATISTICS}`;
   // MySQL's setting holds for queries only.
   return { id, limit, readSeconds: seconds, writeSeconds: mariadb ? seconds : timeoutSeconds };
 }

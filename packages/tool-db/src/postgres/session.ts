@@ -91,10 +91,24 @@ export async function openSession(
     throw new SqlError(explainError(error, sql), error.C);
   }
 
-  const reset = () => send([RESET], '').catch(() => wire.close('it could not be reset'));
+  const reset = (...first: Buffer[]) =>
+    send([...first, RESET], '').catch(() => wire.close('it could not be reset'));
 
-  async function run({ sql, params, caps, planFreely }: Job, into: Collector) {
+  async function run({ sql, params, caps, planFreely, setUp }: Job, into: Collector) {
     const statement = execution(sql, params, planFreely ? 0 : caps.rows + 1);
+    if (setUp) {
+      try {
+        await send(
+          [beginRead, commands('SAVEPOINT clean'), ...execution(setUp.sql, setUp.params)],
+          '',
+        );
+        await send(statement, sql, into);
+      } finally {
+        // Within the transaction, as a pooler may hand the connection on when that ends.
+        await reset(commands('ROLLBACK TO clean', setUp.undo));
+      }
+      return;
+    }
     await send([beginRead, ...statement, RESET], sql, into).catch(async (error: unknown) => {
       // After an error, the server has skipped the reset.
       await reset();

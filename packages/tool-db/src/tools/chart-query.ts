@@ -37,7 +37,7 @@ export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
       parameters: parametersFor(allowed),
       async execute({ query, params = [], source: name, chart_type }: Arguments, call) {
         const source = pickSource(allowed, name);
-        const snapshot = await source.run(query, params, call, CAPS);
+        const snapshot = await source.run(query, params, call, { caps: CAPS });
         const { notes, ...data } = chartData(snapshot, chart_type);
         const subtitle = source.warning ?? `${data.x.values.length} rows from ${source.name}`;
         const { png, lacksGlyphs } = await painter.paint(chartOf(data, chart_type, subtitle), call);
