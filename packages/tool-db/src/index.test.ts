@@ -29,8 +29,10 @@ describe('choosing a source', () => {
     }
     const tools = await toolsOf(deck);
     expect(tools.map(({ name }) => name).sort()).toEqual([
+      'chart_query',
       'check_database',
       'describe_database',
+      'export_query',
       'query_database',
     ]);
     const listed = tools.map(({ name, description, inputSchema }) => ({
@@ -38,7 +40,7 @@ describe('choosing a source', () => {
       description,
       inputSchema,
     }));
-    expect(JSON.stringify(listed).length).toBeLessThan(2800);
+    expect(JSON.stringify(listed).length).toBeLessThan(4200);
   });
 
   test('the environment counts only when the plugin is named, and then never gives way to the sample', async () => {

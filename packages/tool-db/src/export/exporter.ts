@@ -73,12 +73,13 @@ export class Exporter {
   async #write({ source, sql, params, format }: ExportRequest, folder: string, call: Call) {
     const [spooled, converted] = [join(folder, 'rows'), join(folder, 'converted')];
     using progress = reportProgress(call, [spooled, converted]);
-    const snapshot = await source.run(sql, params, call, {
+    const caps = {
       rows: format === 'xlsx' ? SHEET_ROWS : ANY_ROWS,
       bytes: this.#store.limits.bytes,
       cellChars: VALUE_CHARS,
       spool: { path: spooled, format: format === 'csv' ? 'csv' : 'json' },
-    });
+    };
+    const snapshot = await source.run(sql, params, call, { caps });
     const { rest = '', problem } = snapshot.spooled ?? {};
     if (problem) throw new ToolError(`Nothing was exported: ${problem}.`);
     if (snapshot.capped === 'bytes') throw this.#tooLarge();
