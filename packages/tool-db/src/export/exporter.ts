@@ -3,7 +3,7 @@ import { appendFile, mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Call, ToolError } from '@plugdeck/core';
 import { WorkerPool } from '@plugdeck/core/process';
-import type { Param } from '../engine.ts';
+import type { Caps, Param } from '../engine.ts';
 import type { Source } from '../source.ts';
 import type { ConvertJob, Format } from './formats.ts';
 import type { ExportStore } from './store.ts';
@@ -73,7 +73,7 @@ export class Exporter {
   async #write({ source, sql, params, format }: ExportRequest, folder: string, call: Call) {
     const [spooled, converted] = [join(folder, 'rows'), join(folder, 'converted')];
     using progress = reportProgress(call, [spooled, converted]);
-    const caps = {
+    const caps: Caps = {
       rows: format === 'xlsx' ? SHEET_ROWS : ANY_ROWS,
       bytes: this.#store.limits.bytes,
       cellChars: VALUE_CHARS,

@@ -2,7 +2,7 @@ import { ToolError } from '@plugdeck/core';
 import * as z from 'zod';
 import type { Select } from '../schema/catalog.ts';
 import type { Statement } from '../sql/script.ts';
-import { type Lexicon, type Token, is, lenient, tokenize } from '../sql/tokens.ts';
+import { type Lexicon, type Token, hasPair, is, lenient, tokenize } from '../sql/tokens.ts';
 import { changesRows } from '../sql/verbs.ts';
 
 const WRITES = ['insert', 'replace', 'update', 'delete'];
@@ -83,6 +83,13 @@ export async function refuseIrreversible(
     throw new ToolError(
       `Refused: MySQL and MariaDB cannot be relied on to roll back ${keyword}. ${advice}`,
     );
+  }
+  if (
+    statements.some(
+      ({ tokens }) => hasPair(tokens, 'into', 'outfile') || hasPair(tokens, 'into', 'dumpfile'),
+    )
+  ) {
+    throw new ToolError(`Refused: a rollback would leave the file that this writes. ${advice}`);
   }
   const table = await findUntransacted(select, statements, lexicon);
   if (!table) return;

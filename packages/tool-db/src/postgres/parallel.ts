@@ -13,7 +13,7 @@ const BLOCKING_SHARE = 0.1;
 const BLOCKING_COST = 10_000;
 
 /** Whether a plan has parallel workers, and does most of its work whatever the row limit. */
-export function wantsWorkers(plan: readonly string[], maxRows: number): boolean {
+function wantsWorkers(plan: readonly string[], maxRows: number): boolean {
   if (!plan.some((step) => /^(?:\s*->\s+)?Gather\b/.test(step))) return false;
   const estimate = /\(cost=([\d.]+)\.\.([\d.]+) rows=(\d+) width=\d+\)$/.exec(plan[0] ?? '');
   const [, startUp = 0, total = 0, rows = Infinity] = estimate?.map(Number) ?? [];
@@ -46,11 +46,11 @@ export function parallelReader(server: Engine) {
       'sha1',
       tokens.map(({ kind, text }) => (kind === 'value' ? '' : text)).join(' '),
     );
-    const planFreely =
-      !quick.delete(shape) && wantsWorkers(await planOf(job, signal), job.caps.rows);
+    const planFreely = !quick.has(shape) && wantsWorkers(await planOf(job, signal), job.caps.rows);
     const started = performance.now();
-    const snapshot = await server.run({ ...job, planFreely }, signal);
-    if (performance.now() - started < QUICK_MS) quick.set(shape, true);
-    return snapshot;
+    return server.run({ ...job, planFreely }, signal).finally(() => {
+      if (performance.now() - started < QUICK_MS) quick.set(shape, true);
+      else quick.delete(shape);
+    });
   };
 }

@@ -24,7 +24,11 @@ function withBackticks(sql: string, tokens: readonly Token[]) {
 }
 
 /** Compiles a statement in which a mistyped "name" is an error and not a string. */
-export function prepare(db: DatabaseSync, { sql, tokens }: Bound): StatementSync {
+export function prepare(db: DatabaseSync, { sql, tokens, placeholders }: Bound): StatementSync {
+  const styles = new Set(
+    placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')),
+  );
+  if (styles.size > 1) throw new ToolError('Write all placeholders in one way, such as ?.');
   const strict = withBackticks(sql, tokens);
   try {
     if (strict) db.prepare(strict);
@@ -43,11 +47,7 @@ const toValue = (param: Param = null) =>
     : param;
 
 function iterate(statement: StatementSync, { placeholders, params }: Bound) {
-  const styles = new Set(
-    placeholders.map(([text]) => text.replace(/(?<=.)\d+$/, '1').replace(/(?<=.)\D.*/, 'name')),
-  );
-  if (styles.size > 1) throw new ToolError('Write all placeholders in one way, such as ?.');
-  if (styles.size === 0 || styles.has('?'))
+  if (placeholders.every(([text]) => text === '?'))
     return statement.iterate(...placeholders.map(([, at]) => toValue(params[at])));
   const named = placeholders.map(([text, at]) => [text, toValue(params[at])] as const);
   return statement.iterate(Object.fromEntries(named));
