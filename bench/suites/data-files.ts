@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { DuckDBInstance } from '@duckdb/node-api';
@@ -101,7 +101,8 @@ export default async function dataFiles(): Promise<Row[]> {
   const flags = configFlags({
     plugins: { db: { sources, exportFolder: join(folder, 'exports') } },
   });
-  const psql = join(dirname(support.postgresProgram), 'psql');
+  // Debian's psql on the PATH is a Perl script, which would add to its time.
+  const psql = join(dirname(await realpath(support.postgresProgram)), 'psql');
   return overStdio(gateway(['--plugins', 'db', ...flags]), async (send) => [
     ...(await queries(send, folder)),
     ...(await exports(send, postgres, psql)),

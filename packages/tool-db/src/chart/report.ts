@@ -1,7 +1,7 @@
 import type { Chart } from '@plugdeck/charts';
-import { type ChartData, type ChartType, timeOf } from './series.ts';
+import { type ChartData, type ChartType, type Value, timeOf } from './series.ts';
 
-const labelOf = (value: unknown) => String(value ?? 'NULL').slice(0, 80);
+const labelOf = (value: Value = null) => String(value ?? 'NULL').slice(0, 80);
 
 /** What to draw. */
 export function chartOf({ x, series }: ChartData, type: ChartType, subtitle: string): Chart {

@@ -11,7 +11,8 @@ export const MAX_ROWS = 5000;
 const MAX_VALUES = 10_000;
 const MAX_CATEGORIES = 200;
 
-type Value = string | number | boolean | null;
+/** A value of a result, with a long one cut. */
+export type Value = string | number | boolean | null;
 
 /** A result as a chart draws it. Values are as `query_database` gives them: a decimal is a string. */
 export interface ChartData {
@@ -65,7 +66,7 @@ function checkSize({ columns, rows, capped }: Snapshot) {
 /** All of a result as x and series, with a note on each value that has no place in the picture. */
 export function chartData(snapshot: Snapshot, type: ChartType): ChartData & { notes: string[] } {
   checkSize(snapshot);
-  const [{ name: xName = '', type: xType = '' } = {}, ...others] = snapshot.columns;
+  const [{ name: xName, type: xType } = { name: '', type: '' }, ...others] = snapshot.columns;
   const all = Array.from({ length: snapshot.rows.length }, (_, at) => snapshot.rows.at(at) ?? []);
   const xOf = (row: Cell[]) => valueOf(row[0]);
   const kind = kindOfX(all.map(xOf), xType, type);
