@@ -37,7 +37,7 @@ const REQUESTS: [measure: string, body: string, expected: string][] = [
   ['1.3 million objects', call('take', `"a":${repeated(1.3e6, '{}')}`), 'limits.values'],
   ['300,000 _meta keys', call('take', '', numbered(3e5)), 'The message holds'],
   ['At the limit: 49,000 objects', call('take', `"a":${repeated(49_000, '{}')}`), '"xx"'],
-  ['At the limit: 99,000 exact decimals', call('take', `"a":${repeated(99_000, '1.10')}`), '"xx"'],
+  ['At the limit: 24,000 exact decimals', call('take', `"a":${repeated(24_000, '1.10')}`), '"xx"'],
   ['At the limit of _meta keys', call('take', '', numbered(9990)), '"xx"'],
   ['At the limit of argument keys', call('take', numbered(9990)), '"xx"'],
   ['First search of 5,000 tools', search('pre1x1'), 'pre1x1'],

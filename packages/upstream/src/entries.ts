@@ -17,13 +17,7 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import {
-  type Kernel,
-  assertJson,
-  isRecord,
-  headerParameters,
-  mirroredHeaders,
-} from '@plugdeck/core/host';
+import { type Kernel, isRecord, headerParameters, mirroredHeaders } from '@plugdeck/core/host';
 import { filterOf } from './filter.ts';
 import { LinkedResources } from './linked-resources.ts';
 import { type RelayedRequest, relay } from './relay.ts';
@@ -170,7 +164,6 @@ export class Entries {
       throw new ToolError(
         `The server "${this.upstream.name}" sent a result that is not valid MCP. ${MAY_HAVE_RUN}`,
       );
-    assertJson(result);
     return result as Result;
   }
 }

@@ -10,16 +10,28 @@ const number = fc.oneof(
 const text = fc
   .tuple(fc.constantFrom('', '"', '\\', '":', '\\\\"'), number, fc.constantFrom('', '\\'))
   .map((parts) => JSON.stringify(parts.join('')));
-const document = fc
-  .array(fc.oneof(number, text, fc.constantFrom('true', 'false', 'null')))
-  .map((values) => `{"a":{"values":[${values.join()}]}}`);
+const key = fc.constantFrom('"a"', '"2"', '"1"', '"__proto__"', '"length"', '"\\u0062\\""', '""');
+const { document } = fc.letrec((tie) => ({
+  document: fc.oneof(
+    { maxDepth: 3 },
+    fc.oneof(number, text, fc.constantFrom('true', 'false', 'null')),
+    fc.array(tie('document')).map((values) => `[${values.join(' ,')}]`),
+    fc
+      .uniqueArray(fc.tuple(key, tie('document')), { selector: ([name]) => name })
+      .map((pairs) => `{${pairs.map((pair) => pair.join(' : ')).join()}}`),
+  ),
+}));
+
+const bySource = (_, value, { source }) =>
+  typeof value === 'number' ? JSON.rawJSON(source) : value;
 
 it('writes every number, and the same digits in text, as it was read', async () => {
   const property = fc.property(document, (json) => {
     const exact = parseExactJson(json);
-    expect(JSON.stringify(exact)).toBe(json);
+    const written = JSON.stringify(JSON.parse(json, bySource));
+    expect(JSON.stringify(exact)).toBe(written);
     expect(withDoubles(exact)).toEqual(JSON.parse(json));
-    expect(JSON.stringify(withDigits(withDoubles(exact), exact))).toBe(json);
+    expect(JSON.stringify(withDigits(withDoubles(exact), exact))).toBe(written);
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
 });

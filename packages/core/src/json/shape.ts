@@ -1,7 +1,7 @@
 /** What JSON text holds, found before any of it is built. */
 export interface Shape {
   depth: number;
-  /** Values at every level, near enough: an empty array or object counts twice. */
+  /** Values at every level. An empty array or object counts twice, and an inexact number four times. */
   values: number;
   /** The keys of its largest object. */
   keys: number;
@@ -11,6 +11,8 @@ export interface Shape {
 
 const [QUOTE, BACKSLASH, COMMA, COLON, MINUS, ZERO, NINE] = [34, 92, 44, 58, 45, 48, 57];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
+// Keeping a number's text takes about as long as handling this many other values.
+const INEXACT_WEIGHT = 4;
 const NUMBER = /[-+\d.e]+/iy;
 
 /** Whether a double prints as this same text. */
@@ -43,10 +45,13 @@ export function shapeOf(text: string, mostValues = Infinity): Shape {
       shape.depth = Math.max(shape.depth, outer.push(keys));
       keys = 0;
     } else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) keys = outer.pop() ?? 0;
-    else if (!shape.inexact && (code === MINUS || (code >= ZERO && code <= NINE))) {
+    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
       NUMBER.lastIndex = at;
       NUMBER.test(text);
-      shape.inexact = !printsAlike(text.slice(at, NUMBER.lastIndex));
+      if (!printsAlike(text.slice(at, NUMBER.lastIndex))) {
+        shape.inexact = true;
+        shape.values += INEXACT_WEIGHT - 1;
+      }
       at = NUMBER.lastIndex - 1;
     }
   }
