@@ -1,5 +1,7 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { execFile } from 'node:child_process';
+import { realpath, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import * as z from 'zod';
 import { inRepository } from '../../scripts/launch.ts';
 import type { Answer, Send } from '../harness/clients.ts';
@@ -23,6 +25,12 @@ const EVENTS = `
     timestamp '2026-01-01' + n * interval '1 second' as at, (n % 100000 / 100.0)::numeric(8, 2) as amount,
     n % 3 = 0 as paid from generate_series(1, 2000000) n;
   alter table events add primary key (id)`;
+
+const SALES_MILLIONS = 8;
+const SALES = `
+  create unlogged table sales as select n % 50 as region, (n % 100000 / 100.0)::numeric(8, 2) as amount
+    from generate_series(1, ${SALES_MILLIONS * 1e6}) n`;
+const GROUPED_SUM = 'select region, sum(amount) from sales group by region order by region';
 
 /** A server, and how to have it send `rows` rows of a query. Gives the text of its answers. */
 interface Contender extends Program {
@@ -105,7 +113,36 @@ function firstPage(contender: Contender) {
   });
 }
 
-async function measure(postgres: Postgres): Promise<Row[]> {
+/** An aggregate that the server would run with parallel workers. Both must give the same sums. */
+async function groupedSum(postgres: Postgres, ours: Program, psql: string): Promise<Row> {
+  await postgres.sql(SALES);
+  await postgres.sql('vacuum analyze sales');
+  const answers = new Set<string>();
+  const byPsql = async () => {
+    const { stdout } = await promisify(execFile)(psql, [postgres.url, '-XAtF,', '-c', GROUPED_SUM]);
+    answers.add(stdout.trim());
+  };
+  const [mine = NaN, value = NaN] = await overStdio(ours, (send) => {
+    const byUs = async () => {
+      const answer = await send('tools/call', {
+        name: 'query_database',
+        arguments: { query: GROUPED_SUM },
+      });
+      answers.add(pageShape.parse(answer.structuredContent).rows.join('\n'));
+    };
+    return inTurns(10, [byUs, byPsql]);
+  });
+  if (answers.size !== 1) throw new Error(`The sums differ: ${[...answers].join('\n\n')}`);
+  const peer = { name: 'psql', value, atMost: 1.1 };
+  return {
+    measure: `A grouped sum over ${SALES_MILLIONS} million rows`,
+    unit: 'ms',
+    ours: mine,
+    peer,
+  };
+}
+
+async function measure(postgres: Postgres, psql: string): Promise<Row[]> {
   await postgres.sql(EVENTS);
   await postgres.sql('vacuum analyze events');
   const short = await contenders(postgres, PAGE);
@@ -158,14 +195,16 @@ async function measure(postgres: Postgres): Promise<Row[]> {
     { measure: 'Memory growth for that call', unit: 'MB', ours: growth, atMost: 30 },
     row('One row by its key', 'ms', warm.small, 1),
     row(`Text for ${PAGE} rows`, 'characters', warm.chars, 0.5),
+    await groupedSum(postgres, ours, psql),
   ];
 }
 
-/** PostgreSQL through the gateway, beside DBHub in read-only mode with its row cap. */
+/** PostgreSQL through the gateway, beside DBHub in read-only mode with its row cap, and beside psql. */
 export default async function db(): Promise<Row[]> {
-  const support: { startPostgres(): Promise<Postgres> } = await import(
+  const support: { postgresProgram: string; startPostgres(): Promise<Postgres> } = await import(
     inRepository('tests/support/postgres.ts')
   );
   const postgres = await support.startPostgres();
-  return measure(postgres).finally(() => postgres.stop());
+  const psql = join(dirname(await realpath(support.postgresProgram)), 'psql');
+  return measure(postgres, psql).finally(() => postgres.stop());
 }
