@@ -4,6 +4,7 @@ import { StartupError } from '../kernel/startup-error.ts';
 import type { Effect } from '../plugin/call.ts';
 import type { ToolDefinition } from '../plugin/entries.ts';
 import type { Schema } from '../plugin/schema.ts';
+import { withDeclaredTypes } from '../validation/declared-types.ts';
 import { fitsDouble } from '../validation/fits-double.ts';
 import { Validator } from '../validation/validator.ts';
 import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
@@ -90,7 +91,8 @@ export function compileTool(
       icons,
       _meta,
     },
-    async run(args, call) {
+    async run(sent, call) {
+      const args = tool.exactNumbers ? withDeclaredTypes(sent, [inputSchema]) : sent;
       const doubles = withDoubles(args, tool.exactNumbers ? undefined : refuseRounded);
       const parsed = parameters ? await readArguments(parameters, name, doubles) : {};
       const given = tool.exactNumbers ? withDigits(parsed, args) : parsed;

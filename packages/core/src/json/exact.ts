@@ -29,7 +29,10 @@ const isContainer = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null;
 
 /** Replaces a container's children. It is copied only if one of them changes. */
-function mapChildren(value: unknown, map: (child: unknown, key: string) => unknown): unknown {
+export function mapChildren(
+  value: unknown,
+  map: (child: unknown, key: string) => unknown,
+): unknown {
   if (!isContainer(value)) return value;
   let copy: object | undefined;
   for (const key of Object.keys(value)) {

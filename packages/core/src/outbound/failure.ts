@@ -39,7 +39,7 @@ const CAUSES: [RegExp, string][] = [
   [/bad port/, 'that port belongs to another protocol'],
 ];
 
-/** Explains what `fetch` threw. Only codes are read, because its messages can quote the URL. */
+/** Explains what undici threw. Only codes are read, because its messages can quote the URL. */
 export function networkFailure(service: string, error: unknown): OutboundError {
   let code = '';
   for (let inner = error; inner instanceof Error; inner = inner.cause) {

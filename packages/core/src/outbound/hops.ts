@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { unescape } from 'node:querystring';
 import { OutboundError } from './failure.ts';
 import { takeBasicCredentials } from './http-basics.ts';
@@ -8,7 +9,7 @@ export interface Hop {
   url: URL;
   method: string;
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Uint8Array;
 }
 
 const USER_AGENT = 'Plugdeck/0.1 (+https://www.npmjs.com/package/@plugdeck/core)';
@@ -19,6 +20,12 @@ function webUrl(address: string | URL, base?: URL) {
   return url?.protocol === 'http:' || url?.protocol === 'https:' ? url : undefined;
 }
 
+/** Whether a header holds UTF-8, a byte to a character, as `fillCallerValues` writes it. */
+const isUtf8Bytes = (value: string) =>
+  /[\x80-\xff]/.test(value) &&
+  !/[^\t -~\x80-\xff]/.test(value) &&
+  isUtf8(Buffer.from(value, 'latin1'));
+
 /** The request that the caller described. */
 export function firstHop(address: string | URL, options: RequestOptions, userAgent = USER_AGENT) {
   const url = webUrl(address);
@@ -26,19 +33,20 @@ export function firstHop(address: string | URL, options: RequestOptions, userAge
   for (const [name, value] of Object.entries(options.query ?? {})) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
-  const body = options.json === undefined ? undefined : JSON.stringify(options.json);
+  const body = options.json === undefined ? options.body : JSON.stringify(options.json);
   const headers: Hop['headers'] = { 'user-agent': userAgent, ...takeBasicCredentials(url) };
-  if (body) headers['content-type'] = 'application/json';
+  if (options.json !== undefined) headers['content-type'] = 'application/json';
   for (const [name, value] of Object.entries(options.headers ?? {})) {
     if (value === undefined) continue;
-    if (/[^\t -~]/.test(value.trim())) {
+    const isEncoded = isUtf8Bytes(value);
+    if (!isEncoded && /[^\t -~]/.test(value.trim())) {
       const advice = 'If it holds a key, copy the key again.';
       throw new OutboundError(
         'request',
         `The ${name} header has a character that HTTP cannot carry. ${advice}`,
       );
     }
-    headers[name.toLowerCase()] = value.trim();
+    headers[name.toLowerCase()] = isEncoded ? value : value.trim();
   }
   return { url, method: options.method ?? (body ? 'POST' : 'GET'), headers, body } satisfies Hop;
 }

@@ -1,12 +1,20 @@
 // Loaded on the first request: undici is slow to import.
 import { isIP } from 'node:net';
-import { EnvHttpProxyAgent, buildConnector, fetch, interceptors } from 'undici';
+import { EnvHttpProxyAgent, buildConnector, interceptors } from 'undici';
 import { untilAborted } from './abort.ts';
 import { bareHost, hostMatcher, isPublicAddress, lookupPublic, notPublic } from './addresses.ts';
 import { OutboundError } from './failure.ts';
 import type { Hop } from './hops.ts';
 import { agentOptions } from './http-basics.ts';
 import type { ClientOptions } from './options.ts';
+
+// The Fetch standard's "bad ports": mail and other services that could read a request as commands.
+const BAD_PORTS = new Set(
+  `1 7 9 11 13 15 17 19 20 21 22 23 25 37 42 43 53 69 77 79 87 95 101 102 103 104 109 110 111 113 115
+   117 119 123 135 137 139 143 161 179 389 427 465 512 513 514 515 526 530 531 532 540 548 554 556 563
+   587 601 636 989 990 993 995 1719 1720 1723 2049 3659 4045 4190 5060 5061 6000 6566 6665 6666 6667
+   6668 6669 6679 6697 10080`.split(/\s+/),
+);
 
 /** The connections of one client: its proxy and its address rules. */
 export function openNetwork({ env = process.env, publicOnly, allowHosts = [] }: ClientOptions) {
@@ -19,7 +27,7 @@ export function openNetwork({ env = process.env, publicOnly, allowHosts = [] }: 
     ...options,
     connect: (target, done) => (allowed(target) ? anywhere : guarded)(target, done),
   });
-  // `fetch` would decompress too, but it gives the start of a cut-off body as if it were whole.
+  // Not `fetch`, which takes several times the CPU, and gives a cut-off compressed body as if whole.
   const dispatcher = agent.compose(interceptors.decompress({ skipErrorResponses: false }));
 
   /** Checks what no socket of ours will look up: a literal address, or a name sent to a proxy. */
@@ -39,9 +47,21 @@ export function openNetwork({ env = process.env, publicOnly, allowHosts = [] }: 
   return {
     async send(url: URL, init: Omit<Hop, 'url'> & { signal: AbortSignal }) {
       if (!allowed(url)) await untilAborted(checkHost(url), init.signal);
+      if (BAD_PORTS.has(url.port)) throw new Error('bad port');
       // Not `deflate`, which servers send in two formats.
       const headers = { 'accept-encoding': 'gzip, br', ...init.headers };
-      return fetch(url, { ...init, headers, dispatcher, redirect: 'manual' });
+      const { origin, pathname, search } = url;
+      const answer = await dispatcher.request({
+        ...init,
+        origin,
+        path: pathname + search,
+        headers,
+      });
+      const valuesOf = (name: string) => [answer.headers[name.toLowerCase()] ?? []].flat();
+      const get = (name: string) => valuesOf(name).join(', ') || null;
+      // An error that no reader is there to hear would end the process.
+      const body = answer.body.on('error', () => undefined);
+      return { status: answer.statusCode, headers: { get }, cookies: valuesOf('set-cookie'), body };
     },
     close: () => agent.destroy(),
   };

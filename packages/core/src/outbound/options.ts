@@ -32,14 +32,16 @@ export interface RequestOptions extends Bounds {
   signal?: AbortSignal;
   /** Pass `call.caller`, so that callers take turns at a busy host. */
   caller?: { id: string };
-  /** Default GET, or POST when there is `json`. */
-  method?: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** In capitals. Default GET, or POST when there is a body. */
+  method?: string;
   /** Added to the URL's query. `undefined` values are left out. */
   query?: Record<string, string | number | boolean | undefined>;
   /** Only `Accept` and `Accept-Language` follow a redirect to another origin. */
   headers?: Record<string, string | undefined>;
   /** Sent as the body. */
   json?: unknown;
+  /** Any other body. Name its `content-type` in `headers`. */
+  body?: string | Uint8Array;
   /** Whether sending it twice is harmless. Default: true for GET and HEAD. */
   idempotent?: boolean;
   /** The statuses to return; others throw. Default 200 to 299. */

@@ -17,7 +17,7 @@ const TRANSIENT_STATUSES = new Set([408, 502, 503, 504]);
 
 /** An accepted answer whose body is still to come. */
 export interface Opened extends ReplyHead {
-  body: AsyncIterable<Uint8Array> | null;
+  body: AsyncIterable<Uint8Array>;
 }
 
 /** One request from start to end: its deadline, attempts and redirects. */
@@ -100,20 +100,25 @@ export class OutboundRequest {
         headers: cookies.addTo(hop.headers, url),
         signal,
       };
-      const { status, headers, body } = await this.queue
+      const {
+        status,
+        headers,
+        cookies: given,
+        body,
+      } = await this.queue
         .run(url.host, { caller, signal }, () => network.send(url, init))
         .catch((error: unknown) => this.#fail(error));
       const location = REDIRECTS.has(status) ? headers.get('location') : null;
       if (location === null) {
         const opened = { status, headers, url, body };
         if (status === 206 && !hop.headers.range && !isWholeRange(headers.get('content-range'))) {
-          await body?.cancel().catch(() => undefined);
+          body.destroy();
           throw new OutboundError('format', `${this.service} sent only a part of its answer.`);
         }
         if (accept(status)) return opened;
         throw statusFailure(this.service, await this.#errorReply(opened));
       }
-      await body?.cancel().catch(() => undefined);
+      body.destroy();
       let next = nextHop(hop, status, location, this.#secrets);
       if (redirect === false) next = 'elsewhere, which is not followed';
       if (followed === MAX_REDIRECTS) next = `more than ${MAX_REDIRECTS} times`;
@@ -121,7 +126,7 @@ export class OutboundRequest {
         throw new OutboundError('redirect', `${this.service} redirects ${next}.`);
       }
       if (redirect) await untilAborted(Promise.resolve(redirect(next.url, signal)), signal);
-      await cookies.store(url, headers.getSetCookie());
+      await cookies.store(url, given);
       hop = next;
     }
   }

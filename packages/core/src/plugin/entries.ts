@@ -49,7 +49,7 @@ export interface ToolDefinition<
   markdown?: boolean;
   /**
    * For a tool that passes its arguments on: a number that a double would change reaches `execute`
-   * as an `ExactNumber`. Without this, one that would lose digits fails the call.
+   * as an `ExactNumber`, also if it came in quotes. Without this, one that would lose digits fails the call.
    */
   exactNumbers?: boolean;
   /**

@@ -1,5 +1,6 @@
 import { isToolError, messageOf } from '../plugin/tool-error.ts';
 
+export { glob } from '../catalog/patterns.ts';
 export { isExactNumber, parseExactJson } from '../json/exact.ts';
 export { ToolError, messageOf } from '../plugin/tool-error.ts';
 

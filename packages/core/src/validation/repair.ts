@@ -2,7 +2,8 @@ import type { JsonSchema } from '../plugin/schema.ts';
 import { fitsDouble } from './fits-double.ts';
 import { branchesOf, isRecord, requires, stepInto } from './json-schema.ts';
 
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
+/** A number as JSON writes it. */
+export const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 
 function readJson(text: string): unknown {
   try {
