@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { startDify } from '../../packages/tool-dify/test/dify.ts';
+import { startShop } from '../../packages/tool-openapi/test/shop.ts';
 import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
 import { cleanEnv } from '../launch.ts';
 
@@ -24,6 +25,8 @@ const USES: Record<string, (client: Client) => Promise<void>> = {
   weather: (client) => call(client, 'weather_chart', { city: 'Tokyo' }, /"iVBORw0KGgo[^"]{5000}/),
   search: (client) => call(client, 'search_documents', { query: 'narwhal' }, /one tusk/),
   dify: (client) => call(client, 'generate_dify', { message: 'ping' }, /You said: ping/),
+  openapi: (client) =>
+    call(client, 'shop_get_order', { id: '9007199254740993' }, /:9007199254740993,.*shipped/),
   greeter: (client) => call(client, 'greet', { name: 'Ada' }, /Hello, Ada!/),
   async prompts(client) {
     const prompt = await client.getPrompt({ name: 'code_review', arguments: { code: 'a<b' } });
@@ -33,7 +36,11 @@ const USES: Record<string, (client: Client) => Promise<void>> = {
 
 /** Local stand-ins for the outside services, and the plugins' settings that point at them. */
 export async function startServices(folder: string) {
-  const [weather, dify] = await Promise.all([startWeatherServices(), startDify()]);
+  const [weather, dify, shop] = await Promise.all([
+    startWeatherServices(),
+    startDify(),
+    startShop(),
+  ]);
   const notes = join(folder, 'notes');
   mkdirSync(notes);
   writeFileSync(join(notes, 'sea.md'), 'The narwhal has one tusk.');
@@ -42,8 +49,9 @@ export async function startServices(folder: string) {
       weather: { endpoints: weather.endpoints },
       search: { providers: [], folders: [notes] },
       dify: { url: dify.url, apiKey: 'app-chat' },
+      openapi: { apis: { shop: { spec: `${shop.url}/openapi.yaml` } } },
     },
-    close: () => Promise.all([weather.close(), dify.close()]),
+    close: () => Promise.all([weather.close(), dify.close(), shop.close()]),
   };
 }
 

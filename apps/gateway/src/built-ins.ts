@@ -3,6 +3,7 @@ import prompts from '@plugdeck/prompts';
 import calculator from '@plugdeck/tool-calculator';
 import db from '@plugdeck/tool-db';
 import dify from '@plugdeck/tool-dify';
+import openapi from '@plugdeck/tool-openapi';
 import search from '@plugdeck/tool-search';
 import system from '@plugdeck/tool-system';
 import weather from '@plugdeck/tool-weather';
@@ -16,4 +17,5 @@ export const builtIns: Record<string, Plugin> = {
   system,
   prompts,
   dify,
+  openapi,
 };

@@ -152,7 +152,7 @@ export function lintTools(tools: readonly Tool[]): Problem[] {
       .map(([level, message, fix]) => ({ tool, level, message, fix }));
   const inCodex = (name: string) => name.replace(/\W/g, '_');
   const firstNamed = new Map(tools.toReversed().map(({ name }) => [inCodex(name), name]));
-  const fewer = 'Turn off plugins, or hide tools with "deny".';
+  const fewer = 'Set "toolSearch": true, turn off plugins, or hide tools with "deny".';
   return [
     ...problems([
       tools.length > MOST_TOOLS && [
