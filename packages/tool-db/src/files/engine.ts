@@ -1,4 +1,4 @@
-import { ToolError, messageOf } from '@plugdeck/core';
+import { ToolError, didYouMean, messageOf } from '@plugdeck/core';
 import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
 import type { SourceSettings } from '../config.ts';
 import type { Engine, Snapshot } from '../engine.ts';
@@ -53,6 +53,23 @@ function notesOn(tables: readonly Table[], uses: ReturnType<typeof referencesOf>
     : notes;
 }
 
+/** An unreadable file fails a statement only now, as its name may have been that of a column. */
+function noSuchTable(missing: string, all: readonly Table[]) {
+  const wanted = missing.toLowerCase();
+  const problem = all.findLast(
+    ({ name, file }) =>
+      wanted === name.toLowerCase() ||
+      (hasParts(file) && wanted.startsWith(`${name.toLowerCase()}_`)),
+  )?.problem;
+  if (problem) return new ToolError(problem);
+  const names = all.map(({ name }) => name);
+  const parts = names.filter((name) => name.toLowerCase().startsWith(`${wanted}_`)).slice(0, 10);
+  const advice = parts.length > 0 ? ` There are: ${parts.join(', ')}.` : didYouMean(missing, names);
+  return new ToolError(
+    `There is no table "${missing}".${advice} describe_database lists the tables.`,
+  );
+}
+
 /** Data files, which a sealed DuckDB queries in child processes. */
 export function open(path: string, { timeoutSeconds, connections }: SourceSettings, worker: URL) {
   const timeoutMs = timeoutSeconds * 1000;
@@ -75,20 +92,13 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
     }
   });
 
-  function explain(error: unknown, unreadable: readonly Table[]) {
+  function explain(error: unknown, all: readonly Table[]) {
     if (stopped(error) === 'timeout') return new TimedOut(timeoutSeconds);
     if (stopped(error) === 'crash') {
       return new ToolError(`The statement ${OUT_OF_MEMORY}. Select less at a time.`);
     }
-    // Only now, as the name of an unreadable file may have been that of a column.
     const missing = /Table with name "?(.*?)"? does not exist/.exec(messageOf(error))?.[1];
-    if (missing === undefined) return error;
-    const table = unreadable.findLast(({ name }) =>
-      missing.toLowerCase().startsWith(name.toLowerCase()),
-    );
-    return new ToolError(
-      table?.problem ?? `There is no table "${missing}". describe_database lists the tables.`,
-    );
+    return missing === undefined ? error : noSuchTable(missing, all);
   }
 
   const engine: Engine = {
@@ -108,10 +118,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
         const snapshot = (await pool.run(input, { signal, timeoutMs })) as Snapshot;
         return { ...snapshot, plan: is(tokens[0], 'explain'), notes: notesOn(all, uses) };
       } catch (error) {
-        throw explain(
-          error,
-          all.filter(({ file, problem }) => problem && uses.file(file)),
-        );
+        throw explain(error, all);
       }
     },
   };

@@ -76,6 +76,16 @@ describe('CSV', () => {
     expect((await csv(content)).note).toMatch(warning);
   });
 
+  test.each([
+    ['Report,Q1\nBy,Ann\n\nname,n\nx,1\ny,2\n', ['name varchar', 'n bigint'], 2],
+    [',a,b\n0,x,1\n1,y,2\n', ['column1 bigint', 'a varchar', 'b bigint'], 2],
+    ['1,x\n2,y\n3,z\n', ['column1 bigint', 'column2 varchar'], 3],
+    ['sku,2023,2024\n100,5,6\n101,7,8\n', ['sku bigint', '2023 bigint', '2024 bigint'], 2],
+    ['name,n\nAnn,\nBo,absent\nCy,1\nDi,2\nEd,3\n', ['name varchar', 'n varchar'], 5],
+  ])('the header of %j is found', async (content, columns, length) => {
+    expect(await csv(content)).toMatchObject({ columns, rows: { length } });
+  });
+
   test('a column with two readings stays text, and the answer says so', async () => {
     const { rows, note } = await csv('day;weight;n\n03/04/2027;1.234;1\n05/06/2027;12;2\n');
     expect(rows[0]).toEqual(['03/04/2027', '1.234', 1]);
@@ -155,6 +165,7 @@ test('each sheet of a workbook is a table, read as Excel shows it', async () => 
     [2, 'X1', '2027-03-05', null, null],
   ]);
   expect(table.note).toMatch(/above the header.*"Orders".*#DIV\/0!/);
+  expect(await folder.deck.error('from book')).toContain('There are: book_Q1, book_Q2.');
   expect(await folder.deck.rows('from book_q2')).toEqual([['1.234']]);
 });
 

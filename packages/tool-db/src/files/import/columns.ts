@@ -87,6 +87,12 @@ async function survey(db: DuckDBConnection, column: string, hints: Hints): Promi
     if (reading === PLAIN_NUMBER && hints.decimalPoint) return { column, reading, decisive: true };
     return { column, reading, ...(await findRival(db, column, reading, possible)) };
   }
+  if (hints.onlyDates && matching(PLAIN_NUMBER, sample).length === sample.length) {
+    return {
+      column,
+      note: 'is text, as the file quotes its numbers: cast it before you sort or compare',
+    };
+  }
   const most = Math.max(...matches);
   const nearest = possible.find(({ convention }) => convention) ?? all[matches.indexOf(most)];
   const misfit = nearest && most * 2 >= sample.length && (await findMisfit(db, column, nearest));
@@ -151,7 +157,7 @@ export async function typeColumns(
         db,
         column,
         agreed,
-        `is read with ${agreed.convention}, like the other columns`,
+        `is written as ${agreed.convention === 'a decimal point' ? '1,234.5' : '1.234,5'}, like the other columns`,
       );
     }
     const tool = reading.kind === 'date' ? 'strptime()' : 'replace() and a cast';

@@ -34,6 +34,10 @@ function lineOfOpenQuote(text: string, separator: string) {
   return open && text.slice(0, open.index).split('\n').length;
 }
 
+/** DuckDB skips blank lines, but near the top they show where a title ends. Quotes may hold some too. */
+const markBlankLines = (text: string, separator: string) =>
+  text.replace(/^[^"]{0,5000}/, (top) => top.replace(/\n(?=\n)/g, () => `\n${separator}`));
+
 function explain(error: unknown) {
   const line = /on Line: (\d+).*Expected Number of Columns/s.exec(messageOf(error))?.[1];
   return line ? new ToolError(`line ${line} ${TOO_MANY_VALUES}`) : error;
@@ -50,9 +54,8 @@ export const readCsv: Reader = async function* (bytes, db, temporary) {
   // Excel's way to name the separator.
   const [directive = '', stated] = /^"?sep=(.)"?\n/i.exec(decoded) ?? [];
   const text = decoded.slice(directive.length);
-  writeFileSync(temporary, text);
-
   const { separator, width } = findSeparator(text, stated);
+  writeFileSync(temporary, width > 1 ? markBlankLines(text, separator) : text);
   // DuckDB would drop every row after it. Plain TSV has no quoting, so there it is only a character.
   const openQuote = lineOfOpenQuote(text, separator);
   if (openQuote && separator !== '\t') {

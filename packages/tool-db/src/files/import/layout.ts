@@ -78,17 +78,23 @@ function findHeader(rows: readonly GridRow[], kinds: Map<number, Kind>) {
   const first = Math.max(rows.findIndex(isFull), 0);
   const isHeader = (row: GridRow) =>
     filled(row).length * 2 > width && (kinds.size === 0 || isLabels(row, kinds));
-  const data = rows.findIndex((row, at) => at >= first && !isHeader(row));
-  if (data === first) {
+  const firstRow = rows[first];
+  if (firstRow && !isHeader(firstRow)) {
     // The first full row is data already, so the header leaves some columns unnamed.
     const labels = rows.slice(0, first).filter((row) => isLabels(row, kinds));
     return labels.findLast(isHeader) ?? labels.at(-1);
   }
   // Of several rows of labels, the fullest of those that no empty row parts from the data.
+  const hasValues = (row: GridRow) =>
+    !isLabels(row, kinds) && kinds.keys().some((at) => kindOf(row.cells[at]));
+  const data = rows.findIndex((row, at) => at > first && hasValues(row));
   const labels = rows.slice(first, Math.max(data, first + 1));
-  const block = labels.findLastIndex((row, at) => isFull(row) && row.at - 1 !== labels[at - 1]?.at);
+  const block = labels.findLastIndex(
+    (row, at) => isFull(row) && isHeader(row) && row.at - 1 !== labels[at - 1]?.at,
+  );
   return labels
     .slice(Math.max(block, 0))
+    .filter(isHeader)
     .toSorted((a, b) => filled(b).length - filled(a).length)[0];
 }
 
