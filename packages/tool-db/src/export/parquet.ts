@@ -26,6 +26,8 @@ async function typed(db: DuckDBConnection, column: string, type: string) {
     if (found.length > 0) continue;
     if (reading !== PLAIN_NUMBER) return reading.value(column);
     const exact = await numberType(db, column);
+    // Nineteen digits fit 64 bits only if the database says so.
+    if (type === 'bigint' && exact === 'DECIMAL(38, 0)') return `CAST(${column} AS BIGINT)`;
     if (exact !== 'DOUBLE') return `CAST(${column} AS ${exact})`;
   }
   return column;

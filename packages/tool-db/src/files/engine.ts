@@ -1,4 +1,4 @@
-import { ToolError, didYouMean, messageOf } from '@plugdeck/core';
+import { FairQueue, ToolError, didYouMean, messageOf } from '@plugdeck/core';
 import { WorkerPool, WorkerStopped } from '@plugdeck/core/process';
 import type { SourceSettings } from '../config.ts';
 import type { Engine, Snapshot } from '../engine.ts';
@@ -10,8 +10,8 @@ import { checkQuery } from './guard.ts';
 import { type ImportJob, type ImportedTable, MEMORY_MB, type QueryJob } from './jobs.ts';
 import { type Table, Tables, hasParts } from './tables.ts';
 
-// As a caller of their own, imports take turns with queries.
-const IMPORTING = { caller: { id: 'import' }, timeoutMs: 600_000 };
+const IMPORTS = 2;
+const IMPORT_MS = 600_000;
 // What a call's deadline leaves beside the statement's own time limit.
 const IMPORT_WAIT_MS = 25_000;
 const MAX_NOTES = 12;
@@ -75,17 +75,17 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
   const timeoutMs = timeoutSeconds * 1000;
   const pool = new WorkerPool<ImportJob | QueryJob, ImportedTable[] | Snapshot>({
     file: worker,
-    size: connections,
-    spare: 2,
-    queue: 2 * MAX_FILES,
+    // As many queries as a source admits at once, and the imports.
+    size: 2 * connections + IMPORTS,
     memoryMb: 2048,
     idleMs: 300_000,
   });
   const stopped = (error: unknown) => (error instanceof WorkerStopped ? error.reason : undefined);
 
+  const imports = new FairQueue({ concurrency: IMPORTS, waiting: MAX_FILES });
   const tables = new Tables(path, async (job) => {
     try {
-      return (await pool.run(job, IMPORTING)) as ImportedTable[];
+      return (await imports.run(() => pool.run(job, { timeoutMs: IMPORT_MS }))) as ImportedTable[];
     } catch (error) {
       if (stopped(error) !== 'crash') throw error;
       throw new ToolError(`reading it ${OUT_OF_MEMORY}. Split it, or convert it to Parquet.`);
@@ -103,6 +103,7 @@ export function open(path: string, { timeoutSeconds, connections }: SourceSettin
 
   const engine: Engine = {
     close() {
+      imports.clear(new ToolError('The server is shutting down.'));
       pool.close();
       tables.close();
     },

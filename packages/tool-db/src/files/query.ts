@@ -84,6 +84,9 @@ async function collect(db: DuckDBConnection, job: QueryJob) {
 
 function explain(error: unknown) {
   const message = messageOf(error).slice(0, 2000);
+  if (message.startsWith('Out of Memory')) {
+    return 'The statement needs more memory than DuckDB may take. Select less at a time.';
+  }
   return message.startsWith('Permission Error')
     ? "Refused: a query can read only this source's tables. Name a table, not a file: describe_database lists them."
     : message;
