@@ -98,7 +98,8 @@ export function relay(address: string, arrival: Arrival, shutdownMs: number): Pr
     outgoing.once('response', (answer) => {
       response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers));
       if (!answer.headers['content-length']) response.flushHeaders();
-      pipeline(answer, response, () => resolve(true));
+      // `pipeline` adds enough listeners to pass the ten at which Node warns of a leak.
+      pipeline(answer, response.setMaxListeners(20), () => resolve(true));
     });
     // In 2026-07-28 a client cancels by leaving.
     response.once('close', () => response.writableFinished || outgoing.destroy());

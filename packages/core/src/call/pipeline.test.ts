@@ -71,11 +71,10 @@ describe('what a call says on its way', () => {
     await loadPlugin(kernel, { plugin: { name: 'sample', register } });
     const heard = [];
     const mcpReq = {
-      signal: new AbortController().signal,
       notify: async ({ params }) => heard.push({ ...params, progressToken: undefined }),
       log: async (level, data) => heard.push([level, data]),
     };
-    const peer = { caller: ANONYMOUS, revision: '2025-11-25', progressToken: 1 };
+    const peer = { caller: ANONYMOUS, revision: '2025-11-25', progressToken: 1, onCancel() {} };
     const context = contextOf(kernel, peer, { mcpReq });
     const result = await invoke(kernel, { kind: 'tool', target: 'tool', args: {} }, context);
     expect(result).toEqual({ content: [] });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { ProtocolError } from '@modelcontextprotocol/server';
 import type { Entry } from '../catalog/entry.ts';
 import { textResult } from '../catalog/tool-result.ts';
@@ -12,6 +13,8 @@ import { Unanswered } from './ask.ts';
 import type { RequestContext } from './request-context.ts';
 import { disclose, notFound } from './failure.ts';
 import { RunningCall, Stopped } from './running-call.ts';
+
+const LARGE_BYTES = 256 * 1024;
 
 /** A tool call, a resource read or a prompt request. */
 export interface Request {
@@ -68,7 +71,8 @@ export async function invoke(
         return entry.run(given, call, target);
       }),
     );
-    bound(result, limits.resultBytes);
+    // Reading a large result and writing it each take long, so other callers get a turn between.
+    if (boundedSize(result, limits.resultBytes) > LARGE_BYTES) await setImmediate();
     record(result.isError === true ? failure() : 'ok');
     return result;
   } catch (error) {
@@ -111,13 +115,13 @@ function throughMiddleware(kernel: Kernel, invocation: Invocation, run: () => Pr
   return step(0);
 }
 
-function bound(result: Result, limit: number) {
+function boundedSize(result: Result, limit: number) {
   const parts = isRecord(result) && (result.content ?? result.contents ?? result.messages);
   if (!Array.isArray(parts)) throw new TypeError('Middleware must return next(), or a result.');
   // Text and data often hold the same answer, so each has the whole limit.
-  if (Math.max(sizeOf(parts), sizeOf(result.structuredContent), sizeOf(result._meta)) > limit) {
-    throw new ToolError(`The result is over ${limit} bytes (limits.resultBytes). Ask for less.`);
-  }
+  const size = Math.max(sizeOf(parts), sizeOf(result.structuredContent), sizeOf(result._meta));
+  if (size <= limit) return size;
+  throw new ToolError(`The result is over ${limit} bytes (limits.resultBytes). Ask for less.`);
 }
 
 function sizeOf(value: unknown): number {

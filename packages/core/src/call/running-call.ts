@@ -82,8 +82,7 @@ export class RunningCall implements Call {
   }
 
   cancel(message = 'The call was cancelled.'): void {
-    // Over HTTP this also runs after every answer, and an error's stack is dear.
-    if (this.#reject) this.#stop(new Stopped('cancelled', message));
+    this.#stop(new Stopped('cancelled', message));
   }
 
   /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */

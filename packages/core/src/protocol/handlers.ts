@@ -37,7 +37,8 @@ export function serveCatalog(
     const declared = envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined;
     const capabilities = revision() >= MODERN ? declared : server.getClientCapabilities();
     const progressToken = request.params?._meta?.progressToken;
-    return { caller, revision: revision(), capabilities, progressToken };
+    const onCancel = (stop: () => void) => channel.onCancel(mcpReq.id, stop);
+    return { caller, revision: revision(), capabilities, progressToken, onCancel };
   }
 
   async function run<Kind extends Result>(request: Request, sdk: ServerContext) {

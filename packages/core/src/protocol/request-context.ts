@@ -19,6 +19,7 @@ export interface Peer {
   capabilities?: ClientCapabilities;
   /** As the client wrote it. */
   progressToken?: ProgressToken;
+  onCancel: RequestContext['onCancel'];
 }
 
 /** Whether a client answers this kind of question. Elicitation means forms. */
@@ -61,10 +62,7 @@ export function contextOf(
     answers,
     resumed,
     can,
-    onCancel(cancel) {
-      if (mcpReq.signal.aborted) cancel();
-      else mcpReq.signal.addEventListener('abort', cancel, { once: true });
-    },
+    onCancel: peer.onCancel,
     progress:
       progressToken === undefined
         ? undefined

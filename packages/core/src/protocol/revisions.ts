@@ -46,15 +46,18 @@ export function revisionError(request: JSONRPCRequest): ProtocolError | undefine
   return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }
 
+function without<Item extends object>(item: Item, fields: string[]): Item {
+  if (!fields.some((field) => field in item)) return item;
+  return Object.fromEntries(Object.entries(item).filter(([key]) => !fields.includes(key))) as Item;
+}
+
 /** A list's item without the fields that `revision` lacks. */
 export function itemFor<Item extends object>(revision: string, item: Item): Item {
   if (revision >= SINCE.icons) return item;
   const lacking = ['icons', 'execution'];
   if (revision < SINCE.titles) lacking.push('title', '_meta', 'outputSchema');
   if (revision < SINCE.toolAnnotations && 'inputSchema' in item) lacking.push('annotations');
-  const older = { ...item };
-  for (const field of lacking) Reflect.deleteProperty(older, field);
-  return older;
+  return without(item, lacking);
 }
 
 // An older client throws on a block that it does not know, so that block becomes words.
@@ -73,8 +76,9 @@ function blockFor(revision: string, block: ContentBlock): ContentBlock {
 /** A result as `revision` can carry it, with nothing dropped in silence. */
 export function resultFor(revision: string, result: Result): Result {
   if (revision >= MODERN) return result;
-  const { ttlMs: _ttl, cacheScope: _scope, ...older }: Record<string, unknown> = result;
-  if (revision >= SINCE.icons) return older as Result;
+  const uncached = without(result, ['ttlMs', 'cacheScope']);
+  if (revision >= SINCE.icons) return uncached;
+  const older: Record<string, unknown> = { ...uncached };
   if (Array.isArray(older.messages)) {
     older.messages = older.messages.map((message: { content: ContentBlock }) => ({
       ...message,

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import {
   type JSONRPCMessage,
   type JSONRPCRequest,
@@ -66,8 +65,8 @@ export function serveListening(server: Server, channel: Channel, kernel: Kernel)
       ...(uris.length > 0 && { resourceSubscriptions: uris }),
     };
     notify({ method: 'notifications/subscriptions/acknowledged', params: { notifications } });
-    if (lists.length + uris.length > 0 && !mcpReq.signal.aborted)
-      await once(mcpReq.signal, 'abort');
+    if (lists.length + uris.length > 0)
+      await new Promise<void>((resolve) => channel.onCancel(mcpReq.id, resolve));
     audience.close();
     return { _meta };
   });

@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../plugin/call.ts';
 import { MODERN } from '../protocol/revisions.ts';
-import { withId } from './message.ts';
+import { keyOf, withId } from './message.ts';
 
 /** Sends a message to a client. False if there is nothing to send it on. */
 export type Send = (message: JSONRPCMessage) => boolean;
@@ -19,6 +19,8 @@ export interface PendingRequest {
   readonly request: JSONRPCRequest;
   /** For its progress, log messages and questions. */
   readonly send: Send;
+  /** What to run if it is cancelled. A listener on the SDK's signal would cost far more. */
+  readonly onCancel: (() => void)[];
   /** `refused` says that the SDK turned the request down before any handler ran. */
   answer(message: JSONRPCMessage, refused: boolean): void;
 }
@@ -48,7 +50,7 @@ export class Channel extends PerRequestHTTPServerTransport {
   /** Hands a request to the server, and gives the id that it has there. */
   open(pending: PendingRequest): RequestId {
     // Traces show this id, so it ends in the client's.
-    const id = `${this.#count++}/${JSON.stringify(pending.request.id)}`;
+    const id = `${this.#count++}/${String(keyOf(pending.request.id))}`;
     this.#pending.set(id, pending);
     this.deliver(withId(pending.request, id) as JSONRPCRequest);
     return id;
@@ -61,9 +63,19 @@ export class Channel extends PerRequestHTTPServerTransport {
     return pending;
   }
 
+  /** Runs `stop` when a request is cancelled, or now if it has been. */
+  onCancel(id: RequestId, stop: () => void): void {
+    const pending = this.#pending.get(id);
+    if (pending) pending.onCancel.push(stop);
+    else stop();
+  }
+
   /** Stops a request's work. Its client hears no more of it. */
   cancel(requestId: RequestId): void {
-    if (!this.#pending.delete(requestId)) return;
+    const pending = this.#pending.get(requestId);
+    if (!pending) return;
+    this.#pending.delete(requestId);
+    for (const stop of pending.onCancel) stop();
     this.deliver({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });
   }
 
@@ -86,12 +98,14 @@ export class Channel extends PerRequestHTTPServerTransport {
       if (pending?.send(message) || this.#sendUnrelated?.(message) || !('id' in message)) return;
       throw new Error('The client has no open stream to be asked on.');
     }
+    if (!pending) return;
     this.#pending.delete(id);
-    pending?.answer({ ...message, id: pending.request.id }, id === this.#dispatching);
+    message.id = pending.request.id;
+    pending.answer(message, id === this.#dispatching);
   }
 
   override async close(): Promise<void> {
-    this.#pending.clear();
+    for (const id of this.#pending.keys()) this.cancel(id);
     this.onclose?.();
   }
 }

@@ -119,7 +119,13 @@ export class Connection {
     };
     this.#listens += listens;
     this.#open.set(key, { request, settle, cancel: () => channel.cancel(id) });
-    const id: RequestId = channel.open({ caller: this.caller, request, send, answer: settle });
+    const id: RequestId = channel.open({
+      caller: this.caller,
+      request,
+      send,
+      onCancel: [],
+      answer: settle,
+    });
   }
 
   // Nothing but requests goes to the shared server, where an id could name another client's.

@@ -54,8 +54,11 @@ it.each([
     'mcp-protocol-version': '2026-07-28',
     'mcp-param-a': sent,
   };
-  const check = () =>
+  let refusal;
+  try {
     checkMirroredHeaders(request, headers, headerParameters({ properties: { a: marked('A') } }));
-  if (agrees) expect(check).not.toThrow();
-  else expect(check).toThrow('mcp-param-a');
+  } catch (error) {
+    refusal = /mcp-param-a/.exec(error.message)?.[0] ?? error;
+  }
+  expect(refusal).toBe(agrees ? undefined : 'mcp-param-a');
 });
