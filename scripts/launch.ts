@@ -1,5 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** A path in the repository. */
@@ -8,10 +10,12 @@ export const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`
 /** The built gateway. */
 export const CLI = inRepository('apps/gateway/dist/cli.js');
 
-/** An environment without the developer's own config, keys or proxy. */
+/** An environment without the developer's own config, state, keys or proxy. */
 export function cleanEnv(more: Record<string, string> = {}): Record<string, string> {
   const { PATH = '', SystemRoot = '' } = process.env;
-  return { PATH, SystemRoot, PLUGDECK_CONFIG: inRepository('tests/fixtures/empty.json'), ...more };
+  const PLUGDECK_CONFIG = inRepository('tests/fixtures/empty.json');
+  const XDG_DATA_HOME = join(tmpdir(), `plugdeck-tests-${userInfo().username}`);
+  return { PATH, SystemRoot, PLUGDECK_CONFIG, XDG_DATA_HOME, ...more };
 }
 
 /** A server in a child process. */

@@ -41,6 +41,10 @@ export { agentOptions, boundedBody, takeBasicCredentials } from './outbound/http
 export { type CallerValues, claimAt, setCallerValues } from './plugin/caller-values.ts';
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
+export { DiskStorage } from './storage/disk.ts';
+export type { Storage } from './storage/records.ts';
+export { Promotion } from './tasks/promotion.ts';
+export type { CallerIdentity, RunningTask, Tasks } from './tasks/tasks.ts';
 export { bearerOf, isLoopback } from './transport/http/guard.ts';
 export {
   HttpError,

@@ -9,6 +9,14 @@ export interface Profile {
   settings: ProfileSettings;
 }
 
+/** The part of a profile that says what its callers may see. */
+export const rightsOf = ({ allow, deny, readOnly, admin }: ProfileSettings) => [
+  allow,
+  deny,
+  readOnly,
+  admin,
+];
+
 /** What the gateway knows of a caller that it has authenticated. */
 interface Identity extends CallerValues {
   /** A key's hash, the provider's settings, `token` or `none`. */

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type Caller, didYouMean } from '@plugdeck/core';
-import { type Profile, createCaller } from './callers.ts';
+import { type Profile, createCaller, rightsOf } from './callers.ts';
 import { compileRules } from './rules.ts';
-import type { AccessSettings, Grant, OAuthSettings, ProfileSettings } from './settings.ts';
+import type { AccessSettings, Grant, OAuthSettings } from './settings.ts';
 
 /** The form in which a key is stored. */
 export const hashOf = (key: string) => hash('sha256', key);
@@ -11,13 +11,6 @@ export const hashOf = (key: string) => hash('sha256', key);
 /** The words for a profile that is not in the config. */
 export const noProfile = (name: string, profiles: Iterable<string>) =>
   `There is no profile "${name}" under "profiles".${didYouMean(name, profiles)}`;
-
-const rightsOf = ({ allow, deny, readOnly, admin }: ProfileSettings) => [
-  allow,
-  deny,
-  readOnly,
-  admin,
-];
 
 /** The keys, profiles and grants of one reading of the config. */
 export class Policy {

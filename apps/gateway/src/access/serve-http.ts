@@ -1,9 +1,10 @@
-import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
+import { Binding, DiskStorage, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
 import type { Gateway } from '../gateway.ts';
 import type { Audit } from '../observe/audit.ts';
 import { metricsRoute } from '../observe/metrics-route.ts';
 import { Tally } from '../observe/tally.ts';
 import { Refusal } from './challenge.ts';
+import { identify } from './identify.ts';
 import { startAccess } from './start.ts';
 
 /** Serves a gateway over HTTP with its keys, metrics and, if `redis` is set, its replicas. */
@@ -20,11 +21,14 @@ export async function serveHttp(
       ).joinCluster(kernel, config.redis, config.cluster)
     : undefined;
   const { access, enforce } = startAccess(gateway, profile, cluster?.count);
+  const storage = cluster?.storage ?? new DiskStorage(gateway.file.path);
+  const binding = new Binding(kernel, { stateKey: cluster?.stateKey, storage, identify });
   const tally = new Tally();
   kernel.callListeners.add(tally.call);
   const gauges = {
     plugdeck_calls_running: { help: 'Calls in progress.', read: () => kernel.running.size },
     plugdeck_sessions: { help: 'Open 2025 sessions.', read: () => serving.http?.sessions() ?? 0 },
+    plugdeck_tasks_running: { help: 'Tasks that have not ended.', read: () => binding.tasks.size },
     ...cluster?.gauges,
   };
 
@@ -32,7 +36,7 @@ export async function serveHttp(
     ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on)
     : [];
 
-  const serving: Serving = await serve(new Binding(kernel, cluster?.stateKey), {
+  const serving: Serving = await serve(binding, {
     ...options,
     authenticate: (request) => access.authenticate(request),
     guarded: () => access.on,

@@ -1,6 +1,7 @@
-import { Binding, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
+import { Binding, DiskStorage, type HttpOptions, type Serving, serve } from '@plugdeck/core/host';
 import type { Gateway } from '../gateway.ts';
 import { startObserving } from '../observe/start.ts';
+import { identify } from './identify.ts';
 
 // Enough for a server that is installed. One that hangs must not hold the built-in tools for long.
 const HANDSHAKE_MS = 2000;
@@ -17,9 +18,15 @@ export async function serveGuarded(
   if (!options) await gateway.upstreams.started(HANDSHAKE_MS);
   const serving = options
     ? await (await import('./serve-http.ts')).serveHttp(gateway, options, profile, observing.audit)
-    : await serve(new Binding(kernel), undefined, await callerOnStdio(gateway, profile));
+    : await serveStdio(gateway, profile);
   const closed = serving.closed.then(() => observing.stop());
   return { ...serving, closed, close: () => serving.close().then(() => closed) };
+}
+
+async function serveStdio(gateway: Gateway, profile?: string) {
+  const storage = new DiskStorage(gateway.file.path);
+  const binding = new Binding(gateway.kernel, { storage, identify });
+  return serve(binding, undefined, await callerOnStdio(gateway, profile));
 }
 
 async function callerOnStdio(gateway: Gateway, profile?: string) {

@@ -7,6 +7,7 @@ import { RedisConnection } from './redis.ts';
 import { ALIVE_MS, Roster } from './roster.ts';
 import { createRouter } from './router.ts';
 import type { ClusterSettings } from './settings.ts';
+import { redisStorage } from './storage.ts';
 
 const HEARTBEAT_MS = 2000;
 
@@ -92,6 +93,7 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     replicas,
     count: (id: string, ms: number) => redis.count(id, ms),
     stateKey: () => derive(secret, 'request state'),
+    storage: redisStorage(redis, () => secret),
     gauges: {
       plugdeck_redis_up: { help: 'Whether Redis is connected.', read: () => Number(redis.up) },
       plugdeck_peers: { help: 'Other replicas that take work.', read: () => roster.ready().length },

@@ -23,9 +23,9 @@ function ownerIn(value: unknown): string | undefined {
   return undefined;
 }
 
-/** The replica that keeps the open question or the handle that a request comes back for. */
+/** The replica that keeps the open question, task or handle that a request comes back for. */
 export function handleOwner({ body }: Pick<Arrival, 'body'>): string | undefined {
   if (!isRecord(body) || !isRecord(body.params)) return undefined;
-  const { requestState, cursor, uri, arguments: args } = body.params;
-  return ownerIn([requestState, cursor, uri, args]);
+  const { requestState, cursor, uri, taskId, arguments: args } = body.params;
+  return ownerIn([requestState, cursor, uri, taskId, args]);
 }

@@ -92,6 +92,11 @@ export class RedisConnection {
     return (await this.#try(this.#commands.get(this.#key('replica', owner)))) ?? undefined;
   }
 
+  /** Runs a command on one stored key. Unlike the other methods, it rejects while Redis is down. */
+  onKey<Answer>(kind: string, id: string, run: (redis: Redis, key: string) => Promise<Answer>) {
+    return run(this.#commands, this.#key(kind, id));
+  }
+
   async publish(text: string): Promise<void> {
     await this.#try(this.#commands.publish(`${this.name}:events`, text));
   }

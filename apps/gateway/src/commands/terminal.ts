@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import {
   LOCAL_CALLER,
+  Promotion,
   type RequestContext,
   type Kernel,
   type Request,
@@ -49,12 +50,19 @@ export async function atTerminal(
   for (const { name, state } of upstreams.status()) {
     if (state === 'starting' && !has(kernel)) tell(`The server "${name}" has not answered yet.`);
   }
+  const announceTask = (tool: string) => {
+    tell(
+      `${tool} goes on as a task, for ${kernel.limits.taskSeconds} s at most. Ctrl+C cancels it.`,
+    );
+    return true;
+  };
   let lastShown = performance.now();
   try {
     await work(kernel, {
       caller: LOCAL_CALLER,
       meta: {},
       can: () => false,
+      task: wanted?.kind === 'tool' ? new Promotion(kernel.limits, announceTask) : undefined,
       onCancel: (cancel) => process.setMaxListeners(0).once('SIGINT', cancel),
       log: (level, data) => {
         if (level !== 'debug') tell(`${level}: ${JSON.stringify(data, secrets.replacer)}`);

@@ -1,6 +1,6 @@
 import { type InputRequest, inputRequired, isSpecType } from '@modelcontextprotocol/server';
 import type { Call } from '../plugin/call.ts';
-import type { Question, QuestionKind, Round } from '../plugin/questions.ts';
+import type { Question, QuestionKind, Resumed, Round } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { describable } from '../validation/json-schema.ts';
 import { Validator, describeIssues } from '../validation/validator.ts';
@@ -17,6 +17,16 @@ export class Unanswered extends Error {
     this.requests = requests;
     this.round = round;
   }
+}
+
+/** What the next run of a call is given, once the client has answered a round of questions. */
+export function afterRound(
+  earlier: RequestContext['answers'] = {},
+  round: Pick<Round, 'state'> | undefined,
+  fresh: Record<string, unknown>,
+): { answers: Record<string, unknown>; resumed?: Resumed } {
+  if (round) return { answers: earlier, resumed: { state: round.state, answers: fresh } };
+  return { answers: { ...earlier, ...fresh } };
 }
 
 function kindOf(request: InputRequest): QuestionKind {

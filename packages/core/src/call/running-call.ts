@@ -65,7 +65,20 @@ export class RunningCall implements Call {
     throw answers;
   };
 
-  hears(kind: 'progress' | 'log'): boolean {
+  /** Why the kernel ended this run, if it did. */
+  get stopped(): Error | undefined {
+    return this.#stopped;
+  }
+
+  status(message: string): void {
+    this.progress(Math.max(this.#done, 0) + 1, undefined, message);
+  }
+
+  becomeTask(): void {
+    this.#context.task?.promote();
+  }
+
+  hears(kind: 'progress' | 'log' | 'task'): boolean {
     return this.#context[kind] !== undefined;
   }
 
@@ -85,12 +98,24 @@ export class RunningCall implements Call {
     this.#stop(new Stopped('cancelled', message));
   }
 
-  /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
-  async run<Value>(timeoutMs: number, work: () => Value | Promise<Value>): Promise<Value> {
-    const timer = setTimeout(() => {
-      const message = `Stopped at the time limit of ${timeoutMs / 1000} s.`;
-      this.#stop(new Stopped('timeout', message));
-    }, timeoutMs);
+  timeOut(limitMs: number): void {
+    this.#stop(new Stopped('timeout', `Stopped at the time limit of ${limitMs / 1000} s.`));
+  }
+
+  /**
+   * Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. An
+   * entry's own time limit always holds; `defaultMs` does not hold for a task.
+   */
+  async run<Value>(
+    defaultMs: number,
+    work: () => Value | Promise<Value>,
+    entry?: { name: string; timeoutMs?: number },
+  ): Promise<Value> {
+    const { task } = this.#context;
+    const own = entry?.timeoutMs;
+    const ms = own ?? defaultMs;
+    const timer = setTimeout(() => (own || !task?.promoted) && this.timeOut(ms), ms);
+    if (entry) task?.enter(this, entry.name);
     try {
       return await new Promise<Value>((resolve, reject) => {
         this.#reject = reject;
@@ -99,6 +124,7 @@ export class RunningCall implements Call {
       });
     } finally {
       clearTimeout(timer);
+      task?.leave();
       this.#reject = undefined;
     }
   }

@@ -5,6 +5,7 @@ import { StartupError } from '../kernel/startup-error.ts';
 import type { Plugin } from '../plugin/deck.ts';
 import { nearest } from '../plugin/nearest.ts';
 import { Binding } from '../protocol/binding.ts';
+import { DiskStorage } from '../storage/disk.ts';
 import { isRecord } from '../validation/json-schema.ts';
 import { type ConfigFile, readConfigFile } from './config-file.ts';
 import { checkConfig, configShape, pluginSettings } from './config.ts';
@@ -63,7 +64,8 @@ export function runPluginBin(
           secrets,
         });
         await loadPlugin(kernel, { plugin, ...pluginSettings(plugin.name, plugins[plugin.name]) });
-        const serving = await serve(new Binding(kernel), httpOptions(flags, http));
+        const storage = new DiskStorage(`${name} ${file.path}`);
+        const serving = await serve(new Binding(kernel, { storage }), httpOptions(flags, http));
         if (serving.http) process.stderr.write(`${name} is serving ${serving.http.url}\n`);
         await untilStopped(kernel, serving);
       })

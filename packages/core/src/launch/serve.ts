@@ -55,7 +55,9 @@ export async function serve(
     transportClosed = Promise.race([transport.finished, drained]).then(() => transport.close());
   }
 
-  const closed = transportClosed.then(() => within(CLOSE_MS, kernel.close()));
+  const closed = transportClosed.then(() =>
+    within(CLOSE_MS, Promise.all([binding.tasks.close(), kernel.close()])),
+  );
   return {
     http,
     closed,

@@ -5,6 +5,7 @@ import { type PluginSetup, loadPlugins } from '../kernel/plugins.ts';
 import { StartupError } from '../kernel/startup-error.ts';
 import type { Plugin } from '../plugin/deck.ts';
 import { Binding } from '../protocol/binding.ts';
+import { DiskStorage } from '../storage/disk.ts';
 import { type HttpOptions, httpSchema } from '../transport/http/settings.ts';
 import { Validator, describeIssues } from '../validation/validator.ts';
 import { closeOnSignal } from './main.ts';
@@ -30,7 +31,8 @@ export async function start(
   if (!http) reserveStdout();
   const kernel = new Kernel(options);
   await loadPlugins(kernel, plugins);
-  const serving = await serve(new Binding(kernel), http).catch(async (error: unknown) => {
+  const binding = new Binding(kernel, { storage: new DiskStorage(options.name) });
+  const serving = await serve(binding, http).catch(async (error: unknown) => {
     await kernel.close();
     throw error;
   });

@@ -43,8 +43,12 @@ export interface Call {
   progress(done: number, total?: number, message?: string): void;
   /** Sends a log message to the client, if it asked for that level. */
   log(level: LoggingLevel, data: unknown, logger?: string): void;
-  /** Whether `progress` or `log` can reach the client, for when producing them has a cost. */
-  hears(kind: 'progress' | 'log'): boolean;
+  /** Reports progress that has no measure, such as the step that the work is at. */
+  status(message: string): void;
+  /** Whether progress, a log message or a task can reach the client. */
+  hears(kind: 'progress' | 'log' | 'task'): boolean;
+  /** Makes this call a task now, if its client takes tasks. Any long call becomes one by itself. */
+  becomeTask(): void;
   /** Runs `stop` when `signal` would abort, or now if it has. It costs far less than a signal. */
   onStop(stop: () => void): void;
   /** Whether the client can answer this kind of question. */

@@ -2,16 +2,20 @@ import {
   type JsonSchemaValidator,
   McpServer,
   type Server,
+  type ServerOptions,
   type jsonSchemaValidator,
 } from '@modelcontextprotocol/server';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Call, Caller } from '../plugin/call.ts';
+import type { Storage } from '../storage/records.ts';
+import { type CallerIdentity, Tasks } from '../tasks/tasks.ts';
 import { Channel, type Send } from '../transport/channel.ts';
 import { serveCatalog } from './handlers.ts';
 import { loggable } from './request-context.ts';
 import { RequestStates } from './request-state.ts';
 import { MODERN } from './revisions.ts';
 import { serveListening, serveSubscribing } from './subscriptions.ts';
+import { type CallAsTask, bindTasks } from './tasks.ts';
 
 const CAPABILITIES = {
   tools: { listChanged: true },
@@ -38,15 +42,30 @@ export interface SessionServer {
   log: Call['log'];
 }
 
+/** What a binding needs so that its state can outlive its process. */
+export interface BindingOptions {
+  /** Signs request state. Replicas share it. */
+  stateKey?: () => string;
+  /** Without one, all state ends with the process. */
+  storage?: Storage;
+  /** Default: a caller is its id, and its rights never change. */
+  identify?: (caller: Caller) => CallerIdentity;
+}
+
 /** Makes the SDK servers through which a kernel's catalog is reached. They hold no tools. */
 export class Binding {
   readonly kernel: Kernel;
+  readonly storage?: Storage;
+  readonly identify: (caller: Caller) => CallerIdentity;
+  readonly tasks: Tasks;
   readonly #states: RequestStates;
   #stateless?: Channel;
 
-  /** Replicas share `stateKey`, which signs request state. */
-  constructor(kernel: Kernel, stateKey?: () => string) {
+  constructor(kernel: Kernel, { stateKey, storage, identify }: BindingOptions = {}) {
     this.kernel = kernel;
+    this.storage = storage;
+    this.identify = identify ?? (({ id }) => ({ owner: id, rights: '' }));
+    this.tasks = new Tasks(kernel, this.identify, storage);
     this.#states = new RequestStates(kernel, stateKey);
   }
 
@@ -54,7 +73,9 @@ export class Binding {
   get statelessChannel(): Channel {
     if (this.#stateless) return this.#stateless;
     const channel = (this.#stateless = new Channel());
-    this.#connect(channel, { supportedProtocolVersions: [MODERN] }, (server) => {
+    const tasks = bindTasks(this.kernel, this.tasks, channel);
+    const options = { supportedProtocolVersions: [MODERN], extensions: [tasks.extension] };
+    this.#connect(channel, { ...options, callAsTask: tasks.call }, (server) => {
       serveListening(server, channel, this.kernel);
       server.use('server/discover', async (request, context, next) => {
         const instructions = this.kernel.instructionsFor(
@@ -87,7 +108,7 @@ export class Binding {
 
   #connect(
     channel: Channel,
-    options: ConstructorParameters<typeof McpServer>[1],
+    { callAsTask, ...options }: ServerOptions & { callAsTask?: CallAsTask },
     addHandlers: (server: Server) => void,
   ): Server {
     const { kernel } = this;
@@ -100,7 +121,7 @@ export class Binding {
     const { server } = mcp;
     server.registerCapabilities(CAPABILITIES);
     server.onerror = (error) => kernel.log.debug('Protocol error', { error });
-    serveCatalog(server, channel, kernel, this.#states);
+    serveCatalog(server, channel, kernel, this.#states, callAsTask);
     addHandlers(server);
     void mcp.connect(channel);
     return server;

@@ -20,6 +20,7 @@ import { pageOf } from './lists.ts';
 import { type Peer, contextOf } from './request-context.ts';
 import type { RequestStates } from './request-state.ts';
 import { MODERN, resultFor } from './revisions.ts';
+import type { CallAsTask } from './tasks.ts';
 
 /** Makes an SDK server answer from the catalog, each request as the caller who sent it. */
 export function serveCatalog(
@@ -27,6 +28,7 @@ export function serveCatalog(
   channel: Channel,
   kernel: Kernel,
   states: RequestStates,
+  callAsTask?: CallAsTask,
 ): void {
   const revision = () =>
     server.getNegotiatedProtocolVersion() ?? DEFAULT_NEGOTIATED_PROTOCOL_VERSION;
@@ -41,11 +43,16 @@ export function serveCatalog(
     return { caller, revision: revision(), capabilities, progressToken, onCancel };
   }
 
-  async function run<Kind extends Result>(request: Request, sdk: ServerContext) {
+  async function run<Kind extends Result>(
+    request: Request,
+    sdk: ServerContext,
+    project?: (result: CallToolResult) => CallToolResult,
+  ) {
     const peer = peerOf(sdk);
     const given = await states.open(peer.caller, request, sdk);
     const context = contextOf(kernel, peer, sdk, given);
-    const outcome = await invoke(kernel, request, context);
+    const outcome = await ((project && callAsTask?.(request, context, sdk, project)) ??
+      invoke(kernel, request, context));
     if (!(outcome instanceof Unanswered)) return resultFor(peer.revision, outcome) as Kind;
     // Before 2026-07-28 the request stays open while the client is asked, and can be cancelled.
     const abandon = outcome.round?.abandon;
@@ -56,13 +63,14 @@ export function serveCatalog(
   server.setRequestHandler('tools/call', async ({ params }, sdk) => {
     const { name: target, arguments: args = {} } = params;
     const output = kernel.catalog.tools.get(target)?.listed.outputSchema;
-    const result = await run<CallToolResult>({ kind: 'tool', target, args }, sdk);
-    if (isInputRequiredResult(result)) return result;
+    const project = (result: CallToolResult) => server.projectCallToolResult(result, output);
+    const result = await run<CallToolResult>({ kind: 'tool', target, args }, sdk, project);
+    if (isInputRequiredResult(result) || result.resultType === 'task') return result;
     const data = result.structuredContent;
     // The SDK wraps what is no object for an older client, but takes an exact number for one.
     if (isExactNumber(data) && revision() < MODERN)
       return { ...result, structuredContent: { result: data } };
-    return server.projectCallToolResult(result, output);
+    return project(result);
   });
   server.setRequestHandler('prompts/get', ({ params: { name, arguments: args = {} } }, sdk) =>
     run<GetPromptResult>({ kind: 'prompt', target: name, args }, sdk),

@@ -6,7 +6,7 @@ import {
   createRequestStateCodec,
   inputRequired,
 } from '@modelcontextprotocol/server';
-import type { Unanswered } from '../call/ask.ts';
+import { type Unanswered, afterRound } from '../call/ask.ts';
 import type { Request } from '../call/pipeline.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Caller } from '../plugin/call.ts';
@@ -85,8 +85,7 @@ export class RequestStates {
     const fresh = Object.fromEntries(
       Object.entries(inputResponses ?? {}).filter(([key]) => state.asked.includes(key)),
     );
-    if (state.round) return { answers: state.answers, resumed: { ...state.round, answers: fresh } };
-    return { answers: { ...state.answers, ...fresh } };
+    return afterRound(state.answers, state.round, fresh);
   }
 
   /** The result that puts the open questions to the client. */

@@ -18,9 +18,11 @@ interface Handlers {
 /** The MCP paths of one server. */
 export type Endpoint = ReturnType<typeof createEndpoint>;
 
-// While draining, answers and cancellations still pass, since running calls wait on them.
+// While draining, answers, cancellations and requests about tasks still pass: running calls need them.
+const isNewWork = (one: unknown) =>
+  isRecord(one) && 'method' in one && 'id' in one && !String(one.method).startsWith('tasks/');
 const startsWork = (method?: string, body?: unknown) =>
-  method === 'GET' || [body].flat().some((one) => isRecord(one) && 'method' in one && 'id' in one);
+  method === 'GET' || [body].flat().some(isNewWork);
 
 /** The MCP paths. It reads each request, and decides whether this process or another serves it. */
 export function createEndpoint(binding: Binding, { sse, replicas }: HttpOptions) {

@@ -125,6 +125,7 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}/mcp`,
     sessions: () => endpoint.sessions.size,
     disconnect(which) {
+      binding.tasks.revoke(which);
       endpoint.sessions.endAll(({ caller }) => which(caller));
       for (const [response, caller] of open) if (which(caller)) response.destroy();
     },
