@@ -7,11 +7,16 @@ import { inRepository } from './launch.ts';
 /** The plugin that offers what the suite looks for. */
 export const FIXTURE = inRepository('tests/fixtures/conformance-plugin.js');
 
+/** Limits under which the suite's jobs of one second become tasks. */
+export const LIMITS = { taskAfterSeconds: 0.5 };
+
 const SUITE = inRepository('node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
 const REQUIRED = { '2025-11-25': 30, '2026-07-28': 37 };
+// Of the ten, the suite skips `tasks-status-notifications`.
+const TASK_SCENARIOS = 9;
 
-/** Runs both required sets of the official suite against a server. Throws if any scenario fails. */
+/** Runs the official suite against a server. Throws if a required or `tasks-*` scenario fails. */
 export async function runConformance(title: string, url: string): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
   try {
@@ -29,6 +34,11 @@ export async function runConformance(title: string, url: string): Promise<void> 
       if (passed !== required)
         throw new Error(`${title}, ${revision}: ${passed} of ${required}\n${summary}`);
       console.log(`${title}, ${revision}: all ${required} required scenarios pass`);
+      if (revision < '2026') continue;
+      const tasks = count(/^✓ tasks-[a-z-]+: [1-9]\d* passed, 0 failed/gm);
+      if (tasks !== TASK_SCENARIOS)
+        throw new Error(`${title}, tasks: ${tasks} of ${TASK_SCENARIOS}\n${summary}`);
+      console.log(`${title}: all ${tasks} tasks scenarios pass`);
     }
   } finally {
     rmSync(cwd, { recursive: true });

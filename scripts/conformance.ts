@@ -1,8 +1,16 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FIXTURE, runConformance } from './conformance-suite.ts';
+import { FIXTURE, LIMITS, runConformance } from './conformance-suite.ts';
 import { CLI, cleanEnv, launchHttp } from './launch.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
+
+function argsFor(plugin: string, name: string, config: object) {
+  const path = join(folder, `${name}.json`);
+  writeFileSync(path, JSON.stringify(config));
+  return ['--config', path, '--plugins', plugin];
+}
 
 async function check(title: string, args: string[]) {
   const gateway = await launchHttp(args);
@@ -13,19 +21,18 @@ async function check(title: string, args: string[]) {
   }
 }
 
-await check('The gateway', ['--plugins', FIXTURE]);
-
-const folder = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
 try {
+  const direct = argsFor(FIXTURE, 'direct', { limits: LIMITS });
+  await check('The gateway', direct);
   const fixture = {
     command: process.execPath,
-    args: [CLI, '--plugins', FIXTURE],
+    args: [CLI, ...direct],
     env: cleanEnv(),
     prefix: '',
+    // One scenario wants a client without tasks refused, where the gateway would poll for it.
+    pollTasks: false,
   };
-  const config = join(folder, 'plugdeck.json');
-  writeFileSync(config, JSON.stringify({ mcpServers: { fixture } }));
-  await check('The same, as an upstream', ['--config', config, '--plugins', 'fixture']);
+  await check('The same, as an upstream', argsFor('fixture', 'front', { mcpServers: { fixture } }));
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -41,10 +41,8 @@ describe.each(['legacy', 'modern'])('to a %s client', (era) => {
     const { client } = await front({ up }, { ...answering, era });
     const { tools } = await direct.listTools();
     await listed(client, ...tools.map((tool) => tool.name));
-    // 2026-07-28 has no `execution`.
-    const expected = tools.map((tool) =>
-      era === 'modern' ? { ...tool, execution: undefined } : tool,
-    );
+    // The gateway starts a required task itself, and lists no `execution`.
+    const expected = tools.map((tool) => ({ ...tool, execution: undefined }));
     expect((await client.listTools()).tools).toEqual(expect.arrayContaining(expected));
     return async (method, params) => {
       const answer = (one) => one[method](params).then(comparable);

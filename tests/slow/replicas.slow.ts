@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { FIXTURE, runConformance } from '../../scripts/conformance-suite.ts';
+import { FIXTURE, LIMITS, runConformance } from '../../scripts/conformance-suite.ts';
 import { inRepository } from '../../scripts/launch.ts';
 import { freePort, scratchFolder } from '../support/environment.ts';
 import { fixture, serveGateway, withConfig } from '../support/gateway.ts';
@@ -49,7 +49,7 @@ function load(url, headers = {}) {
 
 describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx', () => {
   it('pass both conformance sets', async () => {
-    const { url, replicas } = await behindNginx(['--plugins', FIXTURE]);
+    const { url, replicas } = await behindNginx(['--plugins', FIXTURE], { limits: LIMITS });
     await runConformance('Two replicas', url);
     for (const replica of replicas) expect(logged(replica, 'call').length).toBeGreaterThan(10);
   });

@@ -25,7 +25,7 @@ export function stateless(message, capabilities = {}) {
 
 /** The headers that a request of 2026-07-28 needs. */
 export function statelessHeaders({ method, params }) {
-  const name = params?.name ?? params?.uri;
+  const name = params?.name ?? params?.uri ?? params?.taskId;
   return {
     'mcp-protocol-version': '2026-07-28',
     'mcp-method': method,

@@ -10,6 +10,7 @@ import type { Kernel } from '@plugdeck/core/host';
 import { PendingCall, type CallTracker } from './pending-call.ts';
 import type { Incoming, Connection } from './connection.ts';
 import { shorten } from './output-tail.ts';
+import { relatedTask, withoutRelatedTask } from './tasks/legacy.ts';
 import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
 
 const MOST_PARKED = 1000;
@@ -97,9 +98,13 @@ export class CallRouter implements CallTracker {
       for (const pending of callsOn(connection)) pending.withdraw(requestId);
     } else if (isSpecType.ProgressNotification(message)) {
       const { progressToken, progress, total, message: words } = message.params;
-      const pending = connection.waiters.get(Number(progressToken));
-      if (pending instanceof PendingCall)
-        pending.call?.progress(progress, total, words && shorten(words, MAX_TEXT));
+      const token = Number(progressToken);
+      const pending =
+        connection.waiters.get(token) ??
+        callsOn(connection).find(({ task }) => task?.progressToken === token);
+      if (!(pending instanceof PendingCall)) return;
+      pending.heardProgress = true;
+      pending.call?.progress(progress, total, words && shorten(words, MAX_TEXT));
     } else if (isSpecType.LoggingMessageNotification(message)) {
       this.#log(message.params, this.#sourceOf(message, connection)?.call);
     }
@@ -141,7 +146,7 @@ export class CallRouter implements CallTracker {
   }
 
   #question(id: string | number, message: Incoming, connection: Connection) {
-    const request = { method: message.method, params: message.params };
+    const request = { method: message.method, params: withoutRelatedTask(message.params) };
     if (request.method === 'ping') return connection.respond(id, {});
     if (
       connection.modern ||
@@ -158,8 +163,10 @@ export class CallRouter implements CallTracker {
     else connection.refuse(id, UNCLEAR);
   }
 
-  /** The one call that a message can come from. Only Streamable HTTP says which that is. */
-  #sourceOf({ during }: Incoming, connection: Connection): PendingCall | undefined {
+  /** The one call that a message can come from. Only a task, or Streamable HTTP, says which that is. */
+  #sourceOf({ during, params }: Incoming, connection: Connection): PendingCall | undefined {
+    const taskId = relatedTask(params);
+    if (taskId !== undefined) return callsOn(connection).find(({ task }) => task?.id === taskId);
     if (during !== undefined) {
       const pending = connection.waiters.get(during);
       return pending instanceof PendingCall ? pending : undefined;

@@ -37,7 +37,7 @@ export type OpenTransport = (events: TransportEvents, onEnd: (error: Error) => v
 const MAX_REPLIES = 100;
 
 /** A server's `error`, which may lack a code or a message, or be only a text. */
-function protocolError(error: unknown) {
+export function protocolError(error: unknown): ProtocolError {
   const { code, message, data } = isRecord(error)
     ? error
     : { code: undefined, message: error, data: undefined };

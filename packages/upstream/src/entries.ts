@@ -54,12 +54,16 @@ export class Entries {
 
   tool(tool: Tool, name: string): RelayDefinition {
     const mirrored = headerParameters(tool.inputSchema);
+    // The gateway starts such a task itself. A client that saw `execution` would refuse a plain call.
+    const { execution, ...listed } = tool;
+    const ttl = Math.ceil(this.kernel.limits.taskSeconds * 1000);
+    const task = execution?.taskSupport === 'required' ? { ttl } : undefined;
     return {
-      tool: { ...tool, name },
+      tool: { ...listed, name },
       effect: effectOf(tool, this.upstream.settings.trustAnnotations),
       timeoutMs: this.#timeoutMs,
       forward: async (args, call) => {
-        const params = { name: tool.name, arguments: args };
+        const params = { name: tool.name, arguments: args, task };
         const headers =
           mirrored.paths.size > 0
             ? mirroredHeaders({ method: 'tools/call', params }, mirrored)

@@ -2,6 +2,7 @@ import type { InputRequest } from '@modelcontextprotocol/server';
 import { type Call, ToolError, messageOf } from '@plugdeck/core';
 import { requireCapability } from '@plugdeck/core/host';
 import type { Connection, Waiter } from './connection.ts';
+import { request as send } from './requests.ts';
 import type { Fields } from './transport/transport.ts';
 
 type QuestionId = string | number;
@@ -28,6 +29,9 @@ export class PendingCall implements Waiter {
   call?: Call;
   /** The size of the questions and result that it holds. */
   bytes = 0;
+  /** Set while it waits for a 2025 task, whose progress comes under the first request's token. */
+  task?: { id: string; progressToken: number };
+  heardProgress = false;
   #waiter?: Waiter;
   #outcome?: Fields | Error;
   #questions?: Map<QuestionId, InputRequest>;
@@ -88,6 +92,8 @@ export class PendingCall implements Waiter {
   cancel(why: string): void {
     for (const id of this.#questions?.keys() ?? []) this.connection.refuse(id, why);
     if (this.connection.cancel(this.id)) this.tracker.cancelled(this);
+    if (this.task && !this.#outcome)
+      send(this.connection, 'tasks/cancel', { taskId: this.task.id }).catch(() => {});
     this.reject(new ToolError(why));
   }
 

@@ -9,6 +9,8 @@ import { assertOpened, explain, wasAskedToOpen } from './failures.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Connection } from './connection.ts';
 import { envelope } from './requests.ts';
+import { TAKES_TASKS, followTask, resumeTask } from './tasks/extension.ts';
+import { awaitResult, withoutRelatedTask } from './tasks/legacy.ts';
 import type { Upstream } from './upstream.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
 
@@ -21,7 +23,7 @@ export interface RelayedRequest {
   headers?: Record<string, string>;
 }
 
-function capabilitiesOf(call: Call) {
+function capabilitiesOf(call: Call, { settings }: Upstream) {
   const flag = (offered: boolean) => (offered ? {} : undefined);
   const [form, url] = [flag(call.can('elicitation')), flag(call.can('elicitation.url'))];
   return {
@@ -30,6 +32,7 @@ function capabilitiesOf(call: Call) {
       ? { tools: flag(call.can('sampling.tools')), context: flag(call.can('sampling.context')) }
       : undefined,
     roots: flag(call.can('roots')),
+    extensions: settings.pollTasks !== false || call.hears('task') ? TAKES_TASKS : undefined,
   };
 }
 
@@ -42,7 +45,7 @@ function start(
   const pending = new PendingCall(connection, call, upstream.router);
   const _meta: Fields = {
     ...call.meta,
-    ...(connection.modern && envelope(connection, capabilitiesOf(call))),
+    ...(connection.modern && envelope(connection, capabilitiesOf(call, upstream))),
   };
   if (call.hears('progress')) _meta.progressToken = pending.id;
   if (connection.modern && call.hears('log')) _meta[LOG_LEVEL_META_KEY] = 'debug';
@@ -57,7 +60,14 @@ function start(
   const answer = pending.join(call);
   // A call that was cancelled while its server started has settled already, and is not sent.
   if (pending.call) connection.start(method, all, pending, headers);
-  return answer;
+  if (!params.task) return answer;
+  return answer.then((first) => {
+    const { task } = first;
+    if (!isRecord(task) || typeof task.taskId !== 'string') return first;
+    const next = new PendingCall(connection, call, upstream.router);
+    next.task = { id: task.taskId, progressToken: pending.id };
+    return awaitResult(next, call, task);
+  });
 }
 
 function deliver(upstream: Upstream, request: RelayedRequest, call: Call) {
@@ -77,7 +87,8 @@ export async function relay(
 ): Promise<Fields> {
   let answer: Fields;
   try {
-    answer = await deliver(upstream, request, call);
+    answer = await (resumeTask(upstream, call) ?? deliver(upstream, request, call));
+    if (answer.resultType === 'task') answer = await followTask(upstream, call, answer);
   } catch (error) {
     throw explain(upstream, error, call, secrets);
   }
@@ -87,7 +98,7 @@ export async function relay(
     const error = new UpstreamError(`sent a result of over ${MAX_BLOCKS} blocks. Ask for less`);
     throw explain(upstream, error, call, secrets);
   }
-  if (answer.resultType === undefined) return answer;
+  if (answer.resultType === undefined) return withoutRelatedTask(answer);
   const { resultType, _meta, ...result } = answer;
   if (resultType === 'input_required') {
     const requests = (result.inputRequests ?? {}) as Record<string, InputRequest>;

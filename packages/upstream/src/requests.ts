@@ -25,12 +25,13 @@ export function request(
   connection: Connection,
   method: string,
   params: Fields = {},
+  capabilities?: Fields,
 ): Promise<Fields> {
   let timer: NodeJS.Timeout;
   return new Promise<Fields>((resolve, reject) => {
     const all =
       connection.modern && method !== 'initialize'
-        ? { ...params, _meta: envelope(connection) }
+        ? { ...params, _meta: envelope(connection, capabilities) }
         : params;
     const id = connection.start(method, all, { resolve, reject });
     timer = setTimeout(() => {

@@ -67,12 +67,16 @@ const keys = z.strictObject({
   include: patterns.optional().describe('Serve only these tools. * stands for any text.'),
   exclude: patterns.optional().describe('Do not serve these tools, prompts or resource URIs.'),
   trustAnnotations: z.boolean().optional().describe('Believe its readOnlyHint in access rules.'),
+  pollTasks: z
+    .boolean()
+    .optional()
+    .describe('With false, it may answer with a task only if the client takes tasks.'),
   timeoutSeconds: z
     .number()
     .positive()
     .max(2_000_000)
     .optional()
-    .describe('Running time of one call. Default: limits.callSeconds.'),
+    .describe('Running time of one call. Default: limits.callSeconds, or taskSeconds for a task.'),
 
   // Other clients' words for the same things.
   httpUrl: address.optional(),

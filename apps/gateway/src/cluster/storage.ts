@@ -38,6 +38,8 @@ export function redisStorage(redis: RedisConnection, secret: () => string): Stor
         await commands.set(name, encrypt(keyFor(name), text), 'PX', ms);
       }),
     delete: (kind, id) =>
-      redis.onKey(kind, id, async (commands, name) => void (await commands.del(name))),
+      redis.onKey(kind, id, async (commands, name) => {
+        await commands.del(name);
+      }),
   };
 }

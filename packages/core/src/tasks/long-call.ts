@@ -66,21 +66,17 @@ export class LongCall<Created extends Task> {
       task,
       onCancel: (cancel) => {
         this.#cancel = cancel;
-        if (this.#handle) return void (this.#handle.signal.aborted && cancel());
-        plain.onCancel(() => {
-          // Once the client may know of the task, only `tasks/cancel` stops it.
-          if (this.#handle) return;
-          this.#requestCancelled = true;
-          cancel();
-        });
+        if (!this.#handle) plain.onCancel(() => this.#cancelRequest());
+        else if (this.#handle.signal.aborted) cancel();
       },
       progress: (...progress) => {
         this.#progress = progress;
         if (task.promoted) this.#showProgress();
         else plain.progress?.(...progress);
       },
-      log: plain.log && ((...message) => void (task.promoted || plain.log?.(...message))),
-      checkQuestion: (question) => void (task.promoted && requireCapability(plain, question)),
+      checkQuestion: (question) => {
+        if (task.promoted) requireCapability(plain, question);
+      },
     };
     this.#first = invoke(kernel, request, this.#context);
     this.#first.then(
@@ -92,6 +88,13 @@ export class LongCall<Created extends Task> {
   /** The call's own outcome if it is quick, and else its task. */
   get answer(): Promise<Result | Unanswered | Created> {
     return this.#answer.promise;
+  }
+
+  // Once the client may know of the task, only `tasks/cancel` stops it.
+  #cancelRequest() {
+    if (this.#handle) return;
+    this.#requestCancelled = true;
+    this.#cancel?.();
   }
 
   async #becomeTask(tool: string) {
