@@ -12,7 +12,7 @@ const SAMPLE_LINES = 500;
 const QUOTED = /(?<=^|[\t;|,]) ?"[^"]*(?:""[^"]*)*"/gm;
 
 /** The separator that splits the most lines alike, and the most fields that it makes of one. */
-export function findSeparator(text: string, stated?: string) {
+function findSeparator(text: string, stated?: string) {
   const lines = text.slice(0, SAMPLE_CHARS).replace(QUOTED, 'x').split('\n', SAMPLE_LINES);
   // One column of amounts with a decimal comma.
   const amounts = lines.slice(1).every((line) => /^-?[\d.]*(?:,\d+)?$/.test(line));
