@@ -65,3 +65,8 @@ export const raw = (args = [], more = {}) => ({
   args: [testServer('raw-server.js'), ...args],
   ...more,
 });
+
+/** The capabilities of a client with MCP Apps. */
+export const SHOWS_VIEWS = {
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+};

@@ -186,7 +186,7 @@ it('withholds new and changed tools until they are locked again', async () => {
   const told = async () => (await connectClient(url)).getInstructions();
   const lock = join(dirname(flags[1]), 'plugdeck.lock.json');
   expect(await run(['lock', ...flags])).toMatchObject({ status: 0 });
-  expect(JSON.parse(await readFile(lock, 'utf8')).version).toBe(1);
+  expect(JSON.parse(await readFile(lock, 'utf8')).version).toBe(2);
   expect(await run(['lock', '--check', ...flags])).toMatchObject({ status: 0 });
   await listed(client, 'up_send');
 

@@ -60,3 +60,4 @@ export { mirroredHeaders } from './transport/http/mirrored-headers.ts';
 export { parseMessage } from './transport/message.ts';
 export { LineSplitter, type Outline, outlineOf } from './transport/lines.ts';
 export { isRecord, toJsonSchema } from './validation/json-schema.ts';
+export { APPS, VIEW_TYPE, appOnly, isFor, viewOf, withView } from './views/apps.ts';

@@ -59,3 +59,4 @@ export { type EvictionOptions, nextToEvict } from './sharing/eviction.ts';
 export { FairQueue, type JobOwner, type QueueOptions } from './sharing/fair-queue.ts';
 export { type TextPage, characterStart, textPage } from './text/paging.ts';
 export { type DataSource, type PerSource, perSource } from './plugin/sources.ts';
+export type { View, ViewResult } from './views/runtime.ts';

@@ -17,13 +17,21 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import { type Kernel, isRecord, headerParameters, mirroredHeaders } from '@plugdeck/core/host';
+import {
+  type Kernel,
+  appOnly,
+  isRecord,
+  headerParameters,
+  mirroredHeaders,
+} from '@plugdeck/core/host';
 import { filterOf } from './filter.ts';
 import { LinkedResources } from './linked-resources.ts';
+import { isViewUri, withPrefix, withoutPrefix } from './names.ts';
 import { type RelayedRequest, relay } from './relay.ts';
 import { spanningMatcher } from './templates.ts';
 import type { Upstream } from './upstream.ts';
 import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
+import { Views } from './views.ts';
 
 const NO_VALUES: CompleteResult = { completion: { values: [] } };
 
@@ -38,6 +46,7 @@ const isPlainText = (block: unknown) =>
 /** Turns what one server lists into entries that relay to it. */
 export class Entries {
   readonly filter;
+  readonly views: Views;
   readonly #links: LinkedResources;
   readonly #timeoutMs?: number;
   readonly upstream: Upstream;
@@ -48,18 +57,19 @@ export class Entries {
     this.kernel = kernel;
     const { name, settings } = upstream;
     this.filter = filterOf(name, settings);
+    this.views = new Views(name);
     this.#links = new LinkedResources(name, kernel);
     this.#timeoutMs = settings.timeoutSeconds && settings.timeoutSeconds * 1000;
   }
 
-  tool(tool: Tool, name: string): RelayDefinition {
+  tool(tool: Tool, name: string): RelayDefinition & { tool: Tool } {
     const mirrored = headerParameters(tool.inputSchema);
     // The gateway starts such a task itself. A client that saw `execution` would refuse a plain call.
     const { execution, ...listed } = tool;
     const ttl = Math.ceil(this.kernel.limits.taskSeconds * 1000);
     const task = execution?.taskSupport === 'required' ? { ttl } : undefined;
     return {
-      tool: { ...listed, name },
+      tool: this.views.pointed({ ...listed, name }),
       effect: effectOf(tool, this.upstream.settings.trustAnnotations),
       timeoutMs: this.#timeoutMs,
       forward: async (args, call) => {
@@ -68,7 +78,8 @@ export class Entries {
           mirrored.paths.size > 0
             ? mirroredHeaders({ method: 'tools/call', params }, mirrored)
             : undefined;
-        const result = await this.#send({ method: 'tools/call', params, headers }, call);
+        const sent = await this.#send({ method: 'tools/call', params, headers }, call);
+        const result: Fields = this.views.pointed(sent);
         const content = (result.content ??= []);
         if (Array.isArray(content) && content.every(isPlainText))
           return this.#checked(result, true);
@@ -77,6 +88,12 @@ export class Entries {
         return checked;
       },
     };
+  }
+
+  /** A tool under its server's own name, by which views call it. The model does not see it. */
+  alias(tool: Tool, aliasOf: string): RelayDefinition {
+    const relayed = this.tool(tool, aliasOf);
+    return { ...relayed, tool: appOnly({ ...relayed.tool, name: tool.name }), aliasOf };
   }
 
   prompt(prompt: Prompt, name: string): RelayDefinition {
@@ -94,17 +111,18 @@ export class Entries {
     };
   }
 
-  /** `prefix` goes before the server's own URI. */
-  resource(resource: Resource, prefix: string): RelayDefinition {
-    return { resource: { ...resource, uri: prefix + resource.uri }, ...this.#reader(() => prefix) };
+  /** `prefix` goes before the server's own URI. No list shows a `hidden` one. */
+  resource(listed: Resource, prefix: string, hidden = false): RelayDefinition {
+    const resource = { ...listed, uri: withPrefix(prefix, listed.uri) };
+    return { resource, hidden, ...this.#reader(() => prefix) };
   }
 
   template(template: ResourceTemplateType, prefix: string): RelayDefinition {
     const spans = spanningMatcher(template, () => this.upstream.lists.inventory.resourceTemplates);
     return {
-      template: { ...template, uriTemplate: prefix + template.uriTemplate },
+      template: { ...template, uriTemplate: withPrefix(prefix, template.uriTemplate) },
       complete: this.#completer({ type: 'ref/resource', uri: template.uriTemplate }),
-      fallback: (uri) => uri.startsWith(prefix) && spans(uri.slice(prefix.length)),
+      fallback: (uri) => spans(withoutPrefix(prefix, uri) ?? ''),
       ...this.#reader(() => prefix),
     };
   }
@@ -115,14 +133,15 @@ export class Entries {
     const unlisted = { name: `${links.prefix}{link}`, has: (uri: string) => links.has(uri) };
     return {
       unlisted,
-      ...this.#reader((uri) => (uri.startsWith(links.prefix) ? links.prefix : '')),
+      ...this.#reader((uri) => (withoutPrefix(links.prefix, uri) ? links.prefix : '')),
     };
   }
 
   #reader(prefixOf: (uri: string) => string) {
     const own = (uri: string) => {
-      const theirs = uri.slice(prefixOf(uri).length);
-      if (!this.filter.hasUri(theirs)) throw new ResourceNotFoundError(uri);
+      // A template such as `{+uri}` must not answer for another server's view.
+      const theirs = withoutPrefix(isViewUri(uri) ? this.#links.prefix : prefixOf(uri), uri);
+      if (theirs === undefined || !this.filter.hasUri(theirs)) throw new ResourceNotFoundError(uri);
       return theirs;
     };
     return {
@@ -130,14 +149,15 @@ export class Entries {
       watch: (uri: string, changed: () => void) =>
         this.upstream.subscriptions.watch(own(uri), changed),
       forward: async (_variables: Fields, call: Call, uri: string) => {
-        const result = await this.#send(
-          { method: 'resources/read', params: { uri: own(uri) } },
-          call,
-        );
+        const params = { uri: own(uri) };
+        const result = await this.#send({ method: 'resources/read', params }, call);
         if (!isSpecType.ReadResourceResult(result)) return this.#checked(result, false);
-        const contents = result.contents.map((part) => ({
+        const parts = isViewUri(uri)
+          ? this.views.served(params.uri, result.contents)
+          : result.contents;
+        const contents = parts.map((part) => ({
           ...part,
-          uri: prefixOf(uri) + part.uri,
+          uri: withPrefix(prefixOf(uri), part.uri),
         }));
         return this.#checked({ ...result, contents, cacheScope: 'private' }, true);
       },

@@ -1,12 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LATEST_PROTOCOL_VERSION, ProtocolError } from '@modelcontextprotocol/server';
-import { MODERN } from '@plugdeck/core/host';
+import { APPS, MODERN } from '@plugdeck/core/host';
 import type { Connection } from './connection.ts';
 import { CLIENT, request } from './requests.ts';
 import { UpstreamError } from './transport/transport.ts';
 
 // One session serves every client, so it cannot offer one client's roots.
-const SHARED_CAPABILITIES = { elicitation: { form: {}, url: {} }, sampling: { tools: {} } };
+const SHARED_CAPABILITIES = {
+  elicitation: { form: {}, url: {} },
+  sampling: { tools: {} },
+  extensions: APPS,
+};
 
 const FOLLOW_UP_MS = 1000;
 const LATE_ANSWER_MS = 250;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Finding } from '@plugdeck/core';
+import { checkViews } from './pins.ts';
 import type { Registrations } from './registrations.ts';
 import { request } from './requests.ts';
 import { UpstreamError } from './transport/transport.ts';
@@ -9,6 +10,7 @@ import type { Failure, Upstream } from './upstream.ts';
 // Together they stay under the kernel's deadline for a check, which would hide the server's stderr.
 const START_MS = 8000;
 const ANSWER_MS = 5000;
+const VIEWS_MS = 1500;
 
 const describe = ({ message, stderr }: Failure) =>
   stderr ? `${message}\nThe end of its stderr:\n${stderr}` : message;
@@ -58,5 +60,6 @@ export async function checkHealth(
     { ok: true, message: lastError ? `${ready} Earlier: ${lastError.message}` : ready },
     ...lists.warnings.map((message) => ({ ok: false, message: upstream.redact(message) })),
     ...registrations.notes,
+    ...(await Promise.race([checkViews(registrations), delay(VIEWS_MS, [], { signal })])),
   ];
 }

@@ -1,5 +1,5 @@
 import { type Kernel, isRecord } from '@plugdeck/core/host';
-import { uriPrefix } from './names.ts';
+import { isViewUri, uriPrefix, withPrefix } from './names.ts';
 
 const KEPT = 10_000;
 const LONGEST_URI = 4096;
@@ -37,7 +37,8 @@ export class LinkedResources {
   #place(own: string) {
     const ownerOf = (uri: string) => this.kernel.catalog.find('resource', uri)?.entry.owner.key;
     const holder = ownerOf(own);
-    const uri = holder === undefined || holder === keyOf(this.server) ? own : this.prefix + own;
+    const free = holder === undefined || holder === keyOf(this.server);
+    const uri = free && !isViewUri(own) ? own : withPrefix(this.prefix, own);
     if (uri.length > LONGEST_URI || ownerOf(uri) !== undefined) return uri;
     this.#uris.add(uri);
     for (const oldest of this.#uris) {

@@ -10,6 +10,7 @@ interface UriSpace {
 /** Who has which name and URI. The first to take one keeps it. */
 export class NameTable {
   readonly #names = new Set<string>();
+  readonly #calledBy = new Map<string, Set<string>>();
   readonly #spaces = new Map<string, UriSpace>();
 
   /** Takes the first of these names that is free. */
@@ -17,6 +18,16 @@ export class NameTable {
     const free = candidates.find((name) => !this.#names.has(`${kind} ${name}`));
     if (free !== undefined) this.#names.add(`${kind} ${free}`);
     return free;
+  }
+
+  /** Notes that an owner's views may call a tool by this name. */
+  expectCalls(owner: string, name: string): void {
+    this.#calledBy.getOrInsert(name, new Set()).add(owner);
+  }
+
+  /** Whether a view's call by this name could be meant for, or reach, another owner's tool. */
+  contested(name: string): boolean {
+    return this.#names.has(`tool ${name}`) || (this.#calledBy.get(name)?.size ?? 0) > 1;
   }
 
   /** Takes a URI, unless another owner's resource or template answers to it. */

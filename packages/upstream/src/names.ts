@@ -27,3 +27,18 @@ export function uriPrefix(server: string): string {
     .replace(/^[^a-z]+/, '');
   return plain ? `${server}+` : `${letters || 'server'}.${mark(server).slice(0, 4)}+`;
 }
+
+const VIEW_SCHEME = /^ui:\/\//i;
+
+/** Whether a URI is of the scheme that MCP Apps keeps for views. */
+export const isViewUri = (uri: string) => VIEW_SCHEME.test(uri);
+
+const startOf = (uri: string) => VIEW_SCHEME.exec(uri)?.[0].length ?? 0;
+
+/** A server's URI under a prefix. A view's must still begin with `ui://`. */
+export const withPrefix = (prefix: string, uri: string) =>
+  uri.slice(0, startOf(uri)) + prefix + uri.slice(startOf(uri));
+
+/** The server's own URI, if `uri` is under this prefix. */
+export const withoutPrefix = (prefix: string, uri: string) =>
+  uri.startsWith(prefix, startOf(uri)) ? uri.replace(prefix, '') : undefined;

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Tool } from '@modelcontextprotocol/server';
+import type { Prompt, Tool } from '@modelcontextprotocol/server';
 import { type Finding, type RelayDefinition, type Remove, messageOf } from '@plugdeck/core';
+import { isFor } from '@plugdeck/core/host';
 import type { NameTable } from './name-table.ts';
 import type { Entries } from './entries.ts';
 import { keyOf } from './linked-resources.ts';
 import type { Approval } from './lock.ts';
-import { namesFor, uriPrefix } from './names.ts';
+import { isViewUri, namesFor, uriPrefix, withPrefix } from './names.ts';
 import type { Upstream } from './upstream.ts';
 
 interface Item {
@@ -21,13 +22,20 @@ const distinct = <Listed>(items: Listed[], key: (item: Listed) => string) => {
   return items.filter((item) => !seen.has(key(item)) && seen.add(key(item)));
 };
 
-/** The entries of one server that are in the catalog. Changing them takes `plan`, then `fill`. */
+/**
+ * The entries of one server that are in the catalog. Changing them takes three steps, each
+ * for all servers before the next: `plan`, `planAliases` and `fill`.
+ */
 export class Registrations {
   /** What the user should know of its names and of the lock. */
   notes: Finding[] = [];
   /** Its instructions, unless the lock withholds them. */
   instructions?: string;
   #items = new Map<string, Item>();
+  #wanted = new Map<string, Item>();
+  #logged: Finding[] = [];
+  /** The gateway's name for each of its tools, also for those that the lock withholds. */
+  #toolNames = new Map<string, string>();
   readonly entries: Entries;
   private readonly displaced: () => void;
 
@@ -49,11 +57,61 @@ export class Registrations {
     );
   }
 
-  /** NameTable a name for each item, and removes the entries that have changed or must give way. */
+  /** The same of its prompts. */
+  get prompts(): Prompt[] {
+    const { upstream, filter } = this.entries;
+    return distinct(upstream.lists.inventory.prompts, ({ name }) => name).filter(({ name }) =>
+      filter.hasPrompt(name),
+    );
+  }
+
+  /** Takes a name or an address for each item. */
   plan(table: NameTable, approved: Approval): void {
-    const before = this.notes;
+    const { views, filter, upstream } = this.entries;
     this.notes = [];
-    const wanted = new Map([...this.#named(table, approved), ...this.#addressed(table)]);
+    views.approved = approved;
+    views.update(this.tools, upstream.lists.inventory.resources, (uri) => filter.hasUri(uri));
+    this.#wanted = new Map([...this.#named(table, approved), ...this.#addressed(table)]);
+    for (const { name } of this.#callable) table.expectCalls(upstream.name, name);
+  }
+
+  /** What its views may try to call, whether or not the config lets it through. */
+  get #callable() {
+    const { views, upstream } = this.entries;
+    return views.all.size > 0 ? upstream.lists.inventory.tools : [];
+  }
+
+  /**
+   * Gives views a way to call tools by the server's own names. Then removes the entries that have
+   * changed or must give way.
+   */
+  planAliases(table: NameTable): void {
+    const { entries } = this;
+    const { name: server, settings } = entries.upstream;
+    const wanted = this.#wanted;
+    const renames = new Map<string, string>();
+    for (const tool of this.#callable) {
+      const name = this.#toolNames.get(tool.name);
+      if (name === tool.name) continue;
+      // The last of its names is never another server's, so the call of an excluded tool fails.
+      if (table.contested(tool.name))
+        renames.set(tool.name, name ?? namesFor(server, settings.prefix, tool.name).at(-1) ?? '');
+      else if (name && wanted.has(`tool ${name}`) && isFor('app', tool)) {
+        const define = () => entries.alias(tool, name);
+        wanted.set(`tool ${tool.name}`, { listed: { tool, name }, define });
+      }
+    }
+    entries.views.renames = renames;
+    this.#note(
+      true,
+      "No host can tell its views' calls of these tools from calls of others of the same name, so a script in each view renames them",
+      [...renames.keys()],
+      `If a view's calls still fail, set "prefix": "" for "${server}", and give the others a prefix.`,
+    );
+    this.#removeChanged(wanted);
+  }
+
+  #removeChanged(wanted: Map<string, Item>) {
     for (const [key, old] of this.#items) {
       if (wanted.has(key) && isDeepStrictEqual(wanted.get(key)?.listed, old.listed))
         wanted.set(key, old);
@@ -61,9 +119,10 @@ export class Registrations {
     }
     this.#items = wanted;
     for (const { message, fix = '' } of this.notes) {
-      if (before.every((note) => note.message !== message))
+      if (this.#logged.every((note) => note.message !== message))
         this.upstream.deck.log.warn(`${message} ${fix}`.trim());
     }
+    this.#logged = this.notes;
   }
 
   /** Adds what is planned and not yet there. */
@@ -85,7 +144,7 @@ export class Registrations {
   }
 
   #named(table: NameTable, approved: Approval) {
-    const { entries, tools } = this;
+    const { entries, tools, prompts } = this;
     const { name: server, settings, lists, instructions } = entries.upstream;
     const items: [string, Item][] = [];
     const moved: string[] = [];
@@ -113,19 +172,18 @@ export class Registrations {
       instructions && approved.instructions(instructions) ? instructions : undefined;
     const withheld = this.instructions === instructions ? [] : ['its instructions'];
     // A withheld tool keeps its name, so that no other server's tool can stand in for it.
+    this.#toolNames.clear();
     place('tool', tools, (listed, name) => {
-      if (!approved.tool(listed)) withheld.push(listed.name);
+      this.#toolNames.set(listed.name, name);
+      if (!approved.item('tools', listed)) withheld.push(listed.name);
       else items.push([`tool ${name}`, { listed, define: () => entries.tool(listed, name) }]);
     });
-    const prompts = distinct(lists.inventory.prompts, ({ name }) => name);
-    place(
-      'prompt',
-      prompts.filter(({ name }) => entries.filter.hasPrompt(name)),
-      (listed, name) =>
-        items.push([`prompt ${name}`, { listed, define: () => entries.prompt(listed, name) }]),
-    );
+    place('prompt', prompts, (listed, name) => {
+      if (!approved.item('prompts', listed)) withheld.push(`the prompt ${listed.name}`);
+      else items.push([`prompt ${name}`, { listed, define: () => entries.prompt(listed, name) }]);
+    });
     this.#note(true, 'Names that were taken', moved);
-    const own = [...lists.inventory.tools, ...prompts].map(({ name }) => name);
+    const own = [...lists.inventory.tools, ...lists.inventory.prompts].map(({ name }) => name);
     const unmatched = lists.complete ? entries.filter.unmatched(own) : [];
     this.#note(
       false,
@@ -154,11 +212,20 @@ export class Registrations {
       define: (prefix: string) => RelayDefinition,
     ) => {
       if (!entries.filter.hasUri(uri)) return;
+      // A view always moves. Hosts keep views by address, so one must never pass to another server.
+      if (isViewUri(uri)) {
+        const own = uriPrefix(server);
+        items.push([`${kind} ${withPrefix(own, uri)}`, { listed, define: () => define(own) }]);
+        return;
+      }
       const prefix = ['', uriPrefix(server)].find((one) => table[kind](keyOf(server), one + uri));
       if (prefix !== '') moved.push(prefix ? prefix + uri : `${uri} (left out)`);
       if (prefix !== undefined)
         items.push([`${kind} ${prefix}${uri}`, { listed, define: () => define(prefix) }]);
     };
+    // Those that it lists come after, and take the place of these.
+    for (const one of entries.views.all.values())
+      place('uri', one.uri, null, (prefix) => entries.resource(one, prefix, true));
     for (const one of distinct(lists.inventory.resources, ({ uri }) => uri)) {
       place('uri', one.uri, one, (prefix) => entries.resource(one, prefix));
     }

@@ -4,7 +4,7 @@ import {
   SERVER_INFO_META_KEY,
 } from '@modelcontextprotocol/server';
 import type { Call } from '@plugdeck/core';
-import { type Secrets, isRecord } from '@plugdeck/core/host';
+import { APPS, type Secrets, isRecord } from '@plugdeck/core/host';
 import { assertOpened, explain, wasAskedToOpen } from './failures.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Connection } from './connection.ts';
@@ -32,7 +32,10 @@ function capabilitiesOf(call: Call, { settings }: Upstream) {
       ? { tools: flag(call.can('sampling.tools')), context: flag(call.can('sampling.context')) }
       : undefined,
     roots: flag(call.can('roots')),
-    extensions: settings.pollTasks !== false || call.hears('task') ? TAKES_TASKS : undefined,
+    extensions: {
+      ...((settings.pollTasks !== false || call.hears('task')) && TAKES_TASKS),
+      ...(call.can('apps') && APPS),
+    },
   };
 }
 

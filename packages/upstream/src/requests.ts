@@ -3,6 +3,7 @@ import {
   CLIENT_INFO_META_KEY,
   PROTOCOL_VERSION_META_KEY,
 } from '@modelcontextprotocol/server';
+import { APPS } from '@plugdeck/core/host';
 import manifest from '../../core/package.json' with { type: 'json' };
 import type { Connection } from './connection.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
@@ -20,12 +21,12 @@ export const envelope = (connection: Connection, capabilities: Fields = {}): Fie
   [CLIENT_CAPABILITIES_META_KEY]: capabilities,
 });
 
-/** A request of the gateway's own, such as a list. It belongs to no caller. */
+/** A request of the gateway's own, such as a list. It belongs to no caller, so it asks for views too. */
 export function request(
   connection: Connection,
   method: string,
   params: Fields = {},
-  capabilities?: Fields,
+  capabilities: Fields = { extensions: APPS },
 ): Promise<Fields> {
   let timer: NodeJS.Timeout;
   return new Promise<Fields>((resolve, reject) => {

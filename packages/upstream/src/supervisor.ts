@@ -13,7 +13,7 @@ import { Entries } from './entries.ts';
 import { checkHealth } from './health.ts';
 import { instructionsOf } from './instructions.ts';
 import { keyOf } from './linked-resources.ts';
-import { type Lock, approvalOf, lockPath, readLock } from './lock.ts';
+import { LOCK_VERSION, type Lock, approvalOf, lockPath, readLock } from './lock.ts';
 import type { ServerSettings } from './settings.ts';
 import { Registrations } from './registrations.ts';
 import { type Predecessor, Upstream } from './upstream.ts';
@@ -84,6 +84,7 @@ export class Supervisor {
     }
     for (const [name, { registrations }] of this.servers)
       registrations.plan(table, approvalOf(this.#lock, name));
+    for (const { registrations } of this.servers.values()) registrations.planAliases(table);
     for (const { registrations } of this.servers.values()) registrations.fill();
   }
 
@@ -91,7 +92,7 @@ export class Supervisor {
     try {
       this.#lock = readLock(this.#lockPath);
     } catch (error) {
-      this.#lock ??= new Map();
+      this.#lock ??= { version: LOCK_VERSION, servers: new Map() };
       this.kernel.log.error(`${messageOf(error)} Until then, no other tools are approved.`);
     }
     this.publish();

@@ -91,7 +91,11 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
     if (source && closes(source, kind)) return false;
     if (allowsAll && deny.length === 0) return true;
     if (deniesPlugin(plugin) || denies(name)) return false;
-    const whole = allowsAll || allowsPlugin(plugin) || (!!source && allowsSource(source.name));
+    const whole =
+      allowsAll ||
+      !!entry.isView ||
+      allowsPlugin(plugin) ||
+      (!!source && allowsSource(source.name));
     return kind === 'resource' ? allowsUri(entry, whole) : whole || allows(name);
   };
 }

@@ -1,19 +1,20 @@
 import { type Secrets, StartupError, saveFile } from '@plugdeck/core/host';
 import { type GatewayFlags, openGateway } from '../gateway.ts';
 import {
+  LOCK_VERSION,
   type Lock,
-  byName,
   differences,
   lockPath,
   lockText,
   readLock,
 } from '@plugdeck/upstream/lock';
+import { pinsOf } from '@plugdeck/upstream/pins';
 import { print } from './terminal.ts';
 
 // Long enough for npx to download a server.
 const START_MS = 120_000;
 
-/** Approves the upstreams' tools as they are now. With `--check`, it only compares. */
+/** Approves what the upstreams offer now. With `--check`, it only compares. */
 export async function lockCommand(
   flags: GatewayFlags & { check?: boolean },
   secrets: Secrets,
@@ -27,7 +28,7 @@ export async function lockCommand(
     if (flags.check && !old) throw new StartupError(`There is no ${path}. Run: plugdeck lock`);
     await upstreams.started(START_MS);
 
-    const now: Lock = new Map();
+    const now: Lock = { version: LOCK_VERSION, servers: new Map() };
     for (const { name, state, lastError } of upstreams.status()) {
       if (state === 'down' || state === 'starting') {
         throw new StartupError(
@@ -35,23 +36,20 @@ export async function lockCommand(
         );
       }
       const registrations = upstreams.supervisor?.servers.get(name)?.registrations;
-      const approved = registrations
-        ? {
-            instructions: registrations.upstream.instructions,
-            tools: byName(registrations.tools),
-          }
-        : old?.get(name);
-      if (approved) now.set(name, approved);
+      const approved = registrations ? await pinsOf(registrations) : old?.servers.get(name);
+      if (approved) now.servers.set(name, approved);
     }
     const changes = old ? differences(old, now) : [];
     if (changes.length > 0) print(changes.join('\n'));
     if (flags.check) {
+      if (old?.version === 1)
+        print('This lock covers no prompts, views or skills. To add them, run: plugdeck lock');
       if (changes.length === 0) return print(`The tools are as in ${path}.`);
       throw new StartupError('The tools differ from the lock. To approve them, run: plugdeck lock');
     }
     saveFile(path, lockText(now));
     print(
-      `Locked in ${path}: ${[...now].map(([name, { tools }]) => `${name} (${tools.size})`).join(', ') || 'nothing'}.`,
+      `Locked in ${path}: ${[...now.servers].map(([name, { tools }]) => `${name} (${tools.length})`).join(', ') || 'nothing'}.`,
     );
   } finally {
     await kernel.close();

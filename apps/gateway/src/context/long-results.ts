@@ -7,7 +7,7 @@ import {
   type Result,
   ToolError,
 } from '@plugdeck/core';
-import type { Kernel } from '@plugdeck/core/host';
+import { type Kernel, isFor } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { matchesIn, pageOf } from './pages.ts';
 
@@ -77,10 +77,15 @@ export class LongResults {
     for (const block of content) length += textOf(block)?.length ?? 0;
     if (length <= this.#limit) return result;
 
+    const tool = this.kernel.catalog.tools.get(entry.name);
+    // Its answers go to a view, which cannot read on.
+    if (tool && !isFor('model', tool.listed)) return result;
+
     const texts = content.flatMap((block) => textOf(block) ?? []);
-    // `structuredContent` with an output schema must arrive whole. Any other would undo the cut.
-    const described = this.kernel.catalog.tools.get(entry.name)?.listed.outputSchema !== undefined;
-    const json = described || data === undefined ? '' : JSON.stringify(data);
+    // Data with an output schema, or for a view, must arrive whole. Any other would undo the cut.
+    const forView = call.can('apps') && tool?.viewUri !== undefined;
+    const json =
+      tool?.listed.outputSchema || forView || data === undefined ? '' : JSON.stringify(data);
     const moves = json.length > this.#limit;
     if (moves && !texts.includes(json)) texts.push(json);
     const text = texts.join('\n\n');

@@ -6,7 +6,7 @@ import {
   ToolError,
   didYouMean,
 } from '@plugdeck/core';
-import { type Kernel, type ToolEntry, isRecord } from '@plugdeck/core/host';
+import { type Kernel, type ToolEntry, isFor, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
 import { type Ranker, indexTools } from './tool-index.ts';
 
@@ -63,7 +63,13 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
   const indexes = new WeakMap<object, Promise<Ranker>>();
   const viewOf = (caller: Caller) => kernel.catalog.visibleTo(caller);
   const toolsOf = (caller: Caller) =>
-    [...viewOf(caller).tools.values()].filter((tool) => !tool.auxiliary);
+    [...viewOf(caller).tools.values()].filter(
+      (tool) => !tool.auxiliary && isFor('model', tool.listed),
+    );
+  const toolOf = (caller: Caller, name: string) => {
+    const tool = viewOf(caller).tools.get(name);
+    return tool && isFor('model', tool.listed) ? tool : undefined;
+  };
 
   const search = deck.addTool({
     name: 'search_tools',
@@ -74,7 +80,8 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
     auxiliary: true,
     replacesList: true,
     parameters: searchParameters,
-    async execute({ query, limit }, { caller, signal }) {
+    async execute({ query, limit }, call) {
+      const { caller, signal } = call;
       const view = viewOf(caller);
       const rank = await indexes.getOrInsertComputed(view, () =>
         indexTools(toolsOf(caller).map(({ listed }) => listed)),
@@ -89,7 +96,9 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
       return {
         tools: found.map((tool) => {
           const { name, description, inputSchema } = tool.listed;
-          return { name, description, callWith: callToolFor(tool), inputSchema };
+          // A host shows a view only for a call by the tool's own name, so such a tool stays listed.
+          const shown = call.can('apps') && tool.viewUri && view.find('resource', tool.viewUri);
+          return { name, description, callWith: shown ? name : callToolFor(tool), inputSchema };
         }),
       };
     },
@@ -103,13 +112,13 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
       auxiliary: true,
       parameters: callParameters,
       redirect({ name, arguments: given, ...stray }, caller) {
-        const [tool, args] = [viewOf(caller).tools.get(String(name)), objectIn(given)];
+        const [tool, args] = [toolOf(caller, String(name)), objectIn(given)];
         if (!tool || tool.redirect || !isRecord(args) || Object.keys(stray).length > 0)
           return undefined;
         return effect === 'read' && tool.effect !== 'read' ? undefined : { name: tool.name, args };
       },
       execute({ name, arguments: args = {} }, { caller }) {
-        if (!viewOf(caller).tools.has(name)) recordMiss(kernel, caller, name, args);
+        if (!toolOf(caller, name)) recordMiss(kernel, caller, name, args);
         const names = toolsOf(caller).map((tool) => tool.name);
         throw new ToolError(
           names.includes(name)

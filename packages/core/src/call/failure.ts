@@ -9,12 +9,15 @@ import type { Kernel } from '../kernel/kernel.ts';
 import type { Caller, EntryInfo } from '../plugin/call.ts';
 import { didYouMean } from '../plugin/nearest.ts';
 import { isToolError } from '../plugin/tool-error.ts';
+import { isFor } from '../views/apps.ts';
 
 /** The one answer for an entry that does not exist and for one that the caller may not see. */
 export function notFound(kernel: Kernel, caller: Caller, kind: EntryInfo['kind'], target: string) {
   if (kind === 'resource') return new ResourceNotFoundError(target);
   const { tools, prompts } = kernel.catalog.visibleTo(caller);
-  const hint = didYouMean(target, (kind === 'tool' ? tools : prompts).keys());
+  const known = [...(kind === 'tool' ? tools : prompts).values()];
+  const names = known.filter(({ listed }) => isFor('model', listed)).map(({ name }) => name);
+  const hint = didYouMean(target, names);
   const message = `Unknown ${kind} "${target.slice(0, 200)}".${hint}`;
   return new ProtocolError(ProtocolErrorCode.InvalidParams, message);
 }

@@ -9,6 +9,7 @@ import type { CallRecord, Invocation, Result } from '../plugin/deck.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
 import { withoutClientKeys } from '../validation/unknown-keys.ts';
+import { isFor } from '../views/apps.ts';
 import { Unanswered } from './ask.ts';
 import type { RequestContext } from './request-context.ts';
 import { disclose, notFound } from './failure.ts';
@@ -44,7 +45,8 @@ export async function invoke(
   const record = (outcome: CallRecord['outcome']) =>
     report(kernel, { kind, target, args, entry, caller, outcome, ms: performance.now() - started });
 
-  if (!entry || !kernel.catalog.allows(caller, entry, target)) {
+  const needsApps = entry?.kind === 'tool' && !isFor('model', entry.listed) && !context.can('apps');
+  if (!entry || needsApps || !kernel.catalog.allows(caller, entry, target)) {
     record(entry ? 'denied' : 'unknown');
     throw notFound(kernel, caller, kind, target);
   }

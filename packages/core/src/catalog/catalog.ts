@@ -26,6 +26,8 @@ export class Catalog {
   readonly resources = new Map<string, ResourceEntry>();
   readonly templates = new Map<string, ResourceEntry>();
   readonly #views = new WeakMap<object, Catalog>();
+  /** By a view's address, the tools that it shows. */
+  readonly #shown = new Map<string, ToolEntry[]>();
   readonly #listReplaced: boolean;
   readonly entries: readonly Entry[];
 
@@ -36,20 +38,22 @@ export class Catalog {
       else if (entry.kind === 'prompt') this.prompts.set(entry.name, entry);
       else (entry.match ? this.templates : this.resources).set(entry.name, entry);
     }
+    for (const tool of this.tools.values())
+      if (tool.viewUri) this.#shown.getOrInsert(tool.viewUri, []).push(tool);
     this.#listReplaced = entries.some((entry) => entry.kind === 'tool' && entry.replacesList);
   }
 
   /** Whether lists show an entry. One that they do not show can still be used. */
   lists(entry: Entry): boolean {
     if (entry.kind === 'tool') return !this.#listReplaced || isAuxiliary(entry);
-    return !(entry.relay && 'unlisted' in entry.relay);
+    return entry.kind === 'prompt' || !entry.hidden;
   }
 
   /** The part that a caller may use. */
   visibleTo(caller: Caller): Catalog {
     if (!caller.sees) return this;
     return this.#views.getOrInsertComputed(caller.sees, () => {
-      const usable = this.entries.filter((entry) => mayUse(caller, entry, entry.name));
+      const usable = this.entries.filter((entry) => this.#mayUse(caller, entry, entry.name));
       const variants = usable.map((entry) => entry.variantFor?.(caller) ?? entry);
       return new Catalog(withUsefulAuxiliaries(variants));
     });
@@ -59,7 +63,17 @@ export class Catalog {
   allows(caller: Caller, entry: Entry, target: string): boolean {
     return isAuxiliary(entry)
       ? this.visibleTo(caller).tools.has(target)
-      : mayUse(caller, entry, target);
+      : this.#mayUse(caller, entry, target);
+  }
+
+  /** A view goes with its tools: it is for whoever may use one, unless a rule denies it. */
+  #mayUse(caller: Caller, entry: Entry, target: string) {
+    const tools = entry.kind === 'resource' ? this.#shown.get(target) : undefined;
+    if (!tools) return mayUse(caller, entry, target);
+    return (
+      tools.some((tool) => mayUse(caller, tool, tool.name)) &&
+      mayUse(caller, { ...entry, isView: true }, target)
+    );
   }
 
   /** Finds a tool or prompt by name, or a resource by URI. */
@@ -80,6 +94,7 @@ export class Catalog {
 /** Whether a caller may use an entry under this name. A template's member must pass by its URI too. */
 export function mayUse({ sees }: Caller, entry: Entry, target: string): boolean {
   if (!sees || isAuxiliary(entry)) return true;
+  if (entry.kind === 'tool' && entry.aliasOf) return sees({ ...entry, name: entry.aliasOf });
   const passes = (info: EntryInfo) =>
     sees(info) && (target === info.name || sees({ ...info, name: target }));
   return entry.sources?.some((source) => passes({ ...entry, source })) ?? passes(entry);

@@ -7,7 +7,7 @@ import { isRecord } from '../validation/json-schema.ts';
 /** The `typeof` of each key that a definition may have. */
 export type Fields<Definition> = Record<
   keyof Definition,
-  'string' | 'number' | 'boolean' | 'function' | 'object'
+  'string' | 'number' | 'boolean' | 'function' | 'object' | 'string or URL'
 >;
 
 /** The keys that tools, resources and prompts share. */
@@ -52,7 +52,11 @@ export function checkDefinition(
     }
     // ArkType's schemas are functions.
     const type = typeof value === 'function' && '~standard' in value ? 'object' : typeof value;
-    if (value !== undefined && (value === null || type !== fields[key])) {
+    const fits =
+      fields[key] === 'string or URL'
+        ? type === 'string' || value instanceof URL
+        : value !== null && type === fields[key];
+    if (value !== undefined && !fits) {
       throw mistake(`needs "${key}" to be of type ${fields[key]}`);
     }
   }

@@ -36,10 +36,17 @@ interface Runnable extends EntryInfo {
 export interface ToolEntry
   extends
     Runnable,
-    Pick<ToolDefinition, 'keywords' | 'markdown' | 'auxiliary' | 'replacesList' | 'redirect'> {
+    Pick<
+      ToolDefinition,
+      'keywords' | 'markdown' | 'view' | 'auxiliary' | 'replacesList' | 'redirect'
+    > {
   readonly kind: 'tool';
   readonly listed: Tool;
   readonly headerParameters: HeaderParameters;
+  /** The address of its view. */
+  readonly viewUri?: string;
+  /** The tool that it is another name for. */
+  readonly aliasOf?: string;
 }
 
 /** A compiled resource or resource template. */
@@ -49,6 +56,8 @@ export interface ResourceEntry extends Runnable, Pick<ResourceDefinition, 'watch
   /** Only on a template: the variables in `uri`, if it matches. */
   readonly match?: (uri: string) => Record<string, string> | undefined;
   readonly list?: ResourceTemplate['list'];
+  /** It can be read, but no list shows it. */
+  readonly hidden?: boolean;
 }
 
 /** A compiled prompt. */

@@ -40,8 +40,8 @@ function resolved(uri: string): string {
 }
 
 const REREADINGS: ((uri: string) => string)[] = [
-  // Where two servers have one URI, the second gets `name+` before it.
-  (uri) => uri.replace(/^[a-z][\w.-]*\+/i, ''),
+  // Where two servers have one URI, the second gets `name+` before it. A view has it after `ui://`.
+  (uri) => uri.replace(/^(ui:\/\/)?[a-z][\w.-]*\+/i, '$1'),
   (uri) => uri.replace(/[?#\0].*/s, '').trim(),
   (uri) => unescape(URL.parse(uri)?.href ?? uri),
   resolved,

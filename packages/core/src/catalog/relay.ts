@@ -1,4 +1,5 @@
 import type { RelayDefinition } from '../plugin/entries.ts';
+import { viewOf } from '../views/apps.ts';
 import type { Entry, Owner } from './entry.ts';
 import { headerParameters } from './header-parameters.ts';
 import { matcher } from './uri-template.ts';
@@ -14,15 +15,25 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
     run: relay.forward.bind(relay),
   } as const;
   if ('tool' in relay) {
-    const { tool: listed, effect } = relay;
-    const marked = headerParameters(listed.inputSchema);
-    return { ...shared, kind: 'tool', name: listed.name, listed, effect, headerParameters: marked };
+    const { tool: listed, effect, aliasOf } = relay;
+    return {
+      ...shared,
+      kind: 'tool',
+      name: listed.name,
+      listed,
+      effect,
+      headerParameters: headerParameters(listed.inputSchema),
+      viewUri: viewOf(listed),
+      aliasOf,
+      redirect: aliasOf ? (args) => ({ name: aliasOf, args }) : undefined,
+    };
   }
   if ('prompt' in relay) {
     return { ...shared, kind: 'prompt', name: relay.prompt.name, listed: relay.prompt };
   }
   const resource = { ...shared, kind: 'resource', watch: relay.watch } as const;
-  if ('resource' in relay) return { ...resource, name: relay.resource.uri, listed: relay.resource };
+  if ('resource' in relay)
+    return { ...resource, name: relay.resource.uri, listed: relay.resource, hidden: relay.hidden };
   if ('template' in relay) {
     const { uriTemplate } = relay.template;
     const match = matcher(uriTemplate);
@@ -30,5 +41,6 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
   }
   const { name } = relay.unlisted;
   const match = (uri: string) => (relay.unlisted.has(uri) ? {} : undefined);
-  return { ...resource, name, uriTemplate: name, listed: { name, uriTemplate: name }, match };
+  const listed = { name, uriTemplate: name };
+  return { ...resource, name, uriTemplate: name, listed, match, hidden: true };
 }

@@ -7,6 +7,7 @@ import type { Schema } from '../plugin/schema.ts';
 import { withDeclaredTypes } from '../validation/declared-types.ts';
 import { fitsDouble } from '../validation/fits-double.ts';
 import { Validator } from '../validation/validator.ts';
+import { viewOf } from '../views/apps.ts';
 import { DESCRIBED, type Fields, checkDefinition } from './definition.ts';
 import {
   InvalidArguments,
@@ -27,6 +28,7 @@ const FIELDS: Fields<ToolDefinition> = {
   exactNumbers: 'boolean',
   keywords: 'string',
   markdown: 'boolean',
+  view: 'string or URL',
   auxiliary: 'boolean',
   replacesList: 'boolean',
   redirect: 'function',
@@ -52,7 +54,7 @@ export function compileTool(
   owner: Owner,
 ): ToolEntry {
   checkDefinition('Tool', tool, FIELDS, 'execute');
-  const { title, description, icons, _meta, effect = 'destroy' } = tool;
+  const { title, description, icons, _meta, view, effect = 'destroy' } = tool;
   const name = publicName(owner, tool.name);
   const mistake = (what: string) => new StartupError(`Tool "${name}" ${what}.`);
   if (!/^[\w.-]{1,128}$/.test(name)) {
@@ -60,6 +62,8 @@ export function compileTool(
   }
   if (!Object.hasOwn(ANNOTATIONS, effect))
     throw mistake('needs an effect of read, write or destroy');
+  if (typeof view === 'string' && !view.includes('<'))
+    throw mistake("needs HTML as its view, or a file as new URL('view.html', import.meta.url)");
 
   const parameters = tool.parameters && new Validator<Record<string, unknown>>(tool.parameters);
   const output = tool.output && new Validator<unknown>(tool.output, 'output');
@@ -77,6 +81,8 @@ export function compileTool(
     timeoutMs: tool.timeoutMs,
     keywords: tool.keywords,
     markdown: tool.markdown,
+    view,
+    viewUri: view ? `ui://${encodeURIComponent(owner.plugin)}/${name}` : viewOf(tool),
     auxiliary: tool.auxiliary,
     replacesList: tool.replacesList,
     redirect: tool.redirect?.bind(tool),

@@ -10,6 +10,7 @@ import type {
   Middleware,
   ServerFacts,
 } from '../plugin/deck.ts';
+import { listTools } from '../views/listing.ts';
 import { Audiences } from './audiences.ts';
 import { HandleStore } from './handles.ts';
 import { type Limits, limitsSchema } from './limits.ts';
@@ -119,13 +120,14 @@ export class Kernel {
     if (this.debug) this.log.debug(direction, { message });
   }
 
-  listing(caller: Caller): Listing {
+  /** `apps` says that the caller's client shows views. */
+  listing(caller: Caller, apps = false): Listing {
     const view = this.catalog.visibleTo(caller);
-    const { tools, prompts, resources, templates } = view;
+    const { prompts, resources, templates } = view;
     const listed = <Item>(entries: Map<string, Entry & { listed: Item }>) =>
       [...entries.values()].filter((entry) => view.lists(entry)).map((entry) => entry.listed);
     return {
-      tools: listed(tools),
+      tools: listTools(view, apps),
       prompts: listed(prompts),
       resources: listed(resources).filter((item) => 'uri' in item),
       resourceTemplates: listed(templates).filter((item) => 'uriTemplate' in item),

@@ -11,6 +11,7 @@ import type { Deck, Plugin, Remove } from '../plugin/deck.ts';
 import { isToolError, messageOf } from '../plugin/tool-error.ts';
 import { isRecord } from '../validation/json-schema.ts';
 import { Validator, describeIssues } from '../validation/validator.ts';
+import { compileView } from '../views/view.ts';
 import { type Check, runCheck } from './health.ts';
 import type { Kernel, LoadedPlugin } from './kernel.ts';
 import { StartupError } from './startup-error.ts';
@@ -63,7 +64,11 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
   };
 
   const deck: Deck = {
-    addTool: (tool) => owned(kernel.registry.add(compileVariants(compileTool, tool, owner))),
+    addTool(definition) {
+      const tool = compileVariants(compileTool, definition, owner);
+      const added = [tool, compileView(tool)].map((one) => one && kernel.registry.add(one));
+      return owned(() => added.forEach((remove) => remove?.()));
+    },
     addResource: (resource) =>
       owned(kernel.registry.add(compileVariants(compileResource, resource, owner))),
     addPrompt: (prompt) => owned(kernel.registry.add(compilePrompt(prompt, owner))),

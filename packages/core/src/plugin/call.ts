@@ -14,6 +14,8 @@ export interface EntryInfo {
   readonly effect: Effect;
   /** On a resource template, and on each of its members, whose `name` is then its own URI. */
   readonly uriTemplate?: string;
+  /** Set when `sees` is asked about the view of a tool that the caller may use. */
+  readonly isView?: boolean;
   /** The data sources that it reaches, if `perSource` defined it. */
   readonly sources?: readonly DataSource[];
   /** Set when `sees` is asked about the entry's use on one of those sources. */
@@ -51,7 +53,7 @@ export interface Call {
   becomeTask(): void;
   /** Runs `stop` when `signal` would abort, or now if it has. It costs far less than a signal. */
   onStop(stop: () => void): void;
-  /** Whether the client can answer this kind of question. */
+  /** Whether the client can answer this kind of question or, for `apps`, shows views. */
   can(kind: QuestionKind): boolean;
   /**
    * Asks the client. An unanswered question ends this run, and the handler starts again with the

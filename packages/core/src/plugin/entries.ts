@@ -48,6 +48,11 @@ export interface ToolDefinition<
   /** Its text is always Markdown, with outside values escaped, so the console may format it. */
   markdown?: boolean;
   /**
+   * A page that shows its result in clients with MCP Apps: HTML, or the URL of a file of it. Its
+   * scripts get the global `view`, of type `View`.
+   */
+  view?: string | URL;
+  /**
    * For a tool that passes its arguments on: a number that a double would change reaches `execute`
    * as an `ExactNumber`, also if it came in quotes. Without this, one that would lose digits fails the call.
    */
@@ -130,9 +135,11 @@ export interface PromptDefinition<Parameters extends Schema = Schema> extends De
 
 /** An entry as another server lists it. */
 export type Relayed =
-  | { tool: Tool; effect: Effect }
+  /** With `aliasOf`, its calls are those of that tool, and access rules see that name. */
+  | { tool: Tool; effect: Effect; aliasOf?: string }
   | { prompt: Prompt }
-  | { resource: Resource }
+  /** No list shows a `hidden` one. */
+  | { resource: Resource; hidden?: boolean }
   | { template: ResourceTemplateType }
   /** Resources that no list shows. `name` is what access rules see, beside each URI. */
   | { unlisted: { name: string; has(uri: string): boolean } };

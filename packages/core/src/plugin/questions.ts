@@ -9,7 +9,8 @@ import type { Parsed, StandardSchema } from './schema.ts';
 
 /**
  * What a client may offer to answer. Plain `elicitation` means forms. `elicitation.error` is the
- * error -32042, which asks a client before 2026-07-28 to open a link and call again.
+ * error -32042, which asks a client before 2026-07-28 to open a link and call again. `apps`
+ * is no question: it says that the client shows views.
  */
 export type QuestionKind =
   | 'elicitation'
@@ -18,7 +19,8 @@ export type QuestionKind =
   | 'sampling'
   | 'sampling.tools'
   | 'sampling.context'
-  | 'roots';
+  | 'roots'
+  | 'apps';
 
 /** Questions from a handler that keeps its own place between them, as a relay does. */
 export interface Round {

@@ -10,6 +10,7 @@ import type { Call, Caller } from '../plugin/call.ts';
 import type { Storage } from '../storage/records.ts';
 import { type CallerIdentity, Tasks } from '../tasks/tasks.ts';
 import { Channel, type Send } from '../transport/channel.ts';
+import { APPS } from '../views/apps.ts';
 import { serveCatalog } from './handlers.ts';
 import { loggable } from './request-context.ts';
 import { RequestStates } from './request-state.ts';
@@ -23,6 +24,7 @@ const CAPABILITIES = {
   resources: { listChanged: true, subscribe: true },
   completions: {},
   logging: {},
+  extensions: APPS,
 };
 
 // Rounds of questions in one call of a client before 2026-07-28. Later clients count their own.

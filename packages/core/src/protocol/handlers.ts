@@ -16,6 +16,7 @@ import { isExactNumber } from '../json/exact.ts';
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Result } from '../plugin/deck.ts';
 import type { Channel } from '../transport/channel.ts';
+import { showsViews } from '../views/apps.ts';
 import { pageOf } from './lists.ts';
 import { type Peer, contextOf } from './request-context.ts';
 import type { RequestStates } from './request-state.ts';
@@ -82,9 +83,10 @@ export function serveCatalog(
     complete(kernel, params, contextOf(kernel, peerOf(sdk), sdk)),
   );
 
-  const listing = async ({ mcpReq }: ServerContext) => {
+  const listing = async (sdk: ServerContext) => {
     await kernel.registry.filling;
-    return kernel.listing(channel.pendingOf(mcpReq.id).caller);
+    const { caller, capabilities } = peerOf(sdk);
+    return kernel.listing(caller, showsViews(capabilities));
   };
   const page = <Item extends { name: string }>(all: readonly Item[], cursor?: string) =>
     pageOf(kernel, revision(), all, cursor);

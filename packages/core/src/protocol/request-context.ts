@@ -10,6 +10,7 @@ import type { Kernel } from '../kernel/kernel.ts';
 import type { Caller } from '../plugin/call.ts';
 import type { QuestionKind } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
+import { showsViews } from '../views/apps.ts';
 import { MODERN, SINCE, carries } from './revisions.ts';
 
 /** The other end of a request. */
@@ -24,6 +25,7 @@ export interface Peer {
 
 /** Whether a client answers this kind of question. Elicitation means forms. */
 function offers({ capabilities, revision }: Peer, kind: QuestionKind): boolean {
+  if (kind === 'apps') return showsViews(capabilities);
   if (kind === 'sampling' || kind === 'roots') return capabilities?.[kind] !== undefined;
   if (kind === 'sampling.tools') return capabilities?.sampling?.tools !== undefined;
   if (kind === 'sampling.context') return capabilities?.sampling?.context !== undefined;

@@ -17,6 +17,7 @@ import { Binding } from '../protocol/binding.ts';
 import { MODERN } from '../protocol/revisions.ts';
 import { Connection } from '../transport/connection.ts';
 import { type Body, assertMessages, parseBody } from '../transport/message.ts';
+import { APPS } from '../views/apps.ts';
 
 /** What the test's client is, and offers. */
 export interface ClientOptions {
@@ -29,6 +30,8 @@ export interface ClientOptions {
     params: CreateMessageRequestParams,
   ) => CreateMessageResult | Promise<CreateMessageResult>;
   roots?: Root[];
+  /** Whether it shows views. */
+  apps?: boolean;
 }
 
 /** The plugin's settings and surroundings. `env` is empty unless given. */
@@ -80,11 +83,16 @@ function inMemory(binding: Binding, caller: Caller): Transport {
   return transport;
 }
 
-function createClient({ era = 'modern', elicit, sample, roots }: ClientOptions) {
+function createClient({ era = 'modern', elicit, sample, roots, apps }: ClientOptions) {
   const client = new Client(
     { name: 'plugdeck-testing', version: '1.0.0' },
     {
-      capabilities: { elicitation: elicit && {}, sampling: sample && {}, roots: roots && {} },
+      capabilities: {
+        elicitation: elicit && {},
+        sampling: sample && {},
+        roots: roots && {},
+        extensions: apps ? APPS : undefined,
+      },
       versionNegotiation: { mode: era === 'modern' ? { pin: MODERN } : 'legacy' },
     },
   );
