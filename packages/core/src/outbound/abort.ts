@@ -21,9 +21,16 @@ export function deadline(ms: number, reason: () => Error, parent?: AbortSignal):
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(reason()), ms);
   const endsAt = performance.now() + ms;
+  // Not `AbortSignal.any`, whose weak references cost more than a listener.
+  const follow = () => controller.abort(parent?.reason);
+  if (parent?.aborted) follow();
+  parent?.addEventListener('abort', follow);
   return {
-    signal: parent ? AbortSignal.any([parent, controller.signal]) : controller.signal,
+    signal: controller.signal,
     remainingMs: () => endsAt - performance.now(),
-    end: () => clearTimeout(timer),
+    end() {
+      clearTimeout(timer);
+      parent?.removeEventListener('abort', follow);
+    },
   };
 }

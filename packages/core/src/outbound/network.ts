@@ -3,6 +3,7 @@ import { isIP } from 'node:net';
 import { EnvHttpProxyAgent, buildConnector, interceptors } from 'undici';
 import { untilAborted } from './abort.ts';
 import { bareHost, hostMatcher, isPublicAddress, lookupPublic, notPublic } from './addresses.ts';
+import { dispatch } from './dispatch.ts';
 import { OutboundError } from './failure.ts';
 import type { Hop } from './hops.ts';
 import { agentOptions } from './http-basics.ts';
@@ -27,7 +28,6 @@ export function openNetwork({ env = process.env, publicOnly, allowHosts = [] }: 
     ...options,
     connect: (target, done) => (allowed(target) ? anywhere : guarded)(target, done),
   });
-  // Not `fetch`, which takes several times the CPU, and gives a cut-off compressed body as if whole.
   const dispatcher = agent.compose(interceptors.decompress({ skipErrorResponses: false }));
 
   /** Checks what no socket of ours will look up: a literal address, or a name sent to a proxy. */
@@ -51,17 +51,12 @@ export function openNetwork({ env = process.env, publicOnly, allowHosts = [] }: 
       // Not `deflate`, which servers send in two formats.
       const headers = { 'accept-encoding': 'gzip, br', ...init.headers };
       const { origin, pathname, search } = url;
-      const answer = await dispatcher.request({
-        ...init,
-        origin,
-        path: pathname + search,
-        headers,
-      });
-      const valuesOf = (name: string) => [answer.headers[name.toLowerCase()] ?? []].flat();
-      const get = (name: string) => valuesOf(name).join(', ') || null;
-      // An error that no reader is there to hear would end the process.
-      const body = answer.body.on('error', () => undefined);
-      return { status: answer.statusCode, headers: { get }, cookies: valuesOf('set-cookie'), body };
+      const { method, body, signal } = init;
+      return dispatch(
+        dispatcher,
+        { origin, path: pathname + search, method, headers, body },
+        signal,
+      );
     },
     close: () => agent.destroy(),
   };

@@ -100,25 +100,21 @@ export class OutboundRequest {
         headers: cookies.addTo(hop.headers, url),
         signal,
       };
-      const {
-        status,
-        headers,
-        cookies: given,
-        body,
-      } = await this.queue
+      const { status, header, body, discard } = await this.queue
         .run(url.host, { caller, signal }, () => network.send(url, init))
         .catch((error: unknown) => this.#fail(error));
+      const headers = { get: (name: string) => header(name).join(', ') || null };
       const location = REDIRECTS.has(status) ? headers.get('location') : null;
       if (location === null) {
         const opened = { status, headers, url, body };
         if (status === 206 && !hop.headers.range && !isWholeRange(headers.get('content-range'))) {
-          body.destroy();
+          discard();
           throw new OutboundError('format', `${this.service} sent only a part of its answer.`);
         }
         if (accept(status)) return opened;
         throw statusFailure(this.service, await this.#errorReply(opened));
       }
-      body.destroy();
+      discard();
       let next = nextHop(hop, status, location, this.#secrets);
       if (redirect === false) next = 'elsewhere, which is not followed';
       if (followed === MAX_REDIRECTS) next = `more than ${MAX_REDIRECTS} times`;
@@ -126,7 +122,7 @@ export class OutboundRequest {
         throw new OutboundError('redirect', `${this.service} redirects ${next}.`);
       }
       if (redirect) await untilAborted(Promise.resolve(redirect(next.url, signal)), signal);
-      await cookies.store(url, given);
+      await cookies.store(url, header('set-cookie'));
       hop = next;
     }
   }

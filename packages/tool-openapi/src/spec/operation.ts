@@ -21,6 +21,15 @@ export interface Spec extends Filled {
   base: URL;
 }
 
+// What people ask for, where a spec has another verb.
+const VERBS: Record<string, string> = {
+  GET: 'get list read show',
+  POST: 'create add send new',
+  PUT: 'update change set',
+  PATCH: 'update change edit',
+  DELETE: 'delete remove',
+};
+
 function describe({ method, path, operation }: Route) {
   const summary = brief(operation.summary, 200).replace(/\.$/, '');
   const details = brief(operation.description, 400);
@@ -29,7 +38,7 @@ function describe({ method, path, operation }: Route) {
   return {
     title: summary.length <= 80 ? summary || undefined : undefined,
     description: [...parts, details, `(${method} ${path})`].filter(Boolean).join(' '),
-    keywords: listOf(operation.tags).map(textOf).join(' '),
+    keywords: [...listOf(operation.tags), VERBS[method]].map(textOf).join(' '),
   };
 }
 
