@@ -26,7 +26,7 @@ const paths = {
   },
 };
 
-let api, elsewhere, folder, deck;
+let api, elsewhere, mirror, folder, deck;
 let isUp = false;
 
 const ANSWERS = {
@@ -43,6 +43,7 @@ const ANSWERS = {
       },
     }),
   ],
+  'moved.yaml': () => [302, { location: `${mirror.url}/api.yaml` }],
   'near.yaml': () => [200, {}, 'get: {}'],
   'late.yaml': () => (isUp ? [200, {}, 'openapi: 3.0.0\npaths: { /a: { get: {} } }'] : [404]),
   echo: ({ body }) => [200, JSON_TYPE, body],
@@ -77,6 +78,7 @@ function write(files) {
 
 beforeAll(async () => {
   elsewhere = await localServer((_, response) => response.end('get: {}'));
+  mirror = await localServer((_, response) => response.end('openapi: 3.0.0'));
   api = await localServer((request, response) => {
     const [status, headers, body] = ANSWERS[request.url.pathname.slice(1)](request);
     response.writeHead(status, headers).end(body);
@@ -96,13 +98,14 @@ beforeAll(async () => {
       write: true,
     },
     pets: { spec: 'specs/api.yaml', url: api.url },
+    moved: { spec: `${api.url}/moved.yaml` },
     late: { spec: `${api.url}/late.yaml` },
   };
   deck = await connect(openapi, { config: { apis }, folder });
 });
 
 afterAll(async () => {
-  await Promise.all([deck.close(), api.close(), elsewhere.close()]);
+  await Promise.all([deck.close(), api.close(), elsewhere.close(), mirror.close()]);
   rmSync(folder, { recursive: true });
 });
 
@@ -138,6 +141,10 @@ describe('specs', () => {
     ]);
     expect((await findingsOf('shop')).filter((one) => one.includes('leads away'))).toHaveLength(2);
     expect(elsewhere.requests).toEqual([]);
+  });
+
+  it('that moved to another origin do not take the calls with them', async () => {
+    expect(await findingsOf('moved')).toEqual([expect.stringContaining('not trusted. Set "url"')]);
   });
 
   it('that were out of reach are served once they are back', async () => {

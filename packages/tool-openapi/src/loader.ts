@@ -56,6 +56,11 @@ export class Loader {
     const reader = new SpecFiles(this.spec, http, isAtApi ? credentials.shared : {});
     await reader.readRoot();
     const { address, files } = reader;
+    if (!url && new URL(address).origin !== this.spec.origin) {
+      throw new ToolError(
+        'It redirects to another origin, so its server is not trusted. Set "url".',
+      );
+    }
     const job = {
       api,
       address,

@@ -38,8 +38,11 @@ function termOf(word: string) {
   return FILLER.has(lower) ? null : stemmer(lower);
 }
 
+/** A tool, with the words that it is also searched by. */
+type Indexed = Tool & { keywords?: string };
+
 function documentOf(
-  { name, title, description = '', inputSchema: { properties } }: Tool,
+  { name, title, description = '', keywords = '', inputSchema: { properties } }: Indexed,
   id: number,
 ) {
   const parameters = Object.entries(isRecord(properties) ? properties : {}).flatMap(
@@ -49,7 +52,7 @@ function documentOf(
   return {
     id,
     name: `${name} ${title ?? ''}`.slice(0, INDEXED_CHARACTERS),
-    description: description.slice(0, INDEXED_CHARACTERS),
+    description: `${keywords} ${description}`.slice(0, INDEXED_CHARACTERS),
     parameters: parameters.join(' ').slice(0, INDEXED_CHARACTERS),
   };
 }
@@ -69,7 +72,7 @@ async function* inTurns<Item>(items: Iterable<Item>) {
 export type Ranker = (query: string, signal?: AbortSignal) => Promise<Tool[]>;
 
 /** Indexes tools for ranking by BM25. */
-export async function indexTools(tools: readonly Tool[]): Promise<Ranker> {
+export async function indexTools(tools: readonly Indexed[]): Promise<Ranker> {
   const prefixUses = new Map<string, number>();
   const usesOf = (term: string) => prefixUses.get(term.slice(0, PREFIX_LENGTH)) ?? 0;
   const index = new MiniSearch({

@@ -84,7 +84,7 @@ export function addToolSearch(deck: Deck, kernel: Kernel): Remove {
       const { caller, signal } = call;
       const view = viewOf(caller);
       const rank = await indexes.getOrInsertComputed(view, () =>
-        indexTools(toolsOf(caller).map(({ listed }) => listed)),
+        indexTools(toolsOf(caller).map(({ listed, keywords }) => ({ ...listed, keywords }))),
       );
       const found = (await rank(query, signal))
         .slice(0, limit)

@@ -44,6 +44,23 @@ describe('answers', () => {
     await expect(client().json(server.url, z.object({ n: z.number() }))).rejects.toThrow(message);
   });
 
+  test.each(['identity', 'gzip'])(
+    'sends any method and bytes, and reads a long %s answer',
+    async (encoding) => {
+      const server = await serve(({ body }, response) => {
+        const text = body.repeat(1_000_000);
+        response.writeHead(200, { 'content-encoding': encoding });
+        response.end(encoding === 'gzip' ? gzipSync(text) : text);
+      });
+      const reply = await client().request(server.url, {
+        method: 'QUERY',
+        body: Buffer.from('abc'),
+      });
+      expect(reply.text()).toBe('abc'.repeat(1_000_000));
+      expect(server.requests[0].method).toBe('QUERY');
+    },
+  );
+
   test('limits the size after decompression', async () => {
     const packed = gzipSync(Buffer.alloc(2_000_000));
     const server = await serve((_, response) =>

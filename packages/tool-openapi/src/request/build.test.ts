@@ -87,15 +87,14 @@ describe('any text', () => {
   it('stays one segment of the path, or is refused', async () => {
     const operation = await only({}, '/x/{c}/y');
     const build = async (c) => new URL(buildRequest(operation, { c }, {}).path, 'http://api.test');
+    const refusal = expect.stringContaining('may not be');
     const property = fc.asyncProperty(text, async (c) => {
       const isRefused = c === '' || /(?:^|[/\\])\.\.?(?:$|[/\\;])/.test(c);
       const segments = await build(c).then(
         (url) => url.pathname.split('/').map(decodeURIComponent),
         String,
       );
-      expect(segments).toEqual(
-        isRefused ? expect.stringContaining('may not be') : ['', 'x', c, 'y'],
-      );
+      expect(segments).toEqual(isRefused ? refusal : ['', 'x', c, 'y']);
     });
     await fc.assert(property, { seed: 1, numRuns: 500 });
   });

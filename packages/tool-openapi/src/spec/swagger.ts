@@ -1,5 +1,4 @@
-// Swagger 2.0 in the terms of OpenAPI 3, one operation at a time. The libraries that upgrade a whole
-// file fail on one bad parameter, do not look into neighbouring files, and lose `tsv`.
+// Swagger 2.0 in the terms of OpenAPI 3, one operation at a time, so that a bad one hides no other.
 import { type Node, listOf, nodeOf, textOf } from './values.ts';
 
 const DELIMITED: Record<string, string> = {
