@@ -53,6 +53,7 @@ export {
   sample,
 } from './plugin/questions.ts';
 export type { JsonSchema, Schema, StandardSchema } from './plugin/schema.ts';
+export { type SkillDefinition, readSkill } from './plugin/skill.ts';
 export { ToolError, isToolError, messageOf } from './plugin/tool-error.ts';
 export { type WatchOptions, watchPath } from './plugin/watch-path.ts';
 export { type EvictionOptions, nextToEvict } from './sharing/eviction.ts';

@@ -1,7 +1,11 @@
-import { type Deck, ToolError, watchPath } from '@plugdeck/core';
-import { Folder } from './folder.ts';
+import { relative } from 'node:path';
+import { type Deck, ToolError, type WatchOptions, watchPath } from '@plugdeck/core';
+import type { Folder } from './folder.ts';
 import type { Prompt } from './prompt.ts';
-import type { ServedPrompts } from './served-prompts.ts';
+import type { Served } from './served.ts';
+import { nameSkills } from './skill-names.ts';
+import { isHidden } from './skill-tree.ts';
+import { SkillsFolder } from './skills-folder.ts';
 
 const POLL_MS = 1000;
 
@@ -23,43 +27,71 @@ function collect(folders: Folder[]) {
   return { prompts, problems };
 }
 
-/** Serves the prompts in `paths`, and follows their changes until the server closes. */
+function skillProblems({ problem, skipped, skills }: SkillsFolder): string[] {
+  const own = [...skills.values()].flatMap((state) => [
+    state.problem,
+    ...state.leftOut.map(
+      (link) => `${link} is left out: it links to no file that its skill serves.`,
+    ),
+  ]);
+  return [problem, ...skipped, ...own].filter((one) => one !== undefined);
+}
+
+function watched(folder: Folder | SkillsFolder): WatchOptions {
+  if (!(folder instanceof SkillsFolder)) return { depth: 0 };
+  const leftOut = new Set(folder.skills.values().flatMap((state) => state.leftOut));
+  return {
+    ignored: (path) =>
+      leftOut.has(path) || (path.startsWith(folder.path) && isHidden(relative(folder.path, path))),
+  };
+}
+
+/** Serves the prompts and skills in these folders, and follows their changes until the server closes. */
 export async function followFolders(
   deck: Deck,
-  served: ServedPrompts,
-  paths: string[],
+  served: Served,
+  settings: { folders: string[]; skills: string[] },
 ): Promise<void> {
-  const folders = [...new Set(paths.map((path) => deck.resolvePath(path)))].map(
-    (path) => new Folder(path),
+  const resolved = (paths: string[]) => [...new Set(paths.map((path) => deck.resolvePath(path)))];
+  const skillFolders = resolved(settings.skills).map((path) => new SkillsFolder(path));
+  // Only prompt files need the template engine and the charset detector.
+  const promptFolders = await Promise.all(
+    resolved(settings.folders).map(async (path) => new (await import('./folder.ts')).Folder(path)),
   );
+  const folders = [...promptFolders, ...skillFolders];
   let reported = new Set<string>();
   let closed = false;
 
   function publish() {
     if (closed) return;
-    const { prompts, problems } = collect(folders);
-    problems.push(...served.update(prompts));
+    const { prompts, problems } = collect(promptFolders);
+    const taken = [...served.builtIns, ...prompts].map(({ name }) => name);
+    problems.push(...skillFolders.flatMap(skillProblems));
+    problems.push(...served.update(prompts, nameSkills(skillFolders, taken)));
     for (const problem of problems) if (!reported.has(problem)) deck.log.warn(problem);
     reported = new Set(problems);
   }
 
   await Promise.all(folders.map((folder) => folder.scan()));
   const unread = folders.find((folder) => folder.problem);
-  if (unread) throw new ToolError(`${unread.problem}. Mend it, or take it out of "folders".`);
+  if (unread) {
+    const key = unread instanceof SkillsFolder ? 'skills' : 'folders';
+    throw new ToolError(`${unread.problem}. Mend it, or take it out of "${key}".`);
+  }
   publish();
 
   // One scan at a time, so that an older one cannot finish last.
   let scans = Promise.resolve();
   const stops = folders.map((folder) => {
     const rescan = () => void (scans = scans.then(() => folder.scan()).then(publish));
-    return watchPath(folder.path, rescan, { intervalMs: POLL_MS, depth: 0 });
+    return watchPath(folder.path, rescan, { intervalMs: POLL_MS, ...watched(folder) });
   });
   deck.onClose(() => {
     closed = true;
     for (const stop of stops) stop();
   });
   deck.onCheck(() => {
-    if (reported.size === 0) return [{ ok: true, message: 'Every prompt file loads.' }];
+    if (reported.size === 0) return [{ ok: true, message: 'Every prompt file and skill loads.' }];
     return [...reported].map((message) => ({ ok: false, message, fix: 'Mend it; it reloads.' }));
   });
 }

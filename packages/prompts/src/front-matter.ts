@@ -55,8 +55,20 @@ const FrontMatter = keys({
 // Claude Code's own example, `argument-hint: [number] [priority]`, is not valid YAML.
 const BRACKETED_HINT = /^(argument-hint: *)([[<].*)$/im;
 
-/** Reads the YAML at the top of a prompt file. */
-export function parseFrontMatter(yaml: string) {
+const RULE = /^---+[ \t]*$/;
+
+/** The YAML at the top of a file, on its own line numbers, and the index of the line after it. */
+export function splitFrontMatter(lines: string[]) {
+  const first = lines.findIndex((line) => line.trim() !== '');
+  if (!RULE.test(lines[first]?.trim() ?? '')) return { yaml: '', textStart: 0 };
+  const last = lines.findIndex((line, index) => index > first && RULE.test(line));
+  if (last < 0) throw new Error('the front matter has no closing "---" line.');
+  const yaml = '\n'.repeat(first + 1) + lines.slice(first + 1, last).join('\n');
+  return { yaml, textStart: last + 1 };
+}
+
+/** Reads YAML as people write it in front matter. */
+export function parseYaml(yaml: string): unknown {
   // Text copied from a web page has no-break spaces where YAML needs plain ones.
   const spaced = yaml.replace(/^[ \u00A0-]+|:\u00A0/gm, (gap) => gap.replaceAll('\u00A0', ' '));
   const quoted = spaced.replace(
@@ -64,8 +76,12 @@ export function parseFrontMatter(yaml: string) {
     (_, key: string, hint: string) => key + JSON.stringify(hint.trim()),
   );
   // The failsafe schema keeps every value as text, so that a default of 3.10 does not become 3.1.
-  const data: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });
-  const result = FrontMatter.safeParse(data || {});
+  return parse(quoted, { schema: 'failsafe', logLevel: 'error' });
+}
+
+/** Reads the front matter of a prompt file. */
+export function parseFrontMatter(yaml: string) {
+  const result = FrontMatter.safeParse(parseYaml(yaml) || {});
   if (result.success) return result.data;
   const problems = result.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'front matter'}: ${message}`,

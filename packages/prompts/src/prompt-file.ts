@@ -1,14 +1,13 @@
 import { didYouMean } from '@plugdeck/core';
 import { decodeText } from '@plugdeck/core/decode';
 import { Translator } from './dialects.ts';
-import { parseFrontMatter } from './front-matter.ts';
+import { parseFrontMatter, splitFrontMatter } from './front-matter.ts';
 import type { Prompt } from './prompt.ts';
 import { variablesOf } from './template.ts';
 
 /** The file names that hold a prompt. */
 export const EXTENSION = /(?:\.prompt)?\.(?:md|markdown)$/i;
 
-const RULE = /^---+[ \t]*$/;
 const ROLE = /^<!--\s*(user|assistant|system)\s*-->\s*$/i;
 
 function readLines(bytes: Uint8Array): string[] {
@@ -42,13 +41,8 @@ function splitMessages(lines: string[], start: number): Prompt['messages'] {
 /** Reads a Markdown prompt file, or throws an error that says what is wrong with it. */
 export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
   const lines = readLines(bytes);
-  const first = lines.findIndex((line) => line.trim() !== '');
-  const opened = RULE.test(lines[first]?.trim() ?? '');
-  const last = opened ? lines.findIndex((line, index) => index > first && RULE.test(line)) : -1;
-  if (opened && last < 0) throw new Error('the front matter has no closing "---" line.');
-  const head = parseFrontMatter(
-    opened ? '\n'.repeat(first + 1) + lines.slice(first + 1, last).join('\n') : '',
-  );
+  const { yaml, textStart } = splitFrontMatter(lines);
+  const head = parseFrontMatter(yaml);
 
   const written = head.name ?? fileName.normalize().replace(EXTENSION, '');
   const name = (written.match(/[\p{L}\p{M}\p{N}_.-]+/gu) ?? []).join('_');
@@ -59,7 +53,7 @@ export function parsePromptFile(fileName: string, bytes: Uint8Array): Prompt {
   }
   const title = head.title ?? (head.name === name ? undefined : head.name);
   const translator = new Translator(fileName, head);
-  const messages = splitMessages(lines, last + 1).map(({ role, template }) => ({
+  const messages = splitMessages(lines, textStart).map(({ role, template }) => ({
     role,
     template: translator.toLiquid(template),
   }));

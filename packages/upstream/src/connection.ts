@@ -115,6 +115,11 @@ export class Connection {
     return isRecord(declared) && (flag === undefined || declared[flag] === true);
   }
 
+  offersExtension(id: string): boolean {
+    const { extensions } = this.capabilities;
+    return isRecord(extensions) && isRecord(extensions[id]);
+  }
+
   /** Sends a request, and returns its id. */
   start(method: string, params: Fields, waiter: Waiter, headers?: Record<string, string>): number {
     const id = ++this.#lastId;

@@ -28,6 +28,7 @@ import { filterOf } from './filter.ts';
 import { LinkedResources } from './linked-resources.ts';
 import { isViewUri, withPrefix, withoutPrefix } from './names.ts';
 import { type RelayedRequest, relay } from './relay.ts';
+import { Skills } from './skills.ts';
 import { spanningMatcher } from './templates.ts';
 import type { Upstream } from './upstream.ts';
 import { type Fields, MAY_HAVE_RUN } from './transport/transport.ts';
@@ -47,6 +48,7 @@ const isPlainText = (block: unknown) =>
 export class Entries {
   readonly filter;
   readonly views: Views;
+  readonly skills: Skills;
   readonly #links: LinkedResources;
   readonly #timeoutMs?: number;
   readonly upstream: Upstream;
@@ -58,8 +60,9 @@ export class Entries {
     const { name, settings } = upstream;
     this.filter = filterOf(name, settings);
     this.views = new Views(name);
-    this.#links = new LinkedResources(name, kernel);
     this.#timeoutMs = settings.timeoutSeconds && settings.timeoutSeconds * 1000;
+    this.skills = new Skills(upstream, this.#send.bind(this), this.#timeoutMs);
+    this.#links = new LinkedResources(name, kernel, this.skills);
   }
 
   tool(tool: Tool, name: string): RelayDefinition & { tool: Tool } {
@@ -133,6 +136,7 @@ export class Entries {
     const unlisted = { name: `${links.prefix}{link}`, has: (uri: string) => links.has(uri) };
     return {
       unlisted,
+      refreshSkill: async (uri, call) => Boolean(await this.skills.refresh(uri, call)),
       ...this.#reader((uri) => (withoutPrefix(links.prefix, uri) ? links.prefix : '')),
     };
   }
@@ -142,6 +146,8 @@ export class Entries {
       // A template such as `{+uri}` must not answer for another server's view.
       const theirs = withoutPrefix(isViewUri(uri) ? this.#links.prefix : prefixOf(uri), uri);
       if (theirs === undefined || !this.filter.hasUri(theirs)) throw new ResourceNotFoundError(uri);
+      // A skill's files go only through its own entry, which profiles and the lock govern.
+      if (this.skills.covers(theirs)) throw new ResourceNotFoundError(uri);
       return theirs;
     };
     return {

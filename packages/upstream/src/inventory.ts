@@ -9,9 +9,16 @@ import {
   type Tool,
   isSpecType,
 } from '@modelcontextprotocol/server';
-import { assertJson, isRecord, matcher, headerParameters } from '@plugdeck/core/host';
+import {
+  type SkillManifest,
+  assertJson,
+  isRecord,
+  matcher,
+  headerParameters,
+} from '@plugdeck/core/host';
 import type { Connection } from './connection.ts';
 import { request } from './requests.ts';
+import { isSkill } from './skill-manifest.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
 
 /** What a server lists, under its own names. */
@@ -20,6 +27,7 @@ export interface Inventory {
   prompts: Prompt[];
   resources: Resource[];
   resourceTemplates: ResourceTemplateType[];
+  skills: SkillManifest[];
 }
 
 /** One of a server's lists. */
@@ -29,7 +37,7 @@ export type ListName = keyof Inventory;
 export const LISTS = {
   tools: ['tools'],
   prompts: ['prompts'],
-  resources: ['resources', 'resourceTemplates'],
+  resources: ['resources', 'resourceTemplates', 'skills'],
 } as const;
 
 const MOST_ENTRIES = 10_000;
@@ -41,6 +49,7 @@ const IS_VALID: Record<ListName, (item: unknown) => boolean> = {
   resources: isSpecType.Resource,
   resourceTemplates: (item) =>
     isSpecType.ResourceTemplate(item) && Boolean(matcher(item.uriTemplate)),
+  skills: isSkill,
 };
 
 const asObjectSchema = (schema: unknown) =>
@@ -50,6 +59,7 @@ const asObjectSchema = (schema: unknown) =>
 function mend(list: ListName, item: unknown, { modern }: Connection): Fields | undefined {
   if (!isRecord(item)) return undefined;
   const kept = Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null));
+  if (list === 'skills') return kept;
   if (list !== 'tools') return { ...kept, name: kept.name ?? kept.uri ?? kept.uriTemplate };
   kept.inputSchema = asObjectSchema(kept.inputSchema ?? {});
   // Before 2026-07-28 output is always an object. Pydantic gives a recursive model as a bare `$ref`,
@@ -119,7 +129,7 @@ export async function fetchList(
     const fingerprint = hash('sha256', `${connection.revision} ${text}`);
     const item = known.get(fingerprint) ?? check(list, listed, connection);
     if (typeof item === 'string') {
-      const name = JSON.stringify((isRecord(listed) && listed.name) || null);
+      const name = JSON.stringify((isRecord(listed) && (listed.name ?? listed.uri)) || null);
       leftOut.getOrInsert(item, []).push(name.slice(0, 100));
     } else {
       fingerprints.set(item, fingerprint);

@@ -1,5 +1,6 @@
 import { type Kernel, isRecord } from '@plugdeck/core/host';
 import { isViewUri, uriPrefix, withPrefix } from './names.ts';
+import type { Skills } from './skills.ts';
 
 const KEPT = 10_000;
 const LONGEST_URI = 4096;
@@ -13,8 +14,10 @@ export class LinkedResources {
   readonly #uris = new Set<string>();
   private readonly server: string;
   private readonly kernel: Kernel;
+  private readonly skills: Skills;
 
-  constructor(server: string, kernel: Kernel) {
+  constructor(server: string, kernel: Kernel, skills: Skills) {
+    this.skills = skills;
     this.server = server;
     this.kernel = kernel;
     this.prefix = uriPrefix(server);
@@ -30,7 +33,8 @@ export class LinkedResources {
       if (!isRecord(block)) continue;
       const link =
         block.type === 'resource' ? block.resource : block.type === 'resource_link' && block;
-      if (isRecord(link) && typeof link.uri === 'string') link.uri = this.#place(link.uri);
+      if (isRecord(link) && typeof link.uri === 'string')
+        link.uri = this.skills.publicUri(link.uri) ?? this.#place(link.uri);
     }
   }
 

@@ -1,4 +1,5 @@
 import { type Logger, messageOf } from '@plugdeck/core';
+import { SKILLS } from '@plugdeck/core/host';
 import { type Inventory, LISTS, type ListName, fetchList } from './inventory.ts';
 import type { Connection } from './connection.ts';
 
@@ -19,7 +20,13 @@ interface Run {
 
 /** The latest of what a server lists. It is kept while the server is down, so that names do not move. */
 export class Lists {
-  inventory: Inventory = { tools: [], prompts: [], resources: [], resourceTemplates: [] };
+  inventory: Inventory = {
+    tools: [],
+    prompts: [],
+    resources: [],
+    resourceTemplates: [],
+    skills: [],
+  };
   readonly #warnings = new Map<ListName, string[]>();
   readonly #runs = new Map<ListName, Run>();
   readonly #timers = new Map<ListName, NodeJS.Timeout>();
@@ -83,7 +90,7 @@ export class Lists {
   async #fetch(connection: Connection, capability: string, list: ListName): Promise<unknown> {
     // Some hand-written servers have tools and declare nothing.
     const offered =
-      connection.offers(capability) ||
+      (list === 'skills' ? connection.offersExtension(SKILLS) : connection.offers(capability)) ||
       (list === 'tools' && Object.keys(connection.capabilities).length === 0);
     try {
       const { items, warnings } = offered

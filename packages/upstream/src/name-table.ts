@@ -1,3 +1,4 @@
+import { foldersOf, skillRoot } from '@plugdeck/core/host';
 import { lazyMatcher } from './templates.ts';
 
 /** The URIs that one owner answers to. */
@@ -12,6 +13,9 @@ export class NameTable {
   readonly #names = new Set<string>();
   readonly #calledBy = new Map<string, Set<string>>();
   readonly #spaces = new Map<string, UriSpace>();
+  /** Who has each skill's folder, and who has anything in each `skill://` folder. */
+  readonly #skillOwners = new Map<string, string>();
+  readonly #folderUsers = new Map<string, Set<string>>();
 
   /** Takes the first of these names that is free. */
   name(kind: string, candidates: string[]): string | undefined {
@@ -35,7 +39,23 @@ export class NameTable {
     const taken = this.#others(owner).some(({ templates }) =>
       templates.some(({ has }) => has(uri)),
     );
-    if (taken || this.name('uri', [uri]) === undefined) return false;
+    return !taken && this.skill(owner, uri);
+  }
+
+  /**
+   * Takes a URI even if a template answers to it, as many servers with skills list `skill://{+path}`.
+   * A `SKILL.md` takes its folder too, so that no other owner can stand in for one of its files.
+   */
+  skill(owner: string, uri: string): boolean {
+    const folders = uri.startsWith('skill://') ? foldersOf(uri) : [];
+    const root = folders.length > 0 && uri.endsWith('/SKILL.md') && skillRoot(uri);
+    const holders = [
+      ...folders.map((folder) => this.#skillOwners.get(folder) ?? owner),
+      ...((root && this.#folderUsers.get(root)) || []),
+    ];
+    if (holders.some((one) => one !== owner) || this.name('uri', [uri]) === undefined) return false;
+    if (root) this.#skillOwners.set(root, owner);
+    for (const folder of folders) this.#folderUsers.getOrInsert(folder, new Set()).add(owner);
     this.#spaceOf(owner).uris.add(uri);
     return true;
   }

@@ -7,6 +7,7 @@ import type { Entries } from './entries.ts';
 import { keyOf } from './linked-resources.ts';
 import type { Approval } from './lock.ts';
 import { isViewUri, namesFor, uriPrefix, withPrefix } from './names.ts';
+import { rootsFor, urisOf } from './skills.ts';
 import type { Upstream } from './upstream.ts';
 
 interface Item {
@@ -42,7 +43,7 @@ export class Registrations {
   /** `displaced` runs when a plugin has taken the name of one of them. */
   constructor(entries: Entries, displaced: () => void) {
     this.entries = entries;
-    this.displaced = displaced;
+    this.displaced = entries.skills.changed = displaced;
   }
 
   get upstream(): Upstream {
@@ -71,7 +72,7 @@ export class Registrations {
     this.notes = [];
     views.approved = approved;
     views.update(this.tools, upstream.lists.inventory.resources, (uri) => filter.hasUri(uri));
-    this.#wanted = new Map([...this.#named(table, approved), ...this.#addressed(table)]);
+    this.#wanted = new Map([...this.#named(table, approved), ...this.#skills(table, approved), ...this.#addressed(table)]);
     for (const { name } of this.#callable) table.expectCalls(upstream.name, name);
   }
 
@@ -200,6 +201,33 @@ export class Registrations {
     return items;
   }
 
+  #skills(table: NameTable, approved: Approval) {
+    const { skills, filter, upstream } = this.entries;
+    const [moved, withheld]: [string[], string[]] = [[], []];
+    const placed = skills.place((skill) => {
+      if (!urisOf(skill).every((uri) => filter.hasUri(uri))) return undefined;
+      const root = rootsFor(upstream.name, skill.uri).find((one) =>
+        table.skill(keyOf(upstream.name), `${one}SKILL.md`),
+      );
+      if (`${root}SKILL.md` !== skill.uri)
+        moved.push(`${skill.uri} (${root ? `now in ${root}` : 'left out'})`);
+      if (approved.item('skills', skill)) return root;
+      withheld.push(skill.uri);
+      return undefined;
+    });
+    this.#note(true, 'Skills that moved', moved);
+    this.#note(
+      false,
+      'Skills withheld, as new or changed since the lock',
+      withheld,
+      'Read "plugdeck lock --check", then run "plugdeck lock".',
+    );
+    return placed.map((one): [string, Item] => [
+      `skill ${one.root}`,
+      { listed: one, define: () => skills.entry(one.skill, one.root, one.hidden) },
+    ]);
+  }
+
   #addressed(table: NameTable) {
     const { entries } = this;
     const { name: server, lists } = entries.upstream;
@@ -211,7 +239,7 @@ export class Registrations {
       listed: unknown,
       define: (prefix: string) => RelayDefinition,
     ) => {
-      if (!entries.filter.hasUri(uri)) return;
+      if (!entries.filter.hasUri(uri) || entries.skills.covers(uri)) return;
       // A view always moves. Hosts keep views by address, so one must never pass to another server.
       if (isViewUri(uri)) {
         const own = uriPrefix(server);

@@ -3,6 +3,7 @@ import { decodings, glob, readings } from '@plugdeck/core/host';
 import type { ProfileSettings } from './settings.ts';
 
 type Rules = Pick<ProfileSettings, 'allow' | 'deny' | 'readOnly'>;
+type Skill = NonNullable<EntryInfo['skill']>;
 
 // Many file systems and databases ignore letter case and how an accent is composed.
 const fold = (text: string) => text.normalize('NFKC').toLowerCase();
@@ -67,7 +68,10 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
     return kind === 'tool' && partlyDenied.getOrInsertComputed(source, inPart);
   }
 
-  function allowsUri({ name, uriTemplate }: EntryInfo, whole: boolean) {
+  function allowsUri(
+    { name, uriTemplate }: Pick<EntryInfo, 'name' | 'uriTemplate'>,
+    whole: boolean,
+  ) {
     const forms = decodings(name);
     if (!forms) return false;
     // A template shows if any member may be allowed. Each member is then tested by its own URI.
@@ -85,17 +89,26 @@ export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInf
     return !climbs && forms.some(allows);
   }
 
+  // A skill's list of files must be complete, so a profile gets all of a skill or none.
+  const deniesSkill = ({ uris, prompt }: Skill) =>
+    (prompt !== undefined && denies(prompt)) || uris.some((name) => !allowsUri({ name }, true));
+  const allowsSkill = ({ uri, prompt }: Skill) =>
+    allows(uri) || (prompt !== undefined && allows(prompt));
+  const deniedSkills = new WeakMap<Skill, boolean>();
+
   return (entry) => {
-    const { kind, name, plugin, effect, source } = entry;
+    const { kind, name, plugin, effect, source, skill } = entry;
     if (readOnly && effect !== 'read') return false;
     if (source && closes(source, kind)) return false;
     if (allowsAll && deny.length === 0) return true;
     if (deniesPlugin(plugin) || denies(name)) return false;
+    if (skill && deniedSkills.getOrInsertComputed(skill, deniesSkill)) return false;
     const whole =
       allowsAll ||
       !!entry.isView ||
       allowsPlugin(plugin) ||
-      (!!source && allowsSource(source.name));
+      (!!source && allowsSource(source.name)) ||
+      (!!skill && allowsSkill(skill));
     return kind === 'resource' ? allowsUri(entry, whole) : whole || allows(name);
   };
 }

@@ -1,5 +1,6 @@
 import type { Caller, EntryInfo } from '../plugin/call.ts';
 import type { Entry, PromptEntry, ResourceEntry, ToolEntry } from './entry.ts';
+import { foldersOf } from './skill-folder.ts';
 
 /** The entry that a request names, with the variables in a resource's URI. */
 export interface Match {
@@ -76,12 +77,20 @@ export class Catalog {
     );
   }
 
+  /** The skills in whose folders `uri` lies, innermost first. */
+  skillsAround(uri: string): ResourceEntry[] {
+    if (!uri.startsWith('skill://')) return [];
+    return foldersOf(uri).flatMap((folder) => this.resources.get(`${folder}SKILL.md`) ?? []);
+  }
+
   /** Finds a tool or prompt by name, or a resource by URI. */
   find(kind: EntryInfo['kind'], target: string): Match | undefined {
     const byName = kind === 'tool' ? this.tools : kind === 'prompt' ? this.prompts : this.resources;
     const entry = byName.get(target);
     if (entry) return { entry };
     if (kind !== 'resource') return undefined;
+    const skill = this.skillsAround(target).find(({ folder }) => folder?.has(target));
+    if (skill) return { entry: skill };
     for (const template of this.templates.values()) {
       const variables = template.match?.(target);
       if (variables) return { entry: template, variables };

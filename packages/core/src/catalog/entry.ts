@@ -8,9 +8,11 @@ import type {
   ResourceTemplate,
   ToolDefinition,
 } from '../plugin/entries.ts';
+import type { SkillManifest } from '../plugin/skill.ts';
 import { ToolError } from '../plugin/tool-error.ts';
 import { type Validator, describeIssues } from '../validation/validator.ts';
 import type { HeaderParameters } from './header-parameters.ts';
+import type { SkillFolder } from './skill-folder.ts';
 
 /** Whose entry this is, and what goes before its name. */
 export interface Owner {
@@ -58,6 +60,10 @@ export interface ResourceEntry extends Runnable, Pick<ResourceDefinition, 'watch
   readonly list?: ResourceTemplate['list'];
   /** It can be read, but no list shows it. */
   readonly hidden?: boolean;
+  /** Only on a skill's `SKILL.md`, which serves these files too. */
+  readonly folder?: SkillFolder;
+  /** On a skill that keeps to the format. */
+  readonly manifest?: SkillManifest;
 }
 
 /** A compiled prompt. */

@@ -2,6 +2,7 @@ import type { RelayDefinition } from '../plugin/entries.ts';
 import { viewOf } from '../views/apps.ts';
 import type { Entry, Owner } from './entry.ts';
 import { headerParameters } from './header-parameters.ts';
+import { SkillFolder } from './skill-folder.ts';
 import { matcher } from './uri-template.ts';
 
 /** Compiles another server's entry, which needs no validator and no shaping. */
@@ -34,6 +35,16 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
   const resource = { ...shared, kind: 'resource', watch: relay.watch } as const;
   if ('resource' in relay)
     return { ...resource, name: relay.resource.uri, listed: relay.resource, hidden: relay.hidden };
+  if ('skill' in relay) {
+    const { skill: manifest, hidden, formerUris } = relay;
+    const { uri, frontmatter, resources } = manifest;
+    const folder = new SkillFolder(uri, resources);
+    const { name, description } = frontmatter;
+    const size = folder.file(uri)?.size;
+    const listed = { uri, name, description, mimeType: 'text/markdown', size };
+    const skill = { uri, uris: [uri, ...folder.uris, ...formerUris] };
+    return { ...resource, name: uri, listed, hidden, skill, folder, manifest };
+  }
   if ('template' in relay) {
     const { uriTemplate } = relay.template;
     const match = matcher(uriTemplate);

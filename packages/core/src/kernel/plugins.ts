@@ -6,6 +6,7 @@ import { compileVariants } from '../catalog/per-source.ts';
 import { compilePrompt } from '../catalog/prompt.ts';
 import { compileRelay } from '../catalog/relay.ts';
 import { compileResource } from '../catalog/resource.ts';
+import { compileSkill } from '../catalog/skill.ts';
 import { compileTool } from '../catalog/tool.ts';
 import type { Deck, Plugin, Remove } from '../plugin/deck.ts';
 import { isToolError, messageOf } from '../plugin/tool-error.ts';
@@ -72,6 +73,12 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
     addResource: (resource) =>
       owned(kernel.registry.add(compileVariants(compileResource, resource, owner))),
     addPrompt: (prompt) => owned(kernel.registry.add(compilePrompt(prompt, owner))),
+    addSkill(skill) {
+      using added = new DisposableStack();
+      for (const entry of compileSkill(skill, owner)) added.defer(kernel.registry.add(entry));
+      const both = added.move();
+      return owned(() => both.dispose());
+    },
     addRelay: (relay) => owned(kernel.registry.add(compileRelay(relay, owner))),
     use: (middleware) => owned(enter(kernel.middleware, middleware)),
     onCall: (listener) => owned(enter(kernel.callListeners, listener)),

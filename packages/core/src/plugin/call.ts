@@ -20,6 +20,8 @@ export interface EntryInfo {
   readonly sources?: readonly DataSource[];
   /** Set when `sees` is asked about the entry's use on one of those sources. */
   readonly source?: DataSource;
+  /** On a skill's files and its prompt: its `SKILL.md`, every file's URI, and that prompt's name. */
+  readonly skill?: { uri: string; uris: readonly string[]; prompt?: string };
 }
 
 /** Who is calling. Unauthenticated callers count as one caller. */

@@ -15,6 +15,7 @@ import type {
   ToolDefinition,
 } from './entries.ts';
 import type { Schema, StandardSchema } from './schema.ts';
+import type { SkillDefinition } from './skill.ts';
 import type { PerSource } from './sources.ts';
 
 /** Undoes a registration. */
@@ -101,6 +102,8 @@ export interface Deck {
   ): Remove;
   addResource(resource: ResourceDefinition | PerSource<ResourceDefinition>): Remove;
   addPrompt<Parameters extends Schema>(prompt: PromptDefinition<Parameters>): Remove;
+  /** Serves a skill's files byte for byte, and as a prompt for clients without skills. */
+  addSkill(skill: SkillDefinition): Remove;
   addRelay(relay: RelayDefinition): Remove;
   use(middleware: Middleware): Remove;
   /** Hears how every request ended. */

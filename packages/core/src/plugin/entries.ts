@@ -14,6 +14,7 @@ import type {
 import type { Call, Caller, Effect } from './call.ts';
 import type { Content } from './content.ts';
 import type { Accepted, Parsed, Schema, StandardSchema } from './schema.ts';
+import type { SkillManifest } from './skill.ts';
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -141,6 +142,8 @@ export type Relayed =
   /** No list shows a `hidden` one. */
   | { resource: Resource; hidden?: boolean }
   | { template: ResourceTemplateType }
+  /** With all its files. Access rules also deny it by `formerUris`, if it had to move. */
+  | { skill: SkillManifest; hidden: boolean; formerUris: readonly string[] }
   /** Resources that no list shows. `name` is what access rules see, beside each URI. */
   | { unlisted: { name: string; has(uri: string): boolean } };
 
@@ -160,6 +163,10 @@ export type RelayDefinition = Relayed & {
   watch?: (uri: string, changed: () => void) => () => void;
   /** On a template: whether it also serves a URI that no entry matches. */
   fallback?: (uri: string) => boolean;
+  /** On a skill, or on unlisted resources: brings the skill at `uri` up to date, if it exists. */
+  refreshSkill?: (uri: string, call: Call) => Promise<boolean>;
+  /** On a skill whose files are dynamic: what is directly in one of its folders. */
+  readFolder?: (uri: string, call: Call) => Promise<Resource[]>;
   /** With this, a plugin that adds the same name later takes it, and this runs. */
   displaced?: () => void;
 };

@@ -1,8 +1,8 @@
 import {
   type JsonSchemaValidator,
   McpServer,
+  type McpServerOptions,
   type Server,
-  type ServerOptions,
   type jsonSchemaValidator,
 } from '@modelcontextprotocol/server';
 import type { Kernel } from '../kernel/kernel.ts';
@@ -15,6 +15,7 @@ import { serveCatalog } from './handlers.ts';
 import { loggable } from './request-context.ts';
 import { RequestStates } from './request-state.ts';
 import { MODERN } from './revisions.ts';
+import { skillsExtension } from './skills.ts';
 import { serveListening, serveSubscribing } from './subscriptions.ts';
 import { type CallAsTask, bindTasks } from './tasks.ts';
 
@@ -110,12 +111,13 @@ export class Binding {
 
   #connect(
     channel: Channel,
-    { callAsTask, ...options }: ServerOptions & { callAsTask?: CallAsTask },
+    { callAsTask, ...options }: McpServerOptions & { callAsTask?: CallAsTask },
     addHandlers: (server: Server) => void,
   ): Server {
     const { kernel } = this;
     const mcp = new McpServer(kernel.info, {
       ...options,
+      extensions: [skillsExtension(kernel, channel), ...(options.extensions ?? [])],
       jsonSchemaValidator: ACCEPT_ALL,
       openTelemetry: kernel.traced,
       inputRequired: { roundTimeoutMs: kernel.limits.questionSeconds * 1000, maxRounds: ROUNDS },
