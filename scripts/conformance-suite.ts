@@ -15,18 +15,22 @@ const SUITE = inRepository('node_modules/@modelcontextprotocol/conformance/dist/
 const REQUIRED = { '2025-11-25': 30, '2026-07-28': 37 };
 // Of the ten, the suite skips `tasks-status-notifications`.
 const TASK_SCENARIOS = 9;
+// No revision's set holds these.
+const SKILL_SCENARIOS = ['enumeration', 'manifest', 'directory'];
 
-/** Runs the official suite against a server. Throws if a required or `tasks-*` scenario fails. */
+/** Runs the official suite against a server. Throws if a required, tasks or skills scenario fails. */
 export async function runConformance(title: string, url: string): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
+  const suite = (...flags: string[]) =>
+    new Promise<string>((resolve, reject) => {
+      const args = [SUITE, 'server', '--url', url, ...flags];
+      execFile(process.execPath, args, { cwd, maxBuffer: 1e8 }, (error, stdout, stderr) =>
+        error ? reject(new Error(`${title}, ${flags[1]}:\n${stdout}${stderr}`)) : resolve(stdout),
+      );
+    });
   try {
     for (const [revision, required] of Object.entries(REQUIRED)) {
-      const args = [SUITE, 'server', '--url', url, '--requirements', revision];
-      const output = await new Promise<string>((resolve, reject) =>
-        execFile(process.execPath, args, { cwd, maxBuffer: 1e8 }, (error, stdout, stderr) =>
-          error ? reject(new Error(`${title}, ${revision}:\n${stdout}${stderr}`)) : resolve(stdout),
-        ),
-      );
+      const output = await suite('--requirements', revision);
       // The suite also runs scenarios that no revision requires, such as extensions, and indents those.
       const summary = output.slice(output.lastIndexOf('=== SUMMARY'));
       const count = (line: RegExp) => summary.match(line)?.length ?? 0;
@@ -40,6 +44,13 @@ export async function runConformance(title: string, url: string): Promise<void> 
         throw new Error(`${title}, tasks: ${tasks} of ${TASK_SCENARIOS}\n${summary}`);
       console.log(`${title}: all ${tasks} tasks scenarios pass`);
     }
+    for (const scenario of SKILL_SCENARIOS) {
+      const output = await suite('--scenario', `sep-2640-skills-${scenario}`);
+      // A server without the extension fails nothing: every check is skipped.
+      if (!/^Passed: [1-9]\d*\/\d+, 0 failed, 0 warnings/m.test(output))
+        throw new Error(`${title}, skills ${scenario}:\n${output}`);
+    }
+    console.log(`${title}: all ${SKILL_SCENARIOS.length} skills scenarios pass`);
   } finally {
     rmSync(cwd, { recursive: true });
   }
