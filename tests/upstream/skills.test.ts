@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { SkillsClient } from '@modelcontextprotocol/client/ext/skills';
 import { expect, it } from 'vitest';
 import { scratchFolder } from '../support/environment.ts';
-import { connectClient, serveGateway, withConfig } from '../support/gateway.ts';
+import { connectClient, run, serveGateway, withConfig } from '../support/gateway.ts';
 import { bearer, keysFor } from '../support/team.ts';
-import { call, testServer } from '../support/upstreams.ts';
+import { call, front, testServer } from '../support/upstreams.ts';
 
 /** A folder of skills, each with a `notes.md` that says whose it is. */
 async function skillsOf(owner, ...names) {
@@ -82,4 +82,23 @@ it('relays skills that share a name, each under the rules of a profile', async (
 
   expect(await urisOf(few)).toEqual(['deploy', 'b/pdf']);
   expect(await notesOf(few, 'deploy')).toBe('own');
+});
+
+it('withholds a skill whose files have changed since the lock', async () => {
+  const { server, write } = await skillsOf('a', 'pdf', 'deploy', 'quiet');
+  const { client, flags } = await front({ a: server });
+  expect(await run(['lock', ...flags])).toMatchObject({ status: 0 });
+  await expect.poll(() => notesOf(client, 'quiet').catch(String)).toContain('No skill');
+  expect(await notesOf(client, 'pdf')).toBe('a');
+
+  await write('pdf/notes.md', 'changed');
+  const read = () => client.readResource({ uri: 'skill://pdf/notes.md' });
+  await expect(read()).rejects.toThrow('digest');
+  await expect(read()).rejects.toThrow('not found');
+  expect(await urisOf(client)).toEqual(['deploy']);
+
+  expect((await run(['lock', ...flags])).stdout).toContain(
+    'skill skill://pdf/SKILL.md has changed',
+  );
+  await expect.poll(() => notesOf(client, 'pdf').catch(String)).toBe('changed');
 });

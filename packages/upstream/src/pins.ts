@@ -4,6 +4,7 @@ import { StartupError } from '@plugdeck/core/host';
 import type { Approved } from './lock.ts';
 import type { Registrations } from './registrations.ts';
 import { request } from './requests.ts';
+import { isIncluded } from './skills.ts';
 import type { Upstream } from './upstream.ts';
 import { pinOf } from './views.ts';
 
@@ -28,7 +29,8 @@ export async function pinsOf(registrations: Registrations): Promise<Approved> {
     });
     views.push(pinOf(view, contents));
   }
-  return { instructions: upstream.instructions, tools, prompts, views };
+  const skills = entries.skills.listed.filter((skill) => isIncluded(skill, entries.filter));
+  return { instructions: upstream.instructions, tools, prompts, views, skills };
 }
 
 /** Names the views that cannot be read, or that the lock withholds. Only a read can tell. */

@@ -7,7 +7,7 @@ import type { Entries } from './entries.ts';
 import { keyOf } from './linked-resources.ts';
 import type { Approval } from './lock.ts';
 import { isViewUri, namesFor, uriPrefix, withPrefix } from './names.ts';
-import { rootsFor, urisOf } from './skills.ts';
+import { isIncluded, rootsFor } from './skills.ts';
 import type { Upstream } from './upstream.ts';
 
 interface Item {
@@ -72,7 +72,11 @@ export class Registrations {
     this.notes = [];
     views.approved = approved;
     views.update(this.tools, upstream.lists.inventory.resources, (uri) => filter.hasUri(uri));
-    this.#wanted = new Map([...this.#named(table, approved), ...this.#skills(table, approved), ...this.#addressed(table)]);
+    this.#wanted = new Map([
+      ...this.#named(table, approved),
+      ...this.#skills(table, approved),
+      ...this.#addressed(table),
+    ]);
     for (const { name } of this.#callable) table.expectCalls(upstream.name, name);
   }
 
@@ -205,7 +209,7 @@ export class Registrations {
     const { skills, filter, upstream } = this.entries;
     const [moved, withheld]: [string[], string[]] = [[], []];
     const placed = skills.place((skill) => {
-      if (!urisOf(skill).every((uri) => filter.hasUri(uri))) return undefined;
+      if (!isIncluded(skill, filter)) return undefined;
       const root = rootsFor(upstream.name, skill.uri).find((one) =>
         table.skill(keyOf(upstream.name), `${one}SKILL.md`),
       );

@@ -39,11 +39,11 @@ export function rootsFor(server: string, uri: string): string[] {
 
 const filesOf = ({ resources }: SkillManifest) => (resources === 'dynamic' ? [] : resources);
 
-/** Every URI that a skill names. */
-export const urisOf = (skill: SkillManifest) => [
-  skill.uri,
-  ...filesOf(skill).map(({ uri }) => uri),
-];
+const urisOf = (skill: SkillManifest) => [skill.uri, ...filesOf(skill).map(({ uri }) => uri)];
+
+/** Whether the config lets a skill through. To exclude one of its files is to exclude it whole. */
+export const isIncluded = (skill: SkillManifest, filter: { hasUri(uri: string): boolean }) =>
+  urisOf(skill).every((uri) => filter.hasUri(uri));
 
 const bytesOf = (part: ReadResourceResult['contents'][number]) =>
   'text' in part ? part.text : Buffer.from(part.blob, 'base64');
@@ -124,6 +124,7 @@ export class Skills {
     else this.#unlisted.set(uri, skill);
     const [oldest = ''] = this.#unlisted.keys();
     if (this.#unlisted.size > MOST_UNLISTED) this.#unlisted.delete(oldest);
+    if (listed && connection) void lists.refresh(connection, 'resources');
     this.changed();
     return skill;
   }

@@ -4,12 +4,12 @@ import { dirname, join } from 'node:path';
 import { SkillsClient } from '@modelcontextprotocol/client/ext/skills';
 import { connect } from '@plugdeck/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import prompts from './index.ts';
+import prompts from '../packages/prompts/src/index.ts';
 
 const skillFile = (name, text = 'Do it.') =>
   `---\nname: ${name}\ndescription: About ${name}.\n---\n${text}\n`;
 
-async function serve(files, { links = {}, skills = ['.claude/skills'], era = undefined } = {}) {
+async function serve(files, { links = {}, skills = ['.claude/skills'], era = 'modern' } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'plugdeck-skills-'));
   const at = (path) => join(folder, '.claude/skills', path);
   const write = (path, content) => {
@@ -17,7 +17,7 @@ async function serve(files, { links = {}, skills = ['.claude/skills'], era = und
     writeFileSync(at(path), content);
   };
   for (const [path, content] of Object.entries(files)) write(path, content);
-  for (const [path, target] of Object.entries<string>(links)) symlinkSync(target, at(path));
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, at(path));
   const deck = await connect(prompts, { folder, era, config: { skills, builtIns: false } });
   onTestFinished(async () => {
     await deck.close();
