@@ -12,6 +12,32 @@ const marked = (tool, args) => async (client) => {
 const select = (source, query) =>
   marked('query_database', (mark) => ({ source, query, params: [mark] }));
 
+const TAKES_TASKS = {
+  'io.modelcontextprotocol/clientCapabilities': {
+    extensions: { 'io.modelcontextprotocol/tasks': {} },
+  },
+};
+
+const strangerTo = ({ caller }) => CALLERS.find((name) => name !== caller);
+
+/** Begins a task, and gives a way to ask any replica about it, as its caller or as another. */
+async function beginTask(urls, { caller }, name, args) {
+  const send = async (as, method, params) =>
+    (await openClient(urls, as, 'modern')).send(method, { ...params, _meta: TAKES_TASKS });
+  const { result } = await send(caller, 'tools/call', { name, arguments: args });
+  expect(result).toMatchObject({ resultType: 'task' });
+  return (method, as = caller) => send(as, method, { taskId: result.taskId });
+}
+
+const asTask = (urls, tool, args) => async (client) => {
+  const mark = newMark();
+  const ask = await beginTask(urls, client, tool, { mark, ...args });
+  let answer;
+  while ((answer = await ask('tasks/get')).result?.status === 'working') await delay(100);
+  expect((await ask('tasks/get', strangerTo(client))).text).not.toContain(mark);
+  return [answer, mark];
+};
+
 /** Ordinary requests by name. Each returns its answer, and what a right answer contains. */
 export const requestsTo = ({ urls, pages }) => ({
   echo: marked('echo', (message) => ({ message })),
@@ -21,6 +47,8 @@ export const requestsTo = ({ urls, pages }) => ({
   dify: marked('generate_dify', (message) => ({ message })),
   'new upstream': marked('new_same', (mark) => ({ mark })),
   'old upstream': marked('old_same', (mark) => ({ mark })),
+  task: asTask(urls, 'long_work', { ms: 400 }),
+  'relayed task': asTask(urls, 'slow_work', { ms: 50, now: true }),
   web: async (client) => [
     await client.call('search_web', { query: `tides ${randomInt(50)}` }),
     'Tide tables',
@@ -54,11 +82,7 @@ export const requestsTo = ({ urls, pages }) => ({
     });
     if (first.failed) return [first, mark];
     const [cursor] = /pd_[\w-]+(?:\.\w+)*/.exec(first.text);
-    const stranger = await openClient(
-      urls,
-      CALLERS.find((name) => name !== client.caller),
-      'modern',
-    );
+    const stranger = await openClient(urls, strangerTo(client), 'modern');
     expect((await stranger.call('query_database', { cursor })).text).not.toContain(mark);
     return [await client.call('query_database', { cursor }), mark];
   },
@@ -88,6 +112,11 @@ export const misbehaviourAt = ({ urls }) => ({
     return leaveDuring((signal) =>
       client.begin(toolCall(newMark(), tool, args, { _meta }), signal),
     );
+  },
+  async 'abandoned or cancelled task'(client) {
+    const tool = anyOf(['long_work', 'slow_work']);
+    const ask = await beginTask(urls, client, tool, { ms: 3000, now: true });
+    if (randomInt(2)) expect((await ask('tasks/cancel')).failed).toBe(false);
   },
   'unread answer': (client) =>
     leaveDuring((signal) =>

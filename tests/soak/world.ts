@@ -11,12 +11,13 @@ import { CLI, cleanEnv, fixture, withConfig } from '../support/gateway.ts';
 import { localServer } from '../support/local-server.ts';
 import { startPostgres } from '../support/postgres.ts';
 import { startRedis } from '../support/redis.ts';
+import { LONG } from '../support/tasks.ts';
 import { keysFor } from '../support/team.ts';
 
 /** Each is also its own API key. */
 export const CALLERS = ['ada', 'bob', 'cy'];
 
-/** Two replicas with every plugin and two upstreams, and all that they depend on, on loopback. */
+/** Two replicas with every plugin and three upstreams, and all that they depend on, on loopback. */
 export async function startWorld() {
   const [postgres, redis, weather, dify, provider, pages, notes] = await Promise.all([
     startPostgres(),
@@ -51,16 +52,25 @@ export async function startWorld() {
       },
       dify: { url: dify.url, apiKey: 'app-chat' },
       [probe]: {},
+      [LONG]: { prefix: 'long' },
     },
     mcpServers: {
       new: { command: process.execPath, args: [CLI, '--plugins', probe], env: cleanEnv() },
+      slow: { command: process.execPath, args: [CLI, '--plugins', LONG], env: cleanEnv() },
       old: { command: process.execPath, args: [inRepository('tests/soak/legacy-upstream.js')] },
     },
     auth: { keys: keysFor(Object.fromEntries(CALLERS.map((name) => [name, 'member']))) },
     profiles: { member: { rateLimit: { calls: 1_000_000, seconds: 60 } } },
     redis: redis.url,
     // Short, so that what clients abandon has expired by the time it is counted.
-    limits: { sessionIdleSeconds: 10, handleSeconds: 10, questionSeconds: 10, callSeconds: 20 },
+    limits: {
+      sessionIdleSeconds: 10,
+      handleSeconds: 10,
+      questionSeconds: 10,
+      callSeconds: 20,
+      taskAfterSeconds: 0.2,
+      tasks: 200,
+    },
   });
   const replicas = await Promise.all([1, 2].map(() => startHttp(gateway([...HTTP, ...flags]))));
   for (const replica of replicas) onTestFinished(() => replica.stop());

@@ -44,12 +44,13 @@ export async function serveGateway(args = [], options = {}) {
 /** The SDK's client, until the test ends: over HTTP to a URL, or over stdio to `{ args, env, bin }`. */
 export async function connectClient(
   to,
-  { era = 'modern', capabilities = {}, headers, setUp } = {},
+  { era = 'modern', capabilities = {}, extensions, headers, setUp } = {},
 ) {
   const client = new Client(
     { name: 'test', version: '1.0.0' },
     {
       capabilities,
+      extensions,
       versionNegotiation: { mode: era === 'modern' ? { pin: '2026-07-28' } : 'legacy' },
     },
   );

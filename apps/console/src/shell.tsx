@@ -10,6 +10,7 @@ import { ActivityPage } from './pages/activity.tsx';
 import { CatalogPage } from './pages/catalog.tsx';
 import { ConnectPage } from './pages/connect.tsx';
 import { OverviewPage } from './pages/overview.tsx';
+import { TasksPage } from './pages/tasks.tsx';
 import { href, route } from './route.ts';
 import { useStore } from './store.ts';
 import { Boundary } from './ui/boundary.tsx';
@@ -22,6 +23,7 @@ function pagesOf(connection: Connection, benches: Workbenches, admin: boolean) {
     Tools: <CatalogPage connection={connection} benches={benches} page="tools" />,
     Resources: <CatalogPage connection={connection} benches={benches} page="resources" />,
     Prompts: <CatalogPage connection={connection} benches={benches} page="prompts" />,
+    Tasks: <TasksPage connection={connection} />,
     Activity: <ActivityPage key={String(admin)} connection={connection} />,
     Connect: <ConnectPage connection={connection} />,
   }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));

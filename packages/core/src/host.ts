@@ -44,7 +44,7 @@ export { type SkillManifest, skillDigest } from './plugin/skill.ts';
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
 export { DiskStorage } from './storage/disk.ts';
-export type { Storage } from './storage/records.ts';
+export { Records, type Storage } from './storage/records.ts';
 export { Promotion } from './tasks/promotion.ts';
 export type { CallerIdentity, RunningTask, Tasks } from './tasks/tasks.ts';
 export { bearerOf, isLoopback } from './transport/http/guard.ts';

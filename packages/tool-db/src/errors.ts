@@ -15,7 +15,7 @@ export class SqlError extends ToolError {
 export class TimedOut extends ToolError {
   constructor(seconds: number) {
     super(
-      `The statement was stopped at the time limit of ${seconds} s. Narrow it, or see its plan with EXPLAIN.`,
+      `The statement was stopped at the time limit of ${seconds} s. Narrow it, or see its plan with EXPLAIN. The source's "timeoutSeconds" sets the limit.`,
     );
   }
 }

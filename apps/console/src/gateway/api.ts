@@ -1,6 +1,7 @@
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import * as z from 'zod';
 import type {
+  ListedTask,
   Ownership,
   RecentCall,
   Session,
@@ -47,6 +48,9 @@ export class Api {
   owners = () => this.#json<Ownership[]>('owners');
   status = (signal: AbortSignal) => this.#json<Status>('status', { signal });
   check = () => this.#json<Status>('checks', { method: 'POST' });
+  tasks = (signal: AbortSignal) => this.#json<ListedTask[]>('tasks', { signal });
+  cancelTask = (id: string) =>
+    this.#json<true>(`tasks/cancel?id=${encodeURIComponent(id)}`, { method: 'POST' });
   setup = () =>
     this.#json<Setup>(`setup?${new URLSearchParams({ url: ENDPOINT.href }).toString()}`);
 

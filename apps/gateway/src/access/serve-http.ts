@@ -23,6 +23,7 @@ export async function serveHttp(
   const { access, enforce } = startAccess(gateway, profile, cluster?.count);
   const storage = cluster?.storage ?? new DiskStorage(gateway.file.path);
   const binding = new Binding(kernel, { stateKey: cluster?.stateKey, storage, identify });
+  const tasks = cluster?.shareTasks(binding.tasks) ?? binding.tasks;
   const tally = new Tally();
   kernel.callListeners.add(tally.call);
   const gauges = {
@@ -33,7 +34,7 @@ export async function serveHttp(
   };
 
   const pages = config.console
-    ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on)
+    ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on, tasks)
     : [];
 
   const serving: Serving = await serve(binding, {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
-import type { Kernel, Replicas } from '@plugdeck/core/host';
+import type { Kernel, Replicas, Tasks } from '@plugdeck/core/host';
 import { shareChanges } from './changes.ts';
 import { type Message, type Presence, derive, seal, unseal } from './messages.ts';
 import { RedisConnection } from './redis.ts';
@@ -8,6 +8,7 @@ import { ALIVE_MS, Roster } from './roster.ts';
 import { createRouter } from './router.ts';
 import type { ClusterSettings } from './settings.ts';
 import { redisStorage } from './storage.ts';
+import { shareTasks } from './tasks.ts';
 
 const HEARTBEAT_MS = 2000;
 
@@ -29,6 +30,8 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
   let listening: string | undefined;
   let soon: NodeJS.Immediate | undefined;
   let warned = false;
+  let tasks: ReturnType<typeof shareTasks> | undefined;
+  const storage = redisStorage(redis, () => secret);
 
   async function announce() {
     soon = undefined;
@@ -54,6 +57,7 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     }
     if (!message || message.owner === self) return;
     changes.hear(message);
+    tasks?.hear(message);
     if (!message.here) return;
     if (roster.note(message.owner, message.here)) announceSoon();
     changes.watchForOthers(roster.subscriptions());
@@ -63,6 +67,7 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     roster.sweep(redis.up);
     changes.watchForOthers(roster.subscriptions());
     announceSoon();
+    void tasks?.announce();
   }, HEARTBEAT_MS).unref();
   redis.onMessage = hear;
   redis.onUp = announceSoon;
@@ -93,7 +98,14 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     replicas,
     count: (id: string, ms: number) => redis.count(id, ms),
     stateKey: () => derive(secret, 'request state'),
-    storage: redisStorage(redis, () => secret),
+    storage,
+    shareTasks: (own: Tasks) =>
+      (tasks = shareTasks(own, {
+        self,
+        storage,
+        others: () => roster.owners(),
+        publish,
+      })),
     gauges: {
       plugdeck_redis_up: { help: 'Whether Redis is connected.', read: () => Number(redis.up) },
       plugdeck_peers: { help: 'Other replicas that take work.', read: () => roster.ready().length },

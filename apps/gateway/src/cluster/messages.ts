@@ -22,6 +22,8 @@ const message = z.object({
     .optional(),
   entries: z.array(entry).optional(),
   updated: z.string().optional(),
+  /** A task that an operator has cancelled. */
+  dismissed: z.string().optional(),
 });
 
 /** What one replica tells the others: where it is, or what has changed. */

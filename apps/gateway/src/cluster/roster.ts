@@ -21,6 +21,10 @@ export class Roster {
     return this.#peers.get(owner);
   }
 
+  owners(): string[] {
+    return [...this.#peers.keys()];
+  }
+
   /** The replicas that take new work. */
   ready(): Presence[] {
     return [...this.#peers.values()].filter(({ stage }) => stage === 'ready');

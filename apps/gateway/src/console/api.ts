@@ -38,6 +38,18 @@ export interface RecentCall extends Pick<CallRecord, 'kind' | 'outcome' | 'ms'> 
   caller: string;
 }
 
+/** A task that has not ended. It holds no arguments. */
+export interface ListedTask {
+  taskId: string;
+  tool: string;
+  caller: string;
+  statusMessage?: string;
+  /** Whether it waits for an answer from its client. */
+  asking: boolean;
+  /** How long it has been a task. */
+  ms: number;
+}
+
 /** A plugin or an upstream server. */
 export interface Part {
   name: string;

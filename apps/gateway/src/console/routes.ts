@@ -10,6 +10,7 @@ import { sendFile } from './files.ts';
 import { RecentCalls } from './recent-calls.ts';
 import { runOnce } from './run-once.ts';
 import { Health } from './status.ts';
+import { type TaskList, cancelTask, listTasks } from './tasks.ts';
 
 const API = '/console/api/';
 
@@ -38,7 +39,7 @@ const json = (
  * The console's page, and the few things that it needs and MCP does not offer. `guarded` says
  * whether credentials are asked for at this moment.
  */
-export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[] {
+export function consoleRoutes(gateway: Gateway, guarded: () => boolean, tasks: TaskList): Route[] {
   const { kernel } = gateway;
   const recent = new RecentCalls();
   const health = new Health(gateway, recent);
@@ -94,6 +95,10 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean): Route[]
       requireAdmin(caller);
       return health.check();
     }),
+    json('GET', 'tasks', (caller) => listTasks(caller, tasks)),
+    json('POST', 'tasks/cancel', (caller, request) =>
+      cancelTask(caller, tasks, urlOf(request).searchParams.get('id')),
+    ),
     route('GET', 'activity', (_, response, caller) => stream(response, caller)),
   ];
 }

@@ -130,6 +130,14 @@ export class Tasks {
     return task !== undefined;
   }
 
+  /** Cancels a task on an operator's word, whoever its caller is. */
+  dismiss(id: string): void {
+    this.end(id, {
+      status: 'cancelled',
+      statusMessage: `Cancelled in the console. ${MAY_BE_DONE}`,
+    });
+  }
+
   /** Ends a task, and stops its work. The first ending is the one that counts. */
   end(id: string, ending: Ending): void {
     const running = this.#running.get(id);

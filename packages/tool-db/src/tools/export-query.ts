@@ -12,6 +12,8 @@ import { EXPORT_WORKER } from '../worker-files.ts';
 import * as argument from './arguments.ts';
 
 const SWEEP_MS = 60_000;
+// The source limits the statement. Turning its rows into a workbook or Parquet comes after that.
+const CONVERT_MS = 900_000;
 
 const parametersFor = (allowed: readonly Source[]) =>
   z.object({
@@ -52,7 +54,7 @@ export function addExportQuery(deck: Deck, sources: readonly Source[], config: C
       description: 'Save the whole result of a read-only query as a new file, past the row cap.',
       keywords: 'download csv excel spreadsheet parquet json',
       effect: 'read',
-      timeoutMs: deadlineMs(allowed),
+      timeoutMs: deadlineMs(allowed) + CONVERT_MS,
       parameters: parametersFor(allowed),
       async execute({ query: sql, params = [], source: sourceName, format }: Arguments, call) {
         const source = pickSource(allowed, sourceName);
