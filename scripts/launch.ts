@@ -1,8 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { tmpdir, userInfo } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { DATA_HOME } from './data-home.ts';
 
 /** A path in the repository. */
 export const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -14,8 +13,7 @@ export const CLI = inRepository('apps/gateway/dist/cli.js');
 export function cleanEnv(more: Record<string, string> = {}): Record<string, string> {
   const { PATH = '', SystemRoot = '' } = process.env;
   const PLUGDECK_CONFIG = inRepository('tests/fixtures/empty.json');
-  const XDG_DATA_HOME = join(tmpdir(), `plugdeck-tests-${userInfo().username}`);
-  return { PATH, SystemRoot, PLUGDECK_CONFIG, XDG_DATA_HOME, ...more };
+  return { PATH, SystemRoot, PLUGDECK_CONFIG, XDG_DATA_HOME: DATA_HOME, ...more };
 }
 
 /** A server in a child process. */

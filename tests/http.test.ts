@@ -199,6 +199,6 @@ it('finishes running calls after SIGTERM, and takes no new ones', async () => {
   await expect.poll(async () => (await fetch(new URL('/ready', gateway.url))).status).toBe(503);
   expect((await postStateless(gateway.url, toolCall(2, 'same'))).status).toBe(503);
   for (const response of await Promise.all(running))
-    expect(textOf((await response.json()).result)).toBe('waited');
+    expect(textOf(messagesIn(await response.text())[0].result)).toBe('waited');
   expect(await stopped).toBe(0);
 });

@@ -7,6 +7,7 @@ import { localServer } from './support/local-server.ts';
 import { redisServer, startRedis } from './support/redis.ts';
 import { TEAM, bearer, follow, logged, said } from './support/team.ts';
 import {
+  messagesIn,
   openSession,
   post,
   postStateless,
@@ -150,7 +151,7 @@ describe.skipIf(!redisServer)('two replicas', () => {
     const dying = await localServer((_, response) => response.destroy());
     onTestFinished(dying.close);
     const secret = await redis.command('get', 'plugdeck:secret');
-    const here = { address: dying.url, stage: 'draining', subscriptions: [] };
+    const here = { address: dying.url, stage: 'ready', subscriptions: [] };
     await redis.command(
       'set',
       'plugdeck:replica:4567abcd',
@@ -165,12 +166,14 @@ describe.skipIf(!redisServer)('two replicas', () => {
     expect(await status([request(4, 'ping'), toolCall(5, 'pid')])).toBe(502);
     expect(await status({ jsonrpc: '2.0', id: 0, result: { action: 'accept' } })).toBe(502);
     expect(dying.requests).toHaveLength(6);
+    const gone = seal(secret, { owner: '4567abcd', here: { ...here, stage: 'gone' } });
+    await redis.command('publish', 'plugdeck:events', gone);
   });
 
   /** One more replica that holds a session and a handle, once all three know each other. */
   async function third() {
     const c = await serveGateway(args, options());
-    const session = await openSession(c.url, ada);
+    const session = await openSession(c.url, ada, { elicitation: {} });
     await expect.poll(() => metric(c, 'peers')).toBe(2);
     for (const { url } of [a, b])
       await expect.poll(() => said(url, 'pid', {}, session)).toBe(pidOf(c));
@@ -181,23 +184,48 @@ describe.skipIf(!redisServer)('two replicas', () => {
     const { c, session, cursor } = await third();
     const running = post(a.url, toolCall(7, 'wait', { ms: 50_000 }), session);
     await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
+    const asking = async () => {
+      const stream = follow(await post(a.url, toolCall(crypto.randomUUID(), 'confirm'), session));
+      await expect.poll(() => stream.text).toContain('elicitation/create');
+      return stream;
+    };
+    const before = await asking();
     const stopped = c.stop();
     await expect.poll(async () => (await fetch(new URL('/ready', c.url))).status).toBe(503);
     expect([pidOf(a), pidOf(b)]).toContain(await said(c.url, 'pid', {}, ada));
     expect(await said(b.url, 'recall', { cursor }, ada)).toBe('kept');
-    expect((await post(b.url, request(8, 'ping'), session)).status).toBe(404);
+
+    // The session moves to one replica, wherever its requests land. Its calls stay where they are.
+    const pids = () => Promise.all([a, b, c, a, b].map(({ url }) => said(url, 'pid', {}, session)));
+    await expect.poll(pids).not.toContain(pidOf(c));
+    const [home, ...others] = new Set(await pids());
+    expect([home, others]).toEqual([expect.toBeOneOf([pidOf(a), pidOf(b)]), []]);
+    for (const [stream, pid] of [
+      [before, pidOf(c)],
+      [await asking(), home],
+    ]) {
+      const result = { action: 'accept', content: { name: 'Ada' } };
+      await post(b.url, { jsonrpc: '2.0', id: messagesIn(stream.text)[0].id, result }, session);
+      await expect.poll(() => stream.text).toContain(`Ada at ${pid}`);
+    }
     const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 7 } };
     expect((await post(b.url, cancel, session)).status).toBe(202);
     expect([(await running).status, await stopped]).toEqual([200, 0]);
+    expect(logged(c, 'aborted')).toHaveLength(1);
+    expect((await fetch(b.url, { method: 'DELETE', headers: session })).status).toBe(200);
+    for (const { url } of [a, b]) expect(await said(url, 'pid', {}, session)).toMatch(/not found/);
   });
 
-  it('say that a call may have run when its owner dies, and give 404 after that', async () => {
+  it('say that a call may have run when its owner dies, and go on with the session', async () => {
     const { c, session, cursor } = await third();
-    const running = said(a.url, 'wait', { ms: 50_000 }, session);
-    await expect.poll(() => logged(c, 'waiting')).toHaveLength(1);
+    const running = follow(await post(a.url, toolCall(7, 'wait', { ms: 50_000 }), session));
+    await expect.poll(() => running.text).toContain('id: ');
     c.child.kill('SIGKILL');
-    expect(await running).toMatch(/may have run/);
-    expect((await post(a.url, request(1, 'ping'), session)).status).toBe(404);
+    await expect.poll(() => running.ended).toBe(true);
+    const headers = { ...session, 'last-event-id': /id: (.*)/.exec(running.text)[1] };
+    expect(await (await fetch(b.url, { headers })).text()).toMatch(/"id":7.*may have run/);
+    expect((await post(a.url, request(1, 'ping'), session)).status).toBe(200);
+    expect(await said(a.url, 'pid', {}, { ...session, ...bearer('bob') })).toMatch(/not found/);
     // Until the process is wholly gone, a tool call can still reach one of its sockets.
     await expect.poll(() => said(a.url, 'recall', { cursor }, ada)).toMatch(/expired/);
   });

@@ -41,7 +41,7 @@ export const asLines = (...messages) =>
 export const messagesIn = (text) =>
   text
     .split('\n')
-    .filter((line) => line && !/^(?:event)?:/.test(line))
+    .filter((line) => line && !/^(?:(?:event|id|retry)?:|data: $)/.test(line))
     .map((line) => JSON.parse(line.replace(/^data: /, '')));
 
 /** POSTs a message, or a raw string. */
@@ -62,8 +62,8 @@ export const postStateless = (url, message, headers = {}, signal?) =>
   post(url, stateless(message), { ...statelessHeaders(message), ...headers }, signal);
 
 /** Opens a session, and returns the header that names it. */
-export async function openSession(url, headers = {}) {
-  const response = await post(url, initialize(), headers);
+export async function openSession(url, headers = {}, capabilities = {}) {
+  const response = await post(url, initialize(undefined, capabilities), headers);
   await response.text();
   return { ...headers, 'mcp-session-id': response.headers.get('mcp-session-id') };
 }

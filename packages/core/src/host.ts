@@ -56,10 +56,17 @@ export {
   sendJson,
 } from './transport/http/respond.ts';
 export type { HttpServing } from './transport/http/server.ts';
-export type { Arrival, HttpOptions, Replicas, Route } from './transport/http/settings.ts';
-export { noSession } from './transport/http/sessions.ts';
+export type {
+  Arrival,
+  HttpOptions,
+  MovableSessions,
+  Replicas,
+  Route,
+} from './transport/http/settings.ts';
+export { resumedCall } from './transport/http/session/event-id.ts';
+export { noSession } from './transport/http/session/sessions.ts';
 export { mirroredHeaders } from './transport/http/mirrored-headers.ts';
-export { parseMessage } from './transport/message.ts';
+export { cancelledBy, parseMessage } from './transport/message.ts';
 export { LineSplitter, type Outline, outlineOf } from './transport/lines.ts';
 export { isRecord, toJsonSchema } from './validation/json-schema.ts';
 export { APPS, VIEW_TYPE, appOnly, isFor, viewOf, withView } from './views/apps.ts';

@@ -30,9 +30,11 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
     /** Follows the file and the clock, and ends what is left without rights. Returns how to stop. */
     enforce: (http: HttpServing) => {
       const unfollow = followAccess(file, kernel, (settings) => {
+        const keys = [...access.policy.keys.values()];
         access.update(settings);
         guardFirst();
         for (const mistake of access.policy.mistakes) kernel.log.error(mistake);
+        for (const key of keys) if (access.isOutdated(key)) http.revokeStored(key);
         http.disconnect((caller) => access.isOutdated(caller));
       });
       // Expiry ends a caller's streams. Its running calls finish, and its session takes a new token.

@@ -1,16 +1,20 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { Kernel, Replicas, Tasks } from '@plugdeck/core/host';
 import { shareChanges } from './changes.ts';
 import { type Message, type Presence, derive, seal, unseal } from './messages.ts';
+import { Peers } from './peers.ts';
 import { RedisConnection } from './redis.ts';
 import { ALIVE_MS, Roster } from './roster.ts';
 import { createRouter } from './router.ts';
+import { SessionRouter } from './session-router.ts';
 import type { ClusterSettings } from './settings.ts';
 import { redisStorage } from './storage.ts';
 import { shareTasks } from './tasks.ts';
 
 const HEARTBEAT_MS = 2000;
+// Long enough for the replica that takes a session over to say so in the session's record.
+const CLAIM_MS = 10_000;
 
 /** The URL at which others reach a server, given its address on the way to Redis. */
 export function reachableAt(listening: string, localAddress?: string): string | undefined {
@@ -32,11 +36,14 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
   let warned = false;
   let tasks: ReturnType<typeof shareTasks> | undefined;
   const storage = redisStorage(redis, () => secret);
+  let sessions: SessionRouter | undefined;
 
   async function announce() {
     soon = undefined;
     if (!redis.up) return;
+    const before = secret;
     if (!settings.secret) secret = (await redis.agreeOn(secret)) ?? secret;
+    if (secret !== before) sessions?.recheck();
     const address = listening && (settings.address ?? reachableAt(listening, redis.localAddress));
     if (!address) return;
     const here = { address, stage, subscriptions: kernel.audiences.subscriptions() };
@@ -58,6 +65,7 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     if (!message || message.owner === self) return;
     changes.hear(message);
     tasks?.hear(message);
+    if (message.displaced === self) sessions?.recheck();
     if (!message.here) return;
     if (roster.note(message.owner, message.here)) announceSoon();
     changes.watchForOthers(roster.subscriptions());
@@ -70,24 +78,34 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
     void tasks?.announce();
   }, HEARTBEAT_MS).unref();
   redis.onMessage = hear;
-  redis.onUp = announceSoon;
+  redis.onUp = () => {
+    announceSoon();
+    // It may have come back empty, and others may have taken this replica for lost.
+    sessions?.recheck();
+  };
   await redis.settled();
   await announce();
 
+  const peers = new Peers(roster, kernel.limits.shutdownSeconds * 1000, async (owner) =>
+    hear(await redis.lookUp(owner)),
+  );
+  const route = createRouter(self, peers);
   const replicas: Replicas = {
-    route: createRouter(
-      {
+    attach(own) {
+      sessions = new SessionRouter({
         self,
-        ready: () => roster.ready(),
-        async find(owner) {
-          if (!roster.get(owner)) hear(await redis.lookUp(owner));
-          return roster.get(owner);
-        },
-      },
-      kernel.limits.shutdownSeconds * 1000,
-    ),
+        own,
+        peers,
+        most: kernel.limits.sessions,
+        claim: (id, from) => redis.claim(hash('sha256', `${id} ${from}`), self, CLAIM_MS),
+        displace: (displaced) => publish({ displaced }),
+      });
+    },
+    route: (arrival) =>
+      arrival.session ? sessions?.route(arrival, arrival.session) : route(arrival),
     enter(next) {
       stage = next;
+      if (next === 'draining') sessions?.drain();
       // Unloading its plugins changes nothing for the others' clients.
       if (next === 'gone') changes.close();
       announceSoon();

@@ -24,6 +24,8 @@ const message = z.object({
   updated: z.string().optional(),
   /** A task that an operator has cancelled. */
   dismissed: z.string().optional(),
+  /** A replica that seemed lost, and of whose sessions the sender has taken one over. */
+  displaced: z.string().optional(),
 });
 
 /** What one replica tells the others: where it is, or what has changed. */

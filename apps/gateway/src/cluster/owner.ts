@@ -1,10 +1,14 @@
-import { type Arrival, MODERN, isRecord, ownerOf } from '@plugdeck/core/host';
+import { type Arrival, isRecord, ownerOf, resumedCall } from '@plugdeck/core/host';
 
-/** The replica that a request's session lives on. */
-export function sessionOwner({ request: { url = '', headers } }: Arrival): string | undefined {
-  if (url.startsWith('/message')) return /[?&]owner=([\da-f]{8})(?:&|$)/.exec(url)?.[1];
-  const { 'mcp-session-id': session, 'mcp-protocol-version': version = '' } = headers;
-  return typeof session === 'string' && version < MODERN ? ownerOf(session) : undefined;
+/** The replica that has a request's HTTP+SSE session. It ends with its stream, so it never moves. */
+export function sseOwner({ request: { url = '' } }: Arrival): string | undefined {
+  return url.startsWith('/message') ? /[?&]owner=([\da-f]{8})(?:&|$)/.exec(url)?.[1] : undefined;
+}
+
+/** In a session, the replica that put the question that a request answers, or has the stream that it resumes. */
+export function callOwner({ request, body }: Arrival): string | undefined {
+  const id = isRecord(body) && !('method' in body) ? body.id : resumedCall(request);
+  return typeof id === 'string' ? ownerOf(id) : undefined;
 }
 
 // A model may wrap a handle in a URI, in spaces, or in arguments sent as a JSON string.

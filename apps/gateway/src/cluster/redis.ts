@@ -79,6 +79,13 @@ export class RedisConnection {
     return (await this.#try(this.#commands.get(key))) ?? undefined;
   }
 
+  /** Puts `claimant` under `id` for `ms`, unless another is there. Gives the one that is. */
+  async claim(id: string, claimant: string, ms: number): Promise<string | undefined> {
+    const key = this.#key('claim', id);
+    await this.#try(this.#commands.set(key, claimant, 'PX', ms, 'NX'));
+    return (await this.#try(this.#commands.get(key))) ?? undefined;
+  }
+
   async register(owner: string, text: string, ms: number): Promise<void> {
     // Only an unanswered command shows that a connection is dead.
     const probe = this.#try(this.#events.ping());

@@ -3,8 +3,10 @@ import * as https from 'node:https';
 import { pipeline } from 'node:stream';
 import { type Arrival, HttpError, isRecord } from '@plugdeck/core/host';
 
-/** Marks a request that a replica passed on, so that it is not passed on again. */
-export const RELAYED = 'plugdeck-relayed';
+const RELAYED = 'plugdeck-relayed';
+
+/** How many times replicas have passed a request on. */
+export const hopsOf = ({ request }: Arrival) => Math.max(0, Number(request.headers[RELAYED]) || 0);
 
 const CONNECT_MS = 2000;
 // A forwarded request that is still open checks on its replica this often.
@@ -79,7 +81,11 @@ export function relay(address: string, arrival: Arrival, shutdownMs: number): Pr
       servername: new URL(address).hostname.replace(/^[\d.]+$|^\[.*/, ''),
       method: request.method,
       path: request.url,
-      headers: { ...endToEnd(request.headers), 'content-length': bytes?.length ?? 0, [RELAYED]: 1 },
+      headers: {
+        ...endToEnd(request.headers),
+        'content-length': bytes?.length ?? 0,
+        [RELAYED]: hopsOf(arrival) + 1,
+      },
     });
     endIfFrozen(outgoing, address, shutdownMs);
     outgoing.once('socket', (socket) => {

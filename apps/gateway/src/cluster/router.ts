@@ -1,44 +1,33 @@
 import { type Arrival, type Replicas, noSession } from '@plugdeck/core/host';
-import type { Presence } from './messages.ts';
-import { handleOwner, sessionOwner } from './owner.ts';
-import { RELAYED, relay } from './relay.ts';
-
-/** What the router knows of the replicas. */
-export interface Directory {
-  readonly self: string;
-  find(owner: string): Promise<Presence | undefined>;
-  ready(): Presence[];
-}
+import { handleOwner, sseOwner } from './owner.ts';
+import type { Peers } from './peers.ts';
+import { hopsOf } from './relay.ts';
 
 /**
- * Sends a request to the replica that it names. If that one is lost, the request is served here,
- * where its session is not found (404) and its handle has expired.
+ * Sends a request without a Streamable HTTP session to the replica that it names. If that one is
+ * lost, the request is served here, where its handle has expired.
  */
-export function createRouter(directory: Directory, shutdownMs: number): Replicas['route'] {
+export function createRouter(self: string, peers: Peers): Replicas['route'] {
   async function toOthers(arrival: Arrival, owner: string | undefined) {
-    const named = owner === undefined ? undefined : await directory.find(owner);
-    const others = arrival.late ? directory.ready().filter((peer) => peer !== named) : [];
-    const first = Math.floor(Math.random() * others.length);
-    for (const peer of [named, ...others.slice(first), ...others.slice(0, first)]) {
-      if (!peer || peer.stage === 'gone') continue;
-      if (await relay(peer.address, arrival, shutdownMs)) return 'relayed' as const;
-    }
-    return undefined;
+    const named = await peers.find(owner);
+    const relayed =
+      (await peers.send(named, arrival)) ||
+      (arrival.late && (await peers.sendToAny(arrival, named)));
+    return relayed ? ('relayed' as const) : undefined;
   }
 
   return (arrival) => {
-    const session = sessionOwner(arrival);
-    const owner = session ?? handleOwner(arrival);
-    if (owner === directory.self) {
+    const stream = sseOwner(arrival);
+    const owner = stream ?? handleOwner(arrival);
+    if (owner === self) {
       if (!arrival.late) return undefined;
       // The session is about to end, and the sooner its client starts another, the less it loses.
-      if (session) throw noSession();
+      if (stream) throw noSession();
       return Promise.resolve('ours');
     }
-    // A forwarded request is never forwarded again, and is served even during a shutdown: its
+    // A forwarded request is not forwarded again, and is served even during a shutdown: its
     // sender had not yet heard that this replica is stopping.
-    if (RELAYED in arrival.request.headers)
-      return arrival.late ? Promise.resolve('ours') : undefined;
+    if (hopsOf(arrival) > 0) return arrival.late ? Promise.resolve('ours') : undefined;
     return owner || arrival.late ? toOthers(arrival, owner) : undefined;
   };
 }

@@ -29,6 +29,7 @@ export const limitsSchema = z.strictObject({
   listCacheSeconds: z.int().min(0).default(0).describe('How long a client may cache a list.'),
   sessions: count(10_000, 'Open sessions and event streams over HTTP.'),
   sessionIdleSeconds: seconds(1800, 'How long a session lives with no request or open stream.'),
+  replayBytes: count(64 * MB, 'Events kept so that a broken stream can resume, over all sessions.'),
   subscriptions: count(1000, 'Resources that one caller watches at once. Ten times this in all.'),
   handles: count(10_000, 'Cursors, long results and open questions kept between calls.'),
   handleBytes: count(128 * MB, 'Memory for those handles.'),

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import {
   type JsonSchemaValidator,
   McpServer,
@@ -67,7 +68,15 @@ export class Binding {
   constructor(kernel: Kernel, { stateKey, storage, identify }: BindingOptions = {}) {
     this.kernel = kernel;
     this.storage = storage;
-    this.identify = identify ?? (({ id }) => ({ owner: id, rights: '' }));
+    this.identify = (caller) => {
+      const identity = identify?.(caller) ?? { owner: caller.id, rights: '' };
+      // Whoever sends PLUGDECK_TOKEN has this id. A new token revokes what the old one had.
+      if (caller.id !== 'token') return identity;
+      return {
+        ...identity,
+        owner: hash('sha256', `${identity.owner} ${kernel.env.PLUGDECK_TOKEN}`),
+      };
+    };
     this.tasks = new Tasks(kernel, this.identify, storage);
     this.#states = new RequestStates(kernel, stateKey);
   }

@@ -23,6 +23,7 @@ export const SINCE = {
   structuredContent: '2025-06-18',
   titles: '2025-06-18',
   icons: '2025-11-25',
+  primingEvent: '2025-11-25',
   richQuestions: '2025-11-25',
 } as const;
 

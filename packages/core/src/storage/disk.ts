@@ -9,6 +9,12 @@ const SWEEP_MS = 600_000;
 // A file that is still being written has no expiry yet.
 const WRITING_MS = 60_000;
 
+// env-paths reads the variable only on Linux, and it is the one way to move this folder.
+function dataFolder() {
+  const home = process.env.XDG_DATA_HOME;
+  return home ? join(home, 'plugdeck') : envPaths('plugdeck', { suffix: '' }).data;
+}
+
 function ignoreMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
 }
@@ -20,7 +26,7 @@ export class DiskStorage implements Storage {
   readonly #changes = new Map<string, Promise<void>>();
 
   /** A user's servers share the folder. Each sees only what was stored under its own `scope`. */
-  constructor(scope: string, folder = join(envPaths('plugdeck', { suffix: '' }).data, 'state')) {
+  constructor(scope: string, folder = join(dataFolder(), 'state')) {
     this.#scope = scope;
     this.#folder = folder;
     this.#sweepIn(FIRST_SWEEP_MS);

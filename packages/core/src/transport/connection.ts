@@ -62,11 +62,19 @@ export class Connection {
     return this.#open.size - this.#listens;
   }
 
+  /** Whether the request with this `keyOf` awaits an answer. */
+  runs(key: unknown): boolean {
+    return this.#open.has(key);
+  }
+
   /** Sends a log message outside any request, which 2026-07-28 cannot. */
   readonly log: SessionServer['log'] = (...message) => this.#session?.log(...message);
 
-  /** Takes a body or line. `reply` is used only if it holds a request. */
-  receive(body: Body, reply: Reply): void {
+  /**
+   * Takes a body or line. `reply` is used only if it holds a request. A session's caller may have
+   * a newer token than the one that opened it.
+   */
+  receive(body: Body, reply: Reply, caller = this.caller): void {
     const { kernel } = this.#binding;
     kernel.trace('received', body);
     const messages = Array.isArray(body) ? body : [body];
@@ -84,7 +92,7 @@ export class Connection {
     };
     const send = this.#traced(reply.send);
     for (const message of messages) {
-      if (isRequest(message)) this.#start(message, send, settled);
+      if (isRequest(message)) this.#start(message, caller, send, settled);
       else this.#notice(message);
     }
   }
@@ -100,7 +108,7 @@ export class Connection {
     void this.#session?.channel.close();
   }
 
-  #start(request: JSONRPCRequest, send: Send, settled: OpenRequest['settle']) {
+  #start(request: JSONRPCRequest, caller: Caller, send: Send, settled: OpenRequest['settle']) {
     const stateless = this.#stateless ?? isStateless(request);
     if (request.method !== 'server/discover') this.#stateless = stateless;
     const listens = Number(isListen(request));
@@ -119,13 +127,7 @@ export class Connection {
     };
     this.#listens += listens;
     this.#open.set(key, { request, settle, cancel: () => channel.cancel(id) });
-    const id: RequestId = channel.open({
-      caller: this.caller,
-      request,
-      send,
-      onCancel: [],
-      answer: settle,
-    });
+    const id: RequestId = channel.open({ caller, request, send, onCancel: [], answer: settle });
   }
 
   // Nothing but requests goes to the shared server, where an id could name another client's.

@@ -58,9 +58,9 @@ export const isWideInteger = (id: unknown) =>
 export const keyOf = (id: unknown) => (isExactNumber(id) ? BigInt(id.rawJSON) : id);
 
 /** The `keyOf` the request that a message cancels. */
-export const cancelledBy = (message: JSONRPCMessage) =>
-  'method' in message && message.method === 'notifications/cancelled'
-    ? keyOf(message.params?.requestId)
+export const cancelledBy = (message: unknown) =>
+  isRecord(message) && message.method === 'notifications/cancelled' && isRecord(message.params)
+    ? keyOf(message.params.requestId)
     : undefined;
 
 // These hold the sender's own data, whatever its keys are called.

@@ -18,7 +18,9 @@ import { header } from './body.ts';
 import { checkMirroredHeaders } from './mirrored-headers.ts';
 import { Replies } from './replies.ts';
 import { HttpError } from './respond.ts';
-import { Sessions, nextToEnd } from './sessions.ts';
+import { lastEventId } from './session/event-id.ts';
+import { resumeCall } from './session/resume.ts';
+import { Sessions, nextToEnd } from './session/sessions.ts';
 
 /** An authenticated request to an MCP path. */
 export interface Incoming {
@@ -40,8 +42,8 @@ export class Framings {
   constructor(binding: Binding) {
     this.#binding = binding;
     this.#replies = new Replies(binding.kernel.limits);
-    this.sessions = new Sessions(binding, this.#replies);
-    this.sseSessions = new Sessions(binding, this.#replies);
+    this.sessions = new Sessions(binding, this.#replies, { lasting: true });
+    this.sseSessions = new Sessions(binding, this.#replies, { lasting: false });
   }
 
   /** `POST /mcp`. */
@@ -56,14 +58,19 @@ export class Framings {
     throw new BadMessage(ProtocolErrorCode.InvalidRequest, message);
   }
 
-  /** `GET /mcp`: a session's stream for what belongs to no request. */
-  get(incoming: Incoming): void {
-    this.#sessionOf(incoming).listen(incoming.response);
+  /** `GET /mcp`: a session's stream for what belongs to no request, or the rest of a call's. */
+  async get(incoming: Incoming): Promise<void> {
+    const last = lastEventId(incoming.request);
+    if (last?.awaited === undefined)
+      return this.#sessionOf(incoming).listen(incoming.response, last);
+    const session = this.#sessionOf(incoming, { started: true });
+    const { store } = this.sessions;
+    await resumeCall({ session, store, replies: this.#replies }, incoming.response, last);
   }
 
   /** `DELETE /mcp`. */
-  delete(incoming: Incoming): void {
-    this.sessions.end(this.#sessionOf(incoming));
+  async delete(incoming: Incoming): Promise<void> {
+    await this.sessions.end(this.#sessionOf(incoming));
     incoming.response.writeHead(200).end();
   }
 
@@ -74,21 +81,20 @@ export class Framings {
     // `owner` tells a replica which process holds the session.
     const query = `owner=${this.#binding.kernel.handles.owner}&sessionId=${session.id}`;
     response.write(`event: endpoint\ndata: /message?${query}\n\n`);
-    response.once('close', () => this.sseSessions.end(session));
+    response.once('close', () => void this.sseSessions.end(session));
   }
 
   /** `POST /message`. */
   postSse({ request, response, caller }: Incoming, body: Body): void {
     const id = new URLSearchParams(request.url?.split('?')[1]).get('sessionId');
-    this.sseSessions.find(id ?? '', caller).receive(body);
+    this.sseSessions.find(id ?? '', caller).receive(body, caller);
     response.writeHead(202).end('Accepted');
   }
 
-  /** Ends every session and listen stream. */
-  close(): void {
-    this.sessions.close(SHUT_DOWN);
-    this.sseSessions.close(SHUT_DOWN);
+  /** Stops serving every session and listen stream. */
+  async close(): Promise<void> {
     for (const listener of this.#listeners) listener.close(SHUT_DOWN);
+    await Promise.all([this.sessions.close(SHUT_DOWN), this.sseSessions.close(SHUT_DOWN)]);
   }
 
   #postStateless({ request, response, caller }: Incoming, message: JSONRPCMessage) {
@@ -129,13 +135,15 @@ export class Framings {
       const needs = 'protocolVersion, capabilities and clientInfo';
       throw new HttpError(400, `initialize comes alone, with ${needs}.`);
     }
-    const session = opening ? this.sessions.open(caller) : this.#sessionOf(incoming);
+    const session = opening
+      ? this.sessions.open(caller)
+      : this.#sessionOf(incoming, { started: requests.length === 0 });
     if (opening) response.setHeader('mcp-session-id', session.id);
-    session.receive(body, this.#replies.to(response, caller, { json, events }));
+    session.post(body, caller, response, { json, events });
     if (requests.length === 0) response.writeHead(202).end();
   }
 
-  #sessionOf({ request, caller }: Incoming) {
+  #sessionOf({ request, caller }: Incoming, options?: { started: boolean }) {
     const id = header(request, 'mcp-session-id');
     if (!id && request.method === 'POST') {
       throw new HttpError(400, 'Mcp-Session-Id is missing. Send initialize first, to get one.');
@@ -144,7 +152,7 @@ export class Framings {
       const message = 'Without Mcp-Session-Id, this endpoint takes only POST.';
       throw new HttpError(405, message, { allow: 'POST' });
     }
-    const session = this.sessions.find(id, caller);
+    const session = this.sessions.find(id, caller, options);
     const version = header(request, 'mcp-protocol-version');
     if (version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(version)) return session;
     const known = SUPPORTED_PROTOCOL_VERSIONS.join(', ');

@@ -5,7 +5,7 @@ import type { Caller } from '../../plugin/call.ts';
 import { nextToEvict } from '../../sharing/eviction.ts';
 import type { Reply } from '../connection.ts';
 import type { Body } from '../message.ts';
-import { openEventStream, sendEvent, sendJson } from './respond.ts';
+import { eventOf, openEventStream, sendJson, writeBounded } from './respond.ts';
 
 /** The forms of answer that a client accepts. */
 export interface Accepted {
@@ -40,26 +40,31 @@ export class Replies {
   to(response: ServerResponse, caller: Caller, accepted?: Accepted): Reply {
     const { json = true, events = true } = accepted ?? {};
     return {
-      send: (message) => events && this.emit(response, caller, message),
+      send: (message) => events && this.#emit(response, caller, message),
       end: (answer, refused) => {
         if (json && answer && !response.headersSent) {
           sendJson(response, accepted ? 200 : statusOf(answer, refused), answer);
           return this.#count(response, caller);
         }
-        this.emit(response, caller, answer ?? []);
+        this.#emit(response, caller, answer ?? []);
         response.end();
       },
     };
   }
 
-  /** Sends messages as events, opening the stream if need be. False if the client has left. */
-  emit(response: ServerResponse, caller: Caller, body: Body): boolean {
+  /** Writes to an event stream, opening it if need be. False if the client has left. */
+  write(response: ServerResponse, caller: Caller, text: string): boolean {
     if (response.destroyed) return false;
     const { resultBytes } = this.#limits;
     if (!response.headersSent) openEventStream(response, resultBytes);
-    for (const message of [body].flat()) sendEvent(response, message, resultBytes);
+    writeBounded(response, text, resultBytes);
     this.#count(response, caller);
     return true;
+  }
+
+  #emit(response: ServerResponse, caller: Caller, body: Body) {
+    const events = [body].flat().map((message) => eventOf(JSON.stringify(message)));
+    return this.write(response, caller, events.join(''));
   }
 
   /** Past the budget, the caller with the most unread loses its oldest response. */

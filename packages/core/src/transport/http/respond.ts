@@ -39,7 +39,7 @@ export function sendJson(
 const KEEP_ALIVE_MS = 15_000;
 
 /** Writes to a stream, and drops a client that has left over `limit` bytes unread. */
-function writeBounded(response: ServerResponse, text: string, limit: number) {
+export function writeBounded(response: ServerResponse, text: string, limit: number): void {
   if (response.writableLength > limit) response.destroy();
   else if (!response.writableEnded) response.write(compact(text));
 }
@@ -62,7 +62,11 @@ export function openEventStream(response: ServerResponse, limit: number): void {
   keepAlive(response, limit);
 }
 
+/** The text of one server-sent event. */
+export const eventOf = (json: string, id?: string) =>
+  `event: message\n${id ? `id: ${id}\n` : ''}data: ${json}\n\n`;
+
 /** Sends one JSON value on an event stream. */
 export function sendEvent(response: ServerResponse, value: unknown, limit: number): void {
-  writeBounded(response, `event: message\ndata: ${JSON.stringify(value)}\n\n`, limit);
+  writeBounded(response, eventOf(JSON.stringify(value)), limit);
 }

@@ -25,7 +25,9 @@ export interface HttpServing {
   sessions(): number;
   /** Ends the sessions, streams and calls of the callers that `which` picks. */
   disconnect(which: (caller: Caller) => boolean): void;
-  /** Ends only their lasting streams. A client opens those again, with the credentials it has then. */
+  /** Ends a caller's stored sessions, which no process has served since a restart. */
+  revokeStored(caller: Caller): void;
+  /** Ends only those callers' lasting streams. A client opens those again, with the credentials it has then. */
   endStreams(which: (caller: Caller) => boolean): void;
   /** Lets running calls finish, for at most `limits.shutdownSeconds`, then stops. */
   close(): Promise<void>;
@@ -116,8 +118,8 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
       fail(request, response, error);
     }
   });
-  const bound = await listen(server, host, port).catch((error: unknown) => {
-    endpoint.close();
+  const bound = await listen(server, host, port).catch(async (error: unknown) => {
+    await endpoint.close();
     throw error;
   });
 
@@ -129,6 +131,7 @@ export async function serveHttp(binding: Binding, options: HttpOptions): Promise
       endpoint.sessions.endAll(({ caller }) => which(caller));
       for (const [response, caller] of open) if (which(caller)) response.destroy();
     },
+    revokeStored: (caller) => endpoint.sessions.store?.revoke(caller),
     endStreams(which) {
       for (const [response, caller] of open) {
         if (response.headersSent && which(caller) && !endpoint.answers(response))

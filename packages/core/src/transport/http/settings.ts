@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
 import type { Caller } from '../../plugin/call.ts';
 import type { HttpError } from './respond.ts';
+import type { Sessions } from './session/sessions.ts';
 
 const origin = z.string().refine((value) => URL.canParse(value) && new URL(value).host !== '', {
   error: 'expected an origin, such as https://app.example.com',
@@ -37,15 +38,28 @@ export interface Route {
 export interface Arrival {
   request: IncomingMessage;
   response: ServerResponse;
+  caller: Caller;
+  /** The id of its Streamable HTTP session. */
+  session?: string;
   /** A POST's JSON, parsed and as it came. */
   body?: unknown;
   bytes?: Buffer;
-  /** Whether it would start something here, although this server is shutting down. */
+  /** Whether it would start something, rather than go on with what is running. */
+  work: boolean;
+  /** Whether it is `work`, although this server is shutting down. */
   late: boolean;
 }
 
+/** What replicas need of a server's sessions, to move them from one process to another. */
+export type MovableSessions = Pick<
+  Sessions,
+  'holds' | 'processOf' | 'processRunning' | 'restore' | 'recheck' | 'endStreams'
+>;
+
 /** The other processes that serve the same endpoint. */
 export interface Replicas {
+  /** Gets this server's sessions, before the first request. */
+  attach(sessions: MovableSessions): void;
   /**
    * `relayed`: another has answered the request. `ours`: only this process can, so it does even
    * when `late`. Otherwise the request is served, or refused, as it would be without replicas.

@@ -12,6 +12,10 @@ const NO_REQUEST_MS = 500;
 const SHORT_TURN_MS = 0.5;
 // A balancer that opens a connection for each request never leaves a quiet moment.
 const PATIENCE_MS = 5000;
+// A storage that hangs must not keep the process.
+const STORING_MS = 3000;
+// A session's record may expire this much before the session would have.
+const EXPIRY_SLACK_MS = 100;
 
 /** Stops an HTTP server without losing a request that it has taken. */
 export class Shutdown {
@@ -31,17 +35,20 @@ export class Shutdown {
   async run(): Promise<void> {
     const { kernel, server, endpoint, replicas } = this;
     const deadline = performance.now() + kernel.limits.shutdownSeconds * 1000;
+    // First, since another process may take a session over from the moment that this one drains.
+    await stored(endpoint.sessions.store?.renew(EXPIRY_SLACK_MS));
     this.ready = false;
     endpoint.drain();
     if (replicas) await this.#leave(replicas, deadline);
     else {
       this.#endKeepAlive();
       await until(endpoint.isIdle, deadline);
+      await stored(endpoint.sessions.handOver());
     }
     server.close();
     kernel.stopCalls();
     await delay(0);
-    endpoint.close();
+    await stored(endpoint.close());
     // Lets the last answers reach their sockets.
     await delay(POLL_MS);
     server.closeAllConnections();
@@ -56,6 +63,7 @@ export class Shutdown {
     const { server, endpoint } = this;
     replicas.enter('draining');
     await until(endpoint.isIdle, deadline);
+    await stored(endpoint.sessions.handOver());
     await this.#untilNoneWaits(deadline);
     // The HTTP server's own `close` would drop idle connections too.
     Listener.prototype.close.call(server);
@@ -96,6 +104,9 @@ export class Shutdown {
     );
   }
 }
+
+const stored = (writing?: Promise<void>) =>
+  Promise.race([writing, delay(STORING_MS, undefined, { ref: false })]);
 
 async function until(done: () => boolean, deadline: number) {
   do await delay(POLL_MS);
