@@ -34,6 +34,10 @@ const RESULTS = {
     $50 * 10K → 500000
     $20/m * 3m → 60
     $2/kB * 500 B → 1
+    $1000 * 5%/year * 3 years → 150
+    $1000 * 5% * 6 months / 1 year → 25
+    $50/h * 8 h → 400
+    $600 / ($20/h) → 30 h
     ₹12,34,567 + ₹2 crore → 21234567
     $0.002 * 500 + $.50 + $-1k → -998.5`,
   'feet, fuel, percentages and choices': `
@@ -402,6 +406,12 @@ test.each(
     today + 90 days → calculate_date
     5pm - 2pm → calculate_date
     1000000 * 25 bps → basis points or bits
+    $1000 * 5% * 3 years → money times year
+    p = $1000; t = 18 months; round(p * 1.1) * 5% * t to years → money times year
+    f(x) = x * 8 h; f($50) → money times h
+    [$3, $4] * 5 kg → money times kg
+    $20/h * 8 h * 5 days → money times
+    $50 * 3 kg/day → money times
     $100 pm * 12 → after money
     £3bn / 67m → a count or a measure
     7B * 2 bytes → 7 billion
@@ -448,6 +458,8 @@ test.each(
     log(100) → base e
     1,234 + 1 → groups thousands
     $5 * 2 → plain numbers
+    500 km / $20 → km per unit of money
+    1000 * 5% * 3 years → 5%/year
     pmt(5%, 10, 100) → paid out is negative
     npv(10%, -100, 121) → about 10.
     sin(30) → radians

@@ -1,6 +1,7 @@
 import { expand } from './calculus/expand.ts';
 import { simplify } from './calculus/simplify.ts';
 import { run } from './evaluate.ts';
+import { checkMoneyUnits } from './money-units.ts';
 import { takeNotes } from './notes.ts';
 import { setWorkingDigits } from './numbers/ball.ts';
 import type { Written } from './numbers/digits.ts';
@@ -38,7 +39,9 @@ function calculate(program: Program, digits: number): Written {
   for (const guard of GUARD_DIGITS) {
     setWorkingDigits(digits + guard);
     try {
-      return writeValue(run(program), { digits, final: guard === GUARD_DIGITS.at(-1) });
+      const value = run(program);
+      checkMoneyUnits(program, value);
+      return writeValue(value, { digits, final: guard === GUARD_DIGITS.at(-1) });
     } catch (error) {
       if (!(error instanceof Undecided)) throw error;
       question = error.message;
