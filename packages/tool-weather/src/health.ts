@@ -1,4 +1,5 @@
 import { type Deck, messageOf } from '@plugdeck/core';
+import type { Asker } from './asker.ts';
 import type { Weather } from './weather.ts';
 
 const OSLO = { name: 'Oslo', latitude: 59.9127, longitude: 10.7461 };
@@ -8,12 +9,12 @@ export function addChecks(deck: Deck, open: () => Promise<Weather>): void {
   const add = (
     service: string,
     endpoint: string,
-    ask: (weather: Weather, signal: AbortSignal) => Promise<unknown>,
+    ask: (weather: Weather, asker: Asker) => Promise<unknown>,
   ) =>
     deck.onCheck(async (signal) => {
       const weather = await open();
       try {
-        await ask(weather, signal);
+        await ask(weather, { signal });
         return [{ ok: true, message: `${service} answers.` }];
       } catch (error) {
         const key = weather.settings.apiKey ? ', the key' : '';
@@ -21,9 +22,9 @@ export function addChecks(deck: Deck, open: () => Promise<Weather>): void {
         return [{ ok: false, message: messageOf(error), fix }];
       }
     }, service);
-  add("Open-Meteo's place search", 'geocoding', ({ geocoder }, signal) =>
-    geocoder.search(OSLO.name, 'en', signal),
+  add("Open-Meteo's place search", 'geocoding', ({ geocoder }, asker) =>
+    geocoder.search(OSLO.name, 'en', asker),
   );
-  add('Open-Meteo', 'forecast', ({ sources }, signal) => sources.openMeteo.current(OSLO, signal));
-  add('MET Norway', 'metNorway', ({ sources }, signal) => sources.metNorway.current(OSLO, signal));
+  add('Open-Meteo', 'forecast', ({ sources }, asker) => sources.openMeteo.current(OSLO, asker));
+  add('MET Norway', 'metNorway', ({ sources }, asker) => sources.metNorway.current(OSLO, asker));
 }

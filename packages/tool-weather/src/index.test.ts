@@ -308,3 +308,21 @@ test('the tool list stays within its share', async () => {
   }));
   expect(JSON.stringify(listed).length).toBeLessThan(4600);
 });
+
+test('callers take turns at a busy host', async () => {
+  const deck = await openWeather();
+  const other = await deck.as('other');
+  const held: (() => void)[] = [];
+  deck.overrides.airQuality = (response, normal) =>
+    held.push(() => response.end(JSON.stringify(normal())));
+  const order: string[] = [];
+  const ask = (who, city) => who.call('get_air_quality', { city }).then(() => order.push(city));
+  const calls = ['1,1', '2,2', '3,3', '4,4'].map((city) => ask(deck, city));
+  await vi.waitUntil(() => held.length);
+  calls.push(ask(other, '9,9'));
+  // Its answer comes after the call above has joined the queue.
+  await other.call('get_current_weather', { city: '0,0' });
+  for (const _ of calls) (await vi.waitUntil(() => held.shift()))();
+  await Promise.all(calls);
+  expect(order.indexOf('9,9')).toBeLessThan(3);
+});

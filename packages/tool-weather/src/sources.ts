@@ -1,5 +1,6 @@
 import type { Logger } from '@plugdeck/core';
 import { LoadingCache, OutboundError } from '@plugdeck/core/outbound';
+import { type Asker, cached } from './asker.ts';
 import type { Settings } from './config.ts';
 import { type History, summarise } from './history.ts';
 import type { Air, Current, Forecast, Place, Sourced } from './model.ts';
@@ -48,35 +49,35 @@ export class Sources {
     return this.#current.peek(keyOf(place));
   }
 
-  current(place: Place, signal: AbortSignal) {
-    const load = (shared: AbortSignal) =>
+  current(place: Place, asker: Asker) {
+    const load = (shared: Asker) =>
       withFallback(this.openMeteo.current(place, shared), () =>
         this.metNorway.current(place, shared),
       );
-    return this.#current.get(keyOf(place), load, signal);
+    return cached(this.#current, keyOf(place), load, asker);
   }
 
-  forecast(place: Place, signal: AbortSignal) {
-    const load = (shared: AbortSignal) => {
+  forecast(place: Place, asker: Asker) {
+    const load = (shared: Asker) => {
       const first = this.openMeteo.forecast(place, shared).then(({ current, ...forecast }) => {
         if (current) this.#current.set(keyOf(place), current);
         return forecast;
       });
       return withFallback(first, () => this.metNorway.forecast(place, shared));
     };
-    return this.#forecasts.get(keyOf(place), load, signal);
+    return cached(this.#forecasts, keyOf(place), load, asker);
   }
 
-  air(place: Place, signal: AbortSignal) {
-    return this.#air.get(keyOf(place), (shared) => this.openMeteo.air(place, shared), signal);
+  air(place: Place, asker: Asker) {
+    return cached(this.#air, keyOf(place), (shared) => this.openMeteo.air(place, shared), asker);
   }
 
-  history(place: Place, start: string, end: string, signal: AbortSignal) {
-    const load = async (shared: AbortSignal) => {
+  history(place: Place, start: string, end: string, asker: Asker) {
+    const load = async (shared: Asker) => {
       const { days, ...about } = await this.openMeteo.archive(place, start, end, shared);
       return { ...about, ...summarise(days, start, end) };
     };
-    return this.#history.get(`${keyOf(place)} ${start} ${end}`, load, signal);
+    return cached(this.#history, `${keyOf(place)} ${start} ${end}`, load, asker);
   }
 
   async close() {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type Call, isToolError } from '@plugdeck/core';
 import { OutboundError } from '@plugdeck/core/outbound';
+import type { Asker } from './asker.ts';
 import type { Found } from './places/finder.ts';
 import type { Outcome } from './reports/cities.ts';
 import type { Weather } from './weather.ts';
@@ -28,7 +29,7 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
   const locate = async (city: string) => {
     // Once the search is down, fifty more timeouts would tell nothing new.
     if (outage) return weather.places.peek(city) ?? outage.message;
-    return weather.places.find(city, call.signal);
+    return weather.places.find(city, call);
   };
   const work = async () => {
     for (const [index, city] of pending) {
@@ -42,19 +43,19 @@ export async function survey(weather: Weather, cities: string[], call: Call): Pr
   };
   await Promise.all(Array.from({ length: SEARCHES_AT_ONCE }, work));
 
-  const fetchAll = (signal: AbortSignal) => {
-    setMaxListeners(steps, signal);
+  const fetchAll = (asker: Asker) => {
+    setMaxListeners(steps, asker.signal);
     const fetchOne = async (city: string, index: number): Promise<Outcome> => {
       const found = places[index] ?? '';
       if (typeof found === 'string') return { city, error: found };
-      return weather.sources.current(found.place, signal).then(
+      return weather.sources.current(found.place, asker).then(
         (data) => ({ city, located: { ...found, data } }),
         (error: unknown) => ({ city, error: explain(error) }),
       );
     };
     return Promise.all(cities.map(fetchOne));
   };
-  const outcomes = await weather.inTime(call.signal, fetchAll, performance.now() - heardAt);
+  const outcomes = await weather.inTime(call, fetchAll, performance.now() - heardAt);
   call.progress(steps, steps, 'Fetched the weather');
   return outcomes;
 }

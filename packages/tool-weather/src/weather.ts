@@ -1,5 +1,6 @@
 import { type Logger, ToolError } from '@plugdeck/core';
 import { deadline } from '@plugdeck/core/outbound';
+import type { Asker } from './asker.ts';
 import type { Language } from './conditions.ts';
 import type { Settings } from './config.ts';
 import { recordedRange } from './history.ts';
@@ -47,36 +48,36 @@ export class Weather {
     return { units: UNITS[unit], language: languageOfScript(city) === 'zh' ? 'zh' : 'en' };
   }
 
-  async current(city: string, call: { signal: AbortSignal }) {
+  async current(city: string, call: Asker) {
     // The commonest call needs no timer and no signal when it is cached.
     const found = this.places.peek(city);
     const data = found && this.sources.peekCurrent(found.place);
     if (data) return { ...found, data };
-    return this.#at(city, call, (place, signal) => this.sources.current(place, signal));
+    return this.#at(city, call, (place, asker) => this.sources.current(place, asker));
   }
 
-  forecast(city: string, call: { signal: AbortSignal }) {
-    return this.#at(city, call, (place, signal) => this.sources.forecast(place, signal));
+  forecast(city: string, call: Asker) {
+    return this.#at(city, call, (place, asker) => this.sources.forecast(place, asker));
   }
 
-  air(city: string, call: { signal: AbortSignal }) {
-    return this.#at(city, call, (place, signal) => this.sources.air(place, signal));
+  air(city: string, call: Asker) {
+    return this.#at(city, call, (place, asker) => this.sources.air(place, asker));
   }
 
   /** Records between two dates, or of the last 30 days. */
-  history(city: string, call: { signal: AbortSignal }, dates?: [start: string, end: string]) {
-    return this.#at(city, call, async (place, signal) => {
-      const today = (await this.#zoneOf(place, dates?.[1], signal)).today();
+  history(city: string, call: Asker, dates?: [start: string, end: string]) {
+    return this.#at(city, call, async (place, asker) => {
+      const today = (await this.#zoneOf(place, dates?.[1], asker)).today();
       const [from, to] = dates ?? [addDays(today, -30), addDays(today, -1)];
       const { start, end, notes } = recordedRange(from, to, today);
-      return { ...(await this.sources.history(place, start, end, signal)), notes };
+      return { ...(await this.sources.history(place, start, end, asker)), notes };
     });
   }
 
   /** Holds `work`, whichever services it needs, to one time limit, of which `spentMs` are gone. */
   async inTime<Value>(
-    parent: AbortSignal,
-    work: (signal: AbortSignal) => Promise<Value>,
+    { signal: parent, caller }: Asker,
+    work: (asker: Asker) => Promise<Value>,
     spentMs = 0,
   ) {
     const message = `The weather services did not answer within ${LIMIT_SECONDS} s. Check the network, and try again.`;
@@ -86,7 +87,7 @@ export class Weather {
       parent,
     );
     try {
-      return await work(signal);
+      return await work({ signal, caller });
     } finally {
       end();
     }
@@ -97,20 +98,20 @@ export class Weather {
   }
 
   /** The zone that says when `end` is over. Longitude cannot: Samoa is a day ahead of its neighbours. */
-  async #zoneOf(place: Place, end: string | undefined, signal: AbortSignal) {
+  async #zoneOf(place: Place, end: string | undefined, asker: Asker) {
     const isOverEverywhere = end !== undefined && end < utcDate(Date.now() - DAY);
     if (place.timezone || isOverEverywhere) return Zone.named(place.timezone);
-    return (await this.sources.history(place, ANY_DATE, ANY_DATE, signal)).zone;
+    return (await this.sources.history(place, ANY_DATE, ANY_DATE, asker)).zone;
   }
 
   #at<Data>(
     city: string,
-    call: { signal: AbortSignal },
-    load: (place: Place, signal: AbortSignal) => Promise<Data>,
+    call: Asker,
+    load: (place: Place, asker: Asker) => Promise<Data>,
   ): Promise<Located<Data>> {
-    return this.inTime(call.signal, async (signal) => {
-      const found = await this.places.find(city, signal);
-      return { ...found, data: await load(found.place, signal) };
+    return this.inTime(call, async (asker) => {
+      const found = await this.places.find(city, asker);
+      return { ...found, data: await load(found.place, asker) };
     });
   }
 }

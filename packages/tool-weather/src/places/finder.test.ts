@@ -11,7 +11,7 @@ const geocoder = () => ({
     search(name, language).map((hit) => ({ ...hit, longitude: hit.longitude ?? 0 })),
   ),
 });
-const find = (city, using = geocoder()) => new PlaceFinder(using).find(city, signal);
+const find = (city, using = geocoder()) => new PlaceFinder(using).find(city, { signal });
 
 test.each([
   ['北京', '北京市, 中国'],

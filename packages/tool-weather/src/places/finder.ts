@@ -1,5 +1,6 @@
 import { ToolError } from '@plugdeck/core';
 import { LoadingCache } from '@plugdeck/core/outbound';
+import { type Asker, cached } from '../asker.ts';
 import type { Place } from '../model.ts';
 import type { Geocoder, Hit } from '../providers/geocoder.ts';
 import { DAY } from '../zone.ts';
@@ -73,15 +74,16 @@ export class PlaceFinder {
     return typeof answer === 'string' ? undefined : answer;
   }
 
-  async find(city: string, signal: AbortSignal): Promise<Found> {
+  async find(city: string, asker: Asker): Promise<Found> {
     const text = tidy(city);
-    const load = (shared: AbortSignal) => this.#search(text, shared);
-    const answer = this.peek(city) ?? (await this.#answers.get(text.toLowerCase(), load, signal));
+    const load = (shared: Asker) => this.#search(text, shared);
+    const answer =
+      this.peek(city) ?? (await cached(this.#answers, text.toLowerCase(), load, asker));
     if (typeof answer === 'string') throw new ToolError(answer);
     return answer;
   }
 
-  async #search(text: string, signal: AbortSignal): Promise<Found | string> {
+  async #search(text: string, asker: Asker): Promise<Found | string> {
     const candidates: Candidate[] = [];
     const elsewhere: Candidate[] = [];
     let first: string | undefined;
@@ -89,7 +91,7 @@ export class PlaceFinder {
       const isGuess = (first ??= search.name) !== search.name;
       // Words that name a place as they stand are not taken apart: "Port of Spain".
       if (search.name === '' || (isGuess && candidates.some(({ fit }) => fit === 'exact'))) break;
-      const hits = await this.geocoder.search(search.send, search.language, signal);
+      const hits = await this.geocoder.search(search.send, search.language, asker);
       // Nor may "New Mexico" become some "New…" in Mexico.
       const usable = ({ fit }: Candidate) => !isGuess || fit !== 'letters';
       candidates.push(...rank(hits, search).filter(usable));

@@ -1,3 +1,5 @@
+import type { Asker } from '../asker.ts';
+
 interface Batch<Input, Output> {
   inputs: Input[];
   /** Callers that have not cancelled. */
@@ -15,26 +17,26 @@ const GATHER_MS = 200;
  */
 export function batching<Input, Output>(
   max: number,
-  load: (inputs: Input[], signal: AbortSignal) => Promise<Output[]>,
+  load: (inputs: Input[], asker: Asker) => Promise<Output[]>,
 ) {
   let open: Batch<Input, Output> | undefined;
   let loading = 0;
 
-  function start(): Batch<Input, Output> {
+  function start({ caller }: Asker): Batch<Input, Output> {
     const inputs: Input[] = [];
     const controller = new AbortController();
     const gathered = new Promise((resolve) => setTimeout(resolve, loading > 0 ? GATHER_MS : 0));
     const outputs = gathered.then(() => {
       if (open?.inputs === inputs) open = undefined;
       loading++;
-      return load(inputs, controller.signal).finally(() => loading--);
+      return load(inputs, { signal: controller.signal, caller }).finally(() => loading--);
     });
     return { inputs, callers: 0, controller, outputs };
   }
 
-  return async (input: Input, signal: AbortSignal): Promise<Output | undefined> => {
-    if (!open || open.inputs.length === max || open.controller.signal.aborted) open = start();
-    const batch = open;
+  return async (input: Input, asker: Asker): Promise<Output | undefined> => {
+    if (!open || open.inputs.length === max || open.controller.signal.aborted) open = start(asker);
+    const [batch, { signal }] = [open, asker];
     const index = batch.inputs.push(input) - 1;
     const leave = () => --batch.callers === 0 && batch.controller.abort(signal.reason);
     batch.callers++;

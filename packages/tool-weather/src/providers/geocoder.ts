@@ -1,5 +1,6 @@
 import { OutboundError } from '@plugdeck/core/outbound';
 import * as z from 'zod';
+import type { Asker } from '../asker.ts';
 import type { Settings } from '../config.ts';
 import { openMeteoClient } from './open-meteo-client.ts';
 
@@ -42,11 +43,13 @@ export class Geocoder {
     this.#client = openMeteoClient("Open-Meteo's place search", 4, settings);
   }
 
-  async search(name: string, language: string, signal: AbortSignal): Promise<Hit[]> {
+  async search(name: string, language: string, asker: Asker): Promise<Hit[]> {
     const { endpoints, apiKey } = this.settings;
     const query = { name, language, count: 100, apikey: apiKey };
     try {
-      return (await this.#client.get(endpoints.geocoding, answer, { query, signal })).results ?? [];
+      return (
+        (await this.#client.get(endpoints.geocoding, answer, { query, ...asker })).results ?? []
+      );
     } catch (error) {
       if (!(error instanceof OutboundError)) throw error;
       const advice = 'Try again later, or pass "latitude,longitude", which needs no search.';

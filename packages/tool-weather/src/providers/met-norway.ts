@@ -2,6 +2,7 @@ import type { Logger } from '@plugdeck/core';
 import { HttpClient, LoadingCache } from '@plugdeck/core/outbound';
 import { LRUCache } from 'lru-cache';
 import type * as z from 'zod';
+import { type Asker, cached } from '../asker.ts';
 import type { Settings } from '../config.ts';
 import type { Place } from '../model.ts';
 import { HOUR } from '../zone.ts';
@@ -36,27 +37,27 @@ export class MetNorway {
     });
   }
 
-  async current(place: Place, signal: AbortSignal) {
-    return readCurrent(await this.#steps(place, signal), place);
+  async current(place: Place, asker: Asker) {
+    return readCurrent(await this.#steps(place, asker), place);
   }
 
-  async forecast(place: Place, signal: AbortSignal) {
-    return readForecast(await this.#steps(place, signal), place);
+  async forecast(place: Place, asker: Asker) {
+    return readForecast(await this.#steps(place, asker), place);
   }
 
   close() {
     return this.#http.close();
   }
 
-  async #steps({ latitude: lat, longitude: lon }: Place, signal: AbortSignal) {
+  async #steps({ latitude: lat, longitude: lon }: Place, asker: Asker) {
     const key = `${lat},${lon}`;
-    const load = async (shared: AbortSignal) => {
+    const load = async (shared: Asker) => {
       const before = this.#copies.get(key);
       const reply = await this.#http.request(this.settings.endpoints.metNorway, {
         query: { lat, lon },
         headers: { 'if-modified-since': before?.lastModified },
         accept: (status) => status === 200 || status === 203 || (status === 304 && !!before),
-        signal: shared,
+        ...shared,
       });
       if (reply.status === 203) this.log.warn('MET Norway has deprecated this version of its API.');
       const expiresIn = Date.parse(reply.headers.get('expires') ?? '') - Date.now();
@@ -68,6 +69,6 @@ export class MetNorway {
       this.#copies.set(key, copy);
       return copy;
     };
-    return (await this.#fresh.get(key, load, signal)).steps;
+    return (await cached(this.#fresh, key, load, asker)).steps;
   }
 }

@@ -1,5 +1,6 @@
 import type { RequestOptions } from '@plugdeck/core/outbound';
 import * as z from 'zod';
+import type { Asker } from '../asker.ts';
 import type { Settings } from '../config.ts';
 import type { Place } from '../model.ts';
 import { batching } from './batching.ts';
@@ -23,8 +24,8 @@ const answers = z.preprocess(
 /** Open-Meteo's forecast, archive and air-quality hosts. */
 export class OpenMeteo {
   readonly #client;
-  readonly #currentOf = batching(50, (places: Place[], signal) =>
-    this.#ask('forecast', places, { current: VARIABLES.current }, { signal }),
+  readonly #currentOf = batching(50, (places: Place[], asker) =>
+    this.#ask('forecast', places, { current: VARIABLES.current }, asker),
   );
   private readonly settings: Settings;
 
@@ -35,29 +36,29 @@ export class OpenMeteo {
   }
 
   /** Places asked for together share one request. */
-  async current(place: Place, signal: AbortSignal) {
-    return readCurrent(required(await this.#currentOf(place, signal)));
+  async current(place: Place, asker: Asker) {
+    return readCurrent(required(await this.#currentOf(place, asker)));
   }
 
   /** Sixteen days, and the current weather that came with them. */
-  async forecast(place: Place, signal: AbortSignal) {
+  async forecast(place: Place, asker: Asker) {
     const { current, hourly, daily } = VARIABLES;
     const query = { current, hourly, daily, forecast_days: 16 };
-    const answer = required((await this.#ask('forecast', [place], query, { signal }))[0]);
+    const answer = required((await this.#ask('forecast', [place], query, asker))[0]);
     return {
       ...readForecast(answer),
       current: answer.has('current') ? readCurrent(answer) : undefined,
     };
   }
 
-  async archive(place: Place, start_date: string, end_date: string, signal: AbortSignal) {
+  async archive(place: Place, start_date: string, end_date: string, asker: Asker) {
     const query = { daily: VARIABLES.archive, start_date, end_date };
-    const [answer] = await this.#ask('archive', [place], query, { signal, timeoutMs: 8500 });
+    const [answer] = await this.#ask('archive', [place], query, { ...asker, timeoutMs: 8500 });
     return readArchive(required(answer));
   }
 
-  async air(place: Place, signal: AbortSignal) {
-    const options = { signal, timeoutMs: 8000 };
+  async air(place: Place, asker: Asker) {
+    const options = { ...asker, timeoutMs: 8000 };
     const [answer] = await this.#ask('airQuality', [place], { current: VARIABLES.air }, options);
     return readAir(required(answer));
   }

@@ -12,10 +12,10 @@ export async function detailReport(
   days: number,
   hours = 0,
 ) {
-  const [forecast, current] = await weather.inTime(call.signal, async (signal) => {
+  const [forecast, current] = await weather.inTime(call, async (asker) => {
     // In this order, one request serves both.
-    const ahead = await weather.forecast(city, { signal });
-    return [ahead, (await weather.current(city, { signal })).data] as const;
+    const ahead = await weather.forecast(city, asker);
+    return [ahead, (await weather.current(city, asker)).data] as const;
   });
   const style = weather.style(city);
   const now = currentBody(current, style);
