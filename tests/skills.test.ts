@@ -111,7 +111,8 @@ test('nothing outside a skill, and no dotfile, can be read', async () => {
 });
 
 test('a bad skill is named and hides no other', async () => {
-  const { uris, promptNames, problems } = await serve({
+  const { deck, uris, promptNames, problems } = await serve({
+    'wordy/notes.md': 'Notes',
     'good/SKILL.md': skillFile('good'),
     'bare/SKILL.md': 'No front matter',
     'lower/skill.md': skillFile('lower'),
@@ -123,6 +124,11 @@ test('a bad skill is named and hides no other', async () => {
   });
   expect(await uris()).toEqual(['skill://good/SKILL.md']);
   expect(await promptNames()).toEqual(['colon', 'good', 'wordy']);
+  const notes = { uri: 'skill://wordy/notes.md' };
+  expect((await deck.client.listResources()).resources).toContainEqual(
+    expect.objectContaining(notes),
+  );
+  expect((await deck.client.readResource(notes)).contents).toMatchObject([{ text: 'Notes' }]);
   const told = await problems();
   for (const words of [
     /bare is not served: .* front matter/,

@@ -8,6 +8,8 @@ import { isHidden } from './skill-tree.ts';
 import { SkillsFolder } from './skills-folder.ts';
 
 const POLL_MS = 1000;
+// A larger folder is polled less often, so that an idle server stays idle.
+const FILES_PER_POLL = 100;
 
 function collect(folders: Folder[]) {
   const owners = new Map<string, string>();
@@ -38,9 +40,13 @@ function skillProblems({ problem, skipped, skills }: SkillsFolder): string[] {
 }
 
 function watched(folder: Folder | SkillsFolder): WatchOptions {
-  if (!(folder instanceof SkillsFolder)) return { depth: 0 };
+  if (!(folder instanceof SkillsFolder)) return { intervalMs: POLL_MS, depth: 0 };
   const leftOut = new Set(folder.skills.values().flatMap((state) => state.leftOut));
+  const files = folder.skills
+    .values()
+    .reduce((sum, { skill }) => sum + (skill?.files.size ?? 0), 0);
   return {
+    intervalMs: POLL_MS * Math.max(1, files / FILES_PER_POLL),
     ignored: (path) =>
       leftOut.has(path) || (path.startsWith(folder.path) && isHidden(relative(folder.path, path))),
   };
@@ -84,7 +90,7 @@ export async function followFolders(
   let scans = Promise.resolve();
   const stops = folders.map((folder) => {
     const rescan = () => void (scans = scans.then(() => folder.scan()).then(publish));
-    return watchPath(folder.path, rescan, { intervalMs: POLL_MS, ...watched(folder) });
+    return watchPath(folder.path, rescan, watched(folder));
   });
   deck.onClose(() => {
     closed = true;

@@ -5,7 +5,7 @@ import type { SkillDefinition } from '../plugin/skill.ts';
 import { type Entry, type Owner, publicName } from './entry.ts';
 import { compilePrompt } from './prompt.ts';
 import { compileResource } from './resource.ts';
-import { SkillFolder, mediaTypeOf } from './skill-folder.ts';
+import { SkillFolder, foldersOf, mediaTypeOf } from './skill-folder.ts';
 
 const ARGUMENTS = [{ name: 'arguments', description: 'What to use it for', required: false }];
 
@@ -26,6 +26,7 @@ export function compileSkill(definition: SkillDefinition, owner: Owner): Entry[]
   const folder = new SkillFolder(uri, files);
   const resources = files.map(({ bytes: _bytes, ...listed }) => listed);
   const skill = { uri, uris: folder.uris, prompt: publicName(owner, prompt) };
+  const others = skill.uris.filter((one) => one !== uri);
 
   function load(_variables: unknown, _call: unknown, target: string) {
     const bytes = folder.file(target)?.bytes;
@@ -38,7 +39,6 @@ export function compileSkill(definition: SkillDefinition, owner: Owner): Entry[]
   }
 
   const render = (args: Record<string, unknown>) => {
-    const others = skill.uris.filter((one) => one !== uri);
     const request = typeof args.arguments === 'string' ? args.arguments.trim() : '';
     const parts = [
       instructions.toString(),
@@ -50,7 +50,16 @@ export function compileSkill(definition: SkillDefinition, owner: Owner): Entry[]
 
   const listed = { uri, name, description, mimeType: 'text/markdown', size: instructions.length };
   const manifest = frontmatter && { uri, frontmatter, resources };
+  // With no manifest to name its files, each is listed, so that a gateway in front can relay it.
+  // A skill within this one lists its own.
+  const isOwn = (file: string) =>
+    foldersOf(file).find((one) => folder.file(`${one}SKILL.md`)) === folder.root;
+  const loose = (manifest ? [] : others.filter(isOwn)).map((file) => ({
+    ...compileResource({ uri: file, name: file.slice(folder.root.length), load }, owner),
+    skill,
+  }));
   return [
+    ...loose,
     { ...compileResource({ ...listed, load }, owner), skill, folder, manifest },
     { ...compilePrompt({ name: prompt, description, arguments: ARGUMENTS, render }, owner), skill },
   ];
