@@ -1,9 +1,11 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { buildView } from '../../scripts/build-view.ts';
 import { preset } from '../../scripts/tsup-preset.ts';
 
 const builds = preset();
+buildView('chart');
 const { resolve } = createRequire(import.meta.url);
 const assets = 'dist/assets/charts';
 

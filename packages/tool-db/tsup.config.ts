@@ -1,3 +1,7 @@
+import { buildView } from '../../scripts/build-view.ts';
 import { preset } from '../../scripts/tsup-preset.ts';
 
-export default preset({ native: ['@duckdb/node-api'] });
+const builds = preset({ native: ['@duckdb/node-api'] });
+buildView('table');
+
+export default builds;

@@ -31,3 +31,10 @@ test('fills in the prompt', async () => {
   const { messages } = await client.getPrompt({ name: 'welcome', arguments: { name: 'Ada' } });
   expect(messages).toMatchObject([{ content: { text: expect.stringContaining('welcomes Ada') } }]);
 });
+
+test('gives a client with MCP Apps a view', async () => {
+  const { client } = await (await start()).as('host', { apps: true });
+  const [greet] = (await client.listTools()).tools;
+  const { contents } = await client.readResource({ uri: String(greet?._meta?.['ui/resourceUri']) });
+  expect(contents).toMatchObject([{ text: expect.stringContaining('Say it in French') }]);
+});

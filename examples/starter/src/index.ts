@@ -1,5 +1,6 @@
 import { definePlugin } from '@plugdeck/core';
 import * as z from 'zod';
+import { greetingView } from './greeting-view.ts';
 
 export default definePlugin({
   name: 'plugdeck-starter',
@@ -11,6 +12,7 @@ export default definePlugin({
       name: 'greet',
       description: 'Greet a person by name. Use it when the user asks to say hello to someone.',
       effect: 'read',
+      view: greetingView,
       parameters: z.object({
         name: z.string().min(1).describe('Who to greet'),
         greeting: z.string().min(1).optional().describe(`The opening. Default: ${config.greeting}`),

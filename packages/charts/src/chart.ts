@@ -45,3 +45,17 @@ export interface Chart {
   /** Values that the y axis shows whatever the data. */
   axisIncludes?: number[];
 }
+
+/** What the interactive view gets. Every series has one point for each of `labels`. */
+export interface ChartView {
+  chart: Chart;
+  /** Each point's x, in words. */
+  labels: string[];
+  /** By series, each point's exact y. */
+  values: (string | number | null)[][];
+  /** What a reader must know of the data. */
+  notes: string[];
+}
+
+/** Where a result's `_meta` holds that. */
+export const CHART_KEY = 'plugdeck/chart';

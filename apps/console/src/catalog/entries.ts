@@ -6,6 +6,7 @@ import {
   type Tool,
   UriTemplate,
 } from '@modelcontextprotocol/client';
+import * as z from 'zod';
 import type { Ownership } from '../gateway/api.ts';
 import type { Connection } from '../gateway/connection.ts';
 
@@ -32,6 +33,12 @@ export interface Entry {
   keywords?: string;
   effect?: 'read' | 'write' | 'destroy';
   schema: { properties?: object };
+  /** A tool as the gateway lists it. */
+  listed?: Tool;
+  /** The address of a tool's view. */
+  view?: string;
+  /** Whether views may call it. */
+  forViews?: boolean;
   /** What to name when asking for an argument's suggestions. */
   ref?: CompleteRequestParams['ref'];
   run(client: Client, args: Record<string, unknown>, options: RequestOptions): Promise<Answer>;
@@ -65,8 +72,19 @@ async function ownersOf({ api }: Connection, kind: Entry['kind']) {
   return new Map(owners.map((owner) => [owner.name, owner]));
 }
 
+const uiSchema = z
+  .object({ resourceUri: z.string().optional(), visibility: z.array(z.string()).optional() })
+  .catch({});
+
+const uiOf = (tool?: Tool) => uiSchema.parse(tool?._meta?.ui);
+const isFor = (user: 'model' | 'app', tool?: Tool) => uiOf(tool).visibility?.includes(user) ?? true;
+
+/** The caller's tools, but for those that only views call. */
+export const listTools = async (connection: Connection): Promise<Entry[]> =>
+  (await listAllTools(connection)).filter(({ listed }) => isFor('model', listed));
+
 /** The caller's tools. */
-export async function listTools(connection: Connection): Promise<Entry[]> {
+export async function listAllTools(connection: Connection): Promise<Entry[]> {
   const [{ tools }, owners] = await Promise.all([
     connection.client.listTools(undefined, FRESH),
     ownersOf(connection, 'tool'),
@@ -80,6 +98,9 @@ export async function listTools(connection: Connection): Promise<Entry[]> {
     keywords: owners.get(tool.name)?.keywords,
     effect: effectOf(tool),
     schema: tool.inputSchema,
+    listed: tool,
+    view: uiOf(tool).resourceUri,
+    forViews: isFor('app', tool),
     async run(client, args, options) {
       const raw = await client.callTool(
         { name: tool.name, arguments: args },

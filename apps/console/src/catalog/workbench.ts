@@ -13,7 +13,7 @@ export interface Page {
   next?: () => void;
 }
 
-type Ended = Ending & Page & { at: number; ms: number };
+type Ended = Ending & Page & { at: number; ms: number; args: Record<string, unknown> };
 
 /** A call from this page. */
 export type Run = Ended | (Page & { state: 'running'; progress?: Progress; cancel(): void });
@@ -65,6 +65,7 @@ export class Workbench {
     const nextArgs = ending.state === 'done' ? nextPageOf(entry, args, ending.answer) : undefined;
     const ended: Ended = {
       ...ending,
+      args,
       at: Date.now(),
       ms: performance.now() - started,
       page,

@@ -46,6 +46,9 @@ export class Api {
   /** The gateway answers this at once, so a wait means that it is frozen or out of reach. */
   session = () => this.#json<Session>('session', { signal: AbortSignal.timeout(PATIENCE_MS) });
   owners = () => this.#json<Ownership[]>('owners');
+  /** The plugin that serves a resource. */
+  resourceOwner = (uri: string) =>
+    this.#json<string | null>(`resource-owner?${new URLSearchParams({ uri }).toString()}`);
   status = (signal: AbortSignal) => this.#json<Status>('status', { signal });
   check = () => this.#json<Status>('checks', { method: 'POST' });
   tasks = (signal: AbortSignal) => this.#json<ListedTask[]>('tasks', { signal });

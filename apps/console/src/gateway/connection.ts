@@ -4,6 +4,11 @@ import { type Api, ENDPOINT, Refused, type Session } from './api.ts';
 import { Transport } from './transport.ts';
 import { whileVisible } from './while-visible.ts';
 
+const CAPABILITIES = {
+  elicitation: { form: {} },
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+};
+
 /** The page's link to the gateway: an ordinary MCP client, who it is, and whether it gets answers. */
 export class Connection {
   readonly api: Api;
@@ -64,7 +69,7 @@ export class Connection {
   #newClient() {
     return new Client(
       { name: 'plugdeck-console', version: this.session.get().version },
-      { capabilities: { elicitation: { form: {} } }, versionNegotiation: { mode: 'auto' } },
+      { capabilities: CAPABILITIES, versionNegotiation: { mode: 'auto' } },
     );
   }
 

@@ -57,7 +57,7 @@ function Detail({
       <div className="workbench">
         <ArgumentsPanel client={connection.client} entry={entry} bench={bench} />
         <OpenResource value={open}>
-          <ResultPanel run={run} />
+          <ResultPanel connection={connection} entry={entry} run={run} />
         </OpenResource>
       </div>
     </>

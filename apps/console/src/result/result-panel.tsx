@@ -1,7 +1,10 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
 import { Ban, ChevronLeft, ChevronRight, Hourglass, Play, Unplug } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { Suspense, lazy, useEffect, useRef, useState } from 'react';
+import type { Entry } from '../catalog/entries.ts';
 import type { Page, Run } from '../catalog/workbench.ts';
 import { clock, duration } from '../format.ts';
+import type { Connection } from '../gateway/connection.ts';
 import { pretty } from '../json.ts';
 import { Badge, type Tone } from '../ui/badge.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
@@ -9,6 +12,8 @@ import { Empty } from '../ui/empty.tsx';
 import { PlainText } from '../ui/plain-text.tsx';
 import { Segments } from '../ui/segments.tsx';
 import { AnswerView, VIEWS, type View, textOf } from './answer-view.tsx';
+
+const ViewFrame = lazy(() => import('../view/view-frame.tsx'));
 
 const STATES: Record<Run['state'], [label: string, Tone]> = {
   running: ['Running', 'busy'],
@@ -76,10 +81,19 @@ function Pager({ page, previous, next }: Page) {
   );
 }
 
+interface Props {
+  connection: Connection;
+  entry: Entry;
+  run?: Run;
+}
+
 /** A call in progress, or how it ended. */
-export function ResultPanel({ run }: { run?: Run }) {
-  const [view, setView] = useState<View>('Preview');
+export function ResultPanel({ connection, entry, run }: Props) {
+  const [chosen, setView] = useState<View | 'App'>('App');
   const answer = run && 'answer' in run ? run.answer : undefined;
+  const hasApp = entry.view !== undefined && run?.state === 'done';
+  const showsApp = hasApp && chosen === 'App';
+  const view = chosen === 'App' ? 'Preview' : chosen;
   const panel = useRef<HTMLElement>(null);
   const running = run?.state === 'running';
   // On a narrow screen the result is under the form, often out of sight. It comes into view when a
@@ -104,14 +118,31 @@ export function ResultPanel({ run }: { run?: Run }) {
         </div>
         {answer && (
           <>
-            <Segments label="View" options={VIEWS} value={view} onChange={setView} />
+            <Segments
+              label="View"
+              options={hasApp ? ['App', ...VIEWS] : VIEWS}
+              value={showsApp ? 'App' : view}
+              onChange={setView}
+            />
             <CopyButton text={() => (view !== 'JSON' && textOf(answer)) || pretty(answer.raw)} />
           </>
         )}
       </header>
-      {run && (run.page > 1 || run.next) && <Pager {...run} />}
+      {run && !showsApp && (run.page > 1 || run.next) && <Pager {...run} />}
       <div className="card-body">
-        <Body run={run} view={view} />
+        {showsApp ? (
+          <Suspense>
+            <ViewFrame
+              key={run.at}
+              connection={connection}
+              entry={entry}
+              args={run.args}
+              result={run.answer.raw as CallToolResult}
+            />
+          </Suspense>
+        ) : (
+          <Body run={run} view={view} />
+        )}
       </div>
     </section>
   );

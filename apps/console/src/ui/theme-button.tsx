@@ -3,7 +3,8 @@ import { Store, useStore } from '../store.ts';
 
 const KEY = 'plugdeck.theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
-const dark = new Store(false);
+/** Whether the page is dark now. */
+export const dark = new Store(false);
 
 function apply() {
   const theme = localStorage.getItem(KEY) ?? (system.matches ? 'dark' : 'light');

@@ -25,12 +25,20 @@ const POLICY = [
   "connect-src 'self'",
   "img-src 'self' data:",
   'media-src data:',
+  "frame-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
   "require-trusted-types-for 'script'",
   "trusted-types 'none'",
 ].join('; ');
+
+// Tools' views run in this page. It has no origin, even when opened by itself, and the console puts
+// each view's own policy before its HTML.
+const SANDBOX = {
+  path: '/console/sandbox.html',
+  policy: "sandbox allow-scripts allow-forms; frame-ancestors 'self'",
+};
 
 const HEADERS = {
   'content-security-policy': POLICY,
@@ -72,6 +80,7 @@ export async function sendFile(path: string, request: IncomingMessage, response:
   const hashed = /-[\w-]{8}\.\w+$/.test(path);
   response.appendHeader('vary', 'Accept-Encoding').writeHead(200, {
     ...HEADERS,
+    ...(path === SANDBOX.path && { 'content-security-policy': SANDBOX.policy }),
     'content-type': file.type ?? 'application/octet-stream',
     'content-length': body.length,
     'cache-control': hashed ? 'max-age=31536000, immutable' : 'no-cache',

@@ -80,6 +80,10 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean, tasks: T
         ...(entry.kind === 'tool' && { keywords: entry.keywords, markdown: entry.markdown }),
       })),
     ),
+    json('GET', 'resource-owner', (caller, request) => {
+      const uri = urlOf(request).searchParams.get('uri') ?? '';
+      return kernel.catalog.visibleTo(caller).find('resource', uri)?.entry.plugin ?? null;
+    }),
     json('GET', 'setup', (caller, request): Setup => {
       // Only the browser knows by which address it came, through whatever proxy.
       const base = gateway.config.http.publicUrl ?? urlOf(request).searchParams.get('url') ?? '';

@@ -1,9 +1,9 @@
-import { type Call, type Handles, ToolError, structured } from '@plugdeck/core';
+import { type Call, type Handles, ToolError, fenced, structured } from '@plugdeck/core';
 import type { Param, Snapshot } from '../engine.ts';
 import type { Source } from '../source.ts';
 import { isCut } from './cells.ts';
 import { SHOWN_WARNINGS } from './collector.ts';
-import { planBlock } from './plan.ts';
+import { planText } from './plan.ts';
 import { fitTable } from './table.ts';
 
 /** Rows on a page, unless the caller asks for another number. */
@@ -13,6 +13,16 @@ interface Result {
   snapshot: Snapshot;
   source: Source;
   sql: string;
+}
+
+/** What the table view needs beside a page. */
+export interface TableFacts {
+  offset: number;
+  total: number;
+  capped: boolean;
+  notes: string[];
+  /** A query plan, which is shown as text. */
+  plan?: string;
 }
 
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? '' : 's'}`;
@@ -29,7 +39,7 @@ export function remarksOn({ warnings = [], notes = [] }: Snapshot): string[] {
 /** The rows from `offset` that fit one answer, with a note on each thing that was left out. */
 export function pageOf(snapshot: Snapshot, offset: number, limit: number) {
   const table = fitTable(snapshot.columns, snapshot.rows, offset, limit);
-  if (snapshot.plan) table.markdown = planBlock(table.columns, table.rows);
+  if (snapshot.plan) table.markdown = fenced(planText(table.columns, table.rows));
   const notes = remarksOn(snapshot);
   const omitted = snapshot.columns.length - table.columns.length;
   if (omitted > 0) notes.push(`The last ${count(omitted, 'column')} did not fit: select by name.`);
@@ -51,7 +61,7 @@ export class Pages {
     const snapshot = await source.run(sql, params, call);
     const result = { snapshot, source, sql };
     const keep = () => this.results.put(call, result, snapshot.bytes + sql.length);
-    return answer(result, 0, limit ?? (snapshot.plan ? Infinity : PAGE_ROWS), keep);
+    return answer(call, result, 0, limit ?? (snapshot.plan ? Infinity : PAGE_ROWS), keep);
   }
 
   /** `asked` is what the caller sent beside the cursor, which must not contradict it. */
@@ -75,11 +85,17 @@ export class Pages {
     ) {
       throw new ToolError('This cursor belongs to another query. Pass one of the two, not both.');
     }
-    return answer(result, Number(offset), limit, () => handle);
+    return answer(call, result, Number(offset), limit, () => handle);
   }
 }
 
-function answer({ snapshot, source }: Result, offset: number, limit: number, keep: () => string) {
+function answer(
+  call: Call,
+  { snapshot, source }: Result,
+  offset: number,
+  limit: number,
+  keep: () => string,
+) {
   const { columns, rows, markdown, notes } = pageOf(snapshot, offset, limit);
   const end = offset + rows.length;
   const total = snapshot.rows.length;
@@ -88,16 +104,18 @@ function answer({ snapshot, source }: Result, offset: number, limit: number, kee
     rows.length === total && !snapshot.capped
       ? `${count(total, 'row')}.`
       : `Rows ${offset + 1}-${end} of ${snapshot.capped ? 'more than ' : ''}${total}.`;
-  const note = [
-    extent,
-    cursor && `For the next page, pass cursor "${cursor}".`,
+  const remarks = [
     snapshot.capped &&
       `Only the first ${total} were kept (${snapshot.capped === 'rows' ? 'row' : 'size'} cap): narrow the query, or aggregate.`,
     ...notes,
     source.warning,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ].flatMap((remark) => remark || []);
+  const next = cursor ? [`For the next page, pass cursor "${cursor}".`] : [];
+  const note = [extent, ...next, ...remarks].join(' ');
   const more = end < total || snapshot.capped !== undefined;
-  return structured(`${markdown}\n\n${note}`, { columns, rows, more, cursor, note });
+  const result = structured(`${markdown}\n\n${note}`, { columns, rows, more, cursor, note });
+  if (!call.can('apps')) return result;
+  const plan = snapshot.plan && !cursor ? planText(columns, rows) : undefined;
+  const facts: TableFacts = { offset, total, capped: !!snapshot.capped, notes: remarks, plan };
+  return { ...result, _meta: { 'plugdeck/table': facts } };
 }

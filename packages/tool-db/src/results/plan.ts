@@ -1,4 +1,3 @@
-import { fenced } from '@plugdeck/core';
 import type { Column } from '../engine.ts';
 import { type Cell, isCut } from './cells.ts';
 
@@ -16,8 +15,8 @@ function tree(rows: readonly Cell[][]) {
   });
 }
 
-/** A query plan as a block of text, with its indentation and without escapes. */
-export function planBlock(columns: readonly Column[], rows: readonly Cell[][]): string {
+/** A query plan as text, with its indentation and without escapes. */
+export function planText(columns: readonly Column[], rows: readonly Cell[][]): string {
   const step = (row: readonly Cell[]) =>
     columns.length === 1
       ? textOf(row[0])
@@ -27,5 +26,5 @@ export function planBlock(columns: readonly Column[], rows: readonly Cell[][]): 
           )
           .join(', ');
   const lines = columns[1]?.name === 'parent' ? tree(rows) : rows.map(step);
-  return fenced(lines.join('\n').trimEnd());
+  return lines.join('\n').trimEnd();
 }

@@ -1,4 +1,4 @@
-import { Painter } from '@plugdeck/charts';
+import { CHART_VIEW, Painter, withChartView } from '@plugdeck/charts';
 import { type Deck, image, perSource, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
 import { chartOf, summaryOf } from '../chart/report.ts';
@@ -32,6 +32,7 @@ export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
       description:
         'Draw a read-only query as a PNG. The first column is x; each other is a series of numbers.',
       keywords: 'plot graph visualize trend',
+      view: CHART_VIEW,
       effect: 'read',
       timeoutMs: deadlineMs(allowed),
       parameters: parametersFor(allowed),
@@ -40,7 +41,8 @@ export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
         const snapshot = await source.run(query, params, call, { caps: CAPS });
         const { notes, ...data } = chartData(snapshot, chart_type);
         const subtitle = source.warning ?? `${data.x.values.length} rows from ${source.name}`;
-        const { png, lacksGlyphs } = await painter.paint(chartOf(data, chart_type, subtitle), call);
+        const chart = chartOf(data, chart_type, subtitle);
+        const { png, lacksGlyphs } = await painter.paint(chart, call);
         const summary = [
           ...summaryOf(data, chart_type),
           ...notes,
@@ -50,10 +52,16 @@ export function addChartQuery(deck: Deck, sources: readonly Source[]): void {
         ]
           .filter(Boolean)
           .join('\n');
-        return structured([text(summary), image(png, 'image/png')], {
+        const result = structured([text(summary), image(png, 'image/png')], {
           chart_type,
           summary,
           ...data,
+        });
+        return withChartView(result, call, {
+          chart,
+          labels: data.x.values.map((value) => `${data.x.name}: ${value ?? 'NULL'}`),
+          values: data.series.map(({ values }) => values),
+          notes: [...notes, ...remarksOn(snapshot)],
         });
       },
     })),

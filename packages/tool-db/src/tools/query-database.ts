@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { PAGE_ROWS, type Pages } from '../results/pages.ts';
 import type { Source } from '../source.ts';
 import { deadlineMs, pickSource } from '../sources.ts';
+import { TABLE_VIEW } from '../table-view.ts';
 import * as argument from './arguments.ts';
 
 /** Adds `query_database`. */
@@ -14,6 +15,7 @@ export function addQueryDatabase(deck: Deck, sources: readonly Source[], pages: 
       description: `Run one read-only SQL statement (SELECT, EXPLAIN and the like) and get exact values, a page at a time. Use describe_database first to learn the schema. Sources: ${argument.labels(allowed)}.`,
       keywords: 'select rows read',
       markdown: true,
+      view: TABLE_VIEW,
       effect: 'read',
       timeoutMs: deadlineMs(allowed),
       parameters: z.object({

@@ -7,6 +7,7 @@ import type { Source } from '../source.ts';
 import { deadlineMs, pickSource } from '../sources.ts';
 import { DIALECTS } from '../sql/dialects.ts';
 import { checkStatement } from '../sql/statement.ts';
+import { TABLE_VIEW } from '../table-view.ts';
 import * as argument from './arguments.ts';
 
 const TYPES = {
@@ -50,6 +51,7 @@ function add(deck: Deck, name: string, saved: SavedQuery, source: Source, pages:
       name,
       description,
       markdown: true,
+      view: TABLE_VIEW,
       effect: 'read',
       timeoutMs: deadlineMs([source]),
       parameters: schema,

@@ -94,5 +94,8 @@ export function chartReport(
     text: `${name} forecast, ${span}.\n\n${ranges}`,
     data: { chart_type: kind, unit, daily },
   };
-  return { chart, ...frame(located, body, notes) };
+  const framed = frame(located, body, notes);
+  const labels = points.map(({ time }) => time.slice(0, 16).replace('T', ' '));
+  const values = [points.map(({ value }) => value)];
+  return { view: { chart, labels, values, notes: framed.data.notes ?? [] }, ...framed };
 }

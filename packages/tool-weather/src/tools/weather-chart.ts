@@ -1,4 +1,4 @@
-import { Painter } from '@plugdeck/charts';
+import { CHART_VIEW, Painter, withChartView } from '@plugdeck/charts';
 import { type Deck, image, structured, text } from '@plugdeck/core';
 import * as z from 'zod';
 import { chartReport } from '../reports/chart.ts';
@@ -14,6 +14,7 @@ export function addWeatherChart(deck: Deck, open: OpenWeather) {
     description: 'Draw the hourly forecast as a PNG line chart, with daily lows and highs as text.',
     effect: 'read',
     markdown: true,
+    view: CHART_VIEW,
     parameters: z.object({
       city,
       chart_type: z
@@ -27,8 +28,9 @@ export function addWeatherChart(deck: Deck, open: OpenWeather) {
       const weather = await open();
       const forecast = await weather.forecast(city, call);
       const report = chartReport(forecast, weather.style(city, unit), chart_type, days);
-      const { png } = await painter.paint(report.chart, call);
-      return structured([text(report.text), image(png, 'image/png')], report.data);
+      const { png } = await painter.paint(report.view.chart, call);
+      const result = structured([text(report.text), image(png, 'image/png')], report.data);
+      return withChartView(result, call, report.view);
     },
   });
 }
