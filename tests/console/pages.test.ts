@@ -41,11 +41,12 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     await page.keyboard.press('Tab');
     await page.keyboard.insertText('[4500]');
     await page.keyboard.press('Control+Enter');
-    await expectText(result.getByRole('cell'), /^Kettle\na\|\*b\*$/);
+    await expectText(result.frameLocator('iframe').getByRole('cell'), /^Kettle\na\|\*b\*$/);
 
     expect(services.requests).toEqual([]);
     await page.getByRole('searchbox').clear();
     await run('weather_chart', { city: 'Oslo' });
+    await result.getByText('Preview').click();
     const width = () => result.getByRole('img').evaluate((image) => image.naturalWidth);
     await expect.poll(width).toBeGreaterThan(500);
     await expectText(result, 'Oslo');
@@ -170,6 +171,7 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     const outcome = result.getByRole('status');
 
     await run('query_database', { query: 'select n from stock', limit: '2' });
+    await result.getByText('Preview').click();
     await press('Next');
     await expectText(result, /Page 2.*Rows 3-3 of 3/s);
     await press('Previous');
@@ -198,6 +200,7 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     expect(total()).toBe(6);
 
     await run('query_database');
+    await result.getByText('Preview').click();
     await expectText(result, 'Page 1');
     await expectText(result.getByRole('cell'), /^2\n2$/);
 

@@ -35,7 +35,10 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
       await fill('query_database', { query: 'select * from prices' });
       await field('source').selectOption(source);
       await press('Run');
-      await expectText(result.getByRole('cell'), `_${source}_|\n12345678901234567.80`);
+      await expectText(
+        result.frameLocator('iframe').getByRole('cell'),
+        `_${source}_|\n12345678901234567.80`,
+      );
     }
 
     await go('overview');
