@@ -36,9 +36,7 @@ async function serveViews() {
 }
 
 /** `show` runs a tool and gives its view's frame. `allow` lets that view make a call. */
-async function expectViewsToWork(page, show, allow) {
-  const shot = (name) =>
-    process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}-${name}.png` });
+async function expectViewsToWork(show, allow) {
   let view = await show('query_database', { query: ROWS });
   const firstRow = () => view.locator('tbody tr').first().getByRole('cell');
   await expectText(view.getByRole('status'), 'Rows 1–20 of 250');
@@ -48,19 +46,16 @@ async function expectViewsToWork(page, show, allow) {
   await view.getByRole('button', { name: 'big' }).press('Enter');
   await view.locator('[aria-sort=ascending] button').press('Enter');
   await expectText(firstRow(), /^250\n9007199254741242\n/);
-  await shot('table');
 
   view = await show('chart_query', { query: BARS, chart_type: 'bar' });
   await view.getByRole('application').press('ArrowRight');
   await expectText(view.getByRole('status'), 'item: <b>tea</b>\nsold: 9007199254740993');
   await expectText(view.locator('body'), 'Point, or use');
   expect(await view.locator('b').count()).toBe(0);
-  await shot('bars');
 
   view = await show('weather_chart', { city: 'Oslo' });
   await view.getByRole('application').hover();
   await expectText(view.getByRole('status'), /^[\d-]+ \d\d:00\nTemperature: [-\d.]+ °C$/);
-  await shot('weather');
 
   view = await show('twin_get-time', {});
   const time = view.locator('#server-time');
@@ -73,13 +68,12 @@ async function expectViewsToWork(page, show, allow) {
   view = await show('monitor_get-system-info', {});
   await allow('poll-system-stats');
   await expectText(view.locator('#memory-percent'), /^\d+%$/);
-  await shot('monitor');
 }
 
 describe.skipIf(!CHROMIUM)('views in Chromium', () => {
   test('work in the console', async () => {
     const gateway = await serveViews();
-    const { page, result, fill, field, press } = await open(gateway, 'tools', {
+    const { result, fill, field, press } = await open(gateway, 'tools', {
       colorScheme: 'dark',
     });
     const show = async (tool, { chart_type, ...texts }) => {
@@ -88,7 +82,7 @@ describe.skipIf(!CHROMIUM)('views in Chromium', () => {
       await press('Run');
       return result.frameLocator('iframe');
     };
-    await expectViewsToWork(page, show, async (name) => {
+    await expectViewsToWork(show, async (name) => {
       await expectText(result.getByRole('alertdialog'), `run ${name},`);
       await press('Allow while open');
     });
@@ -153,6 +147,6 @@ describe.skipIf(!CHROMIUM)('views in Chromium', () => {
       await page.locator('[data-app-status="ready"]').waitFor({ timeout: 90_000 });
       return page.frameLocator('iframe').frameLocator('iframe');
     };
-    await expectViewsToWork(page, show, () => {});
+    await expectViewsToWork(show, () => {});
   });
 });

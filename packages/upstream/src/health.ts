@@ -10,7 +10,7 @@ import type { Failure, Upstream } from './upstream.ts';
 // Together they stay under the kernel's deadline for a check, which would hide the server's stderr.
 const START_MS = 8000;
 const ANSWER_MS = 5000;
-const VIEWS_MS = 1500;
+const WHOLE_MS = 14_000;
 
 const describe = ({ message, stderr }: Failure) =>
   stderr ? `${message}\nThe end of its stderr:\n${stderr}` : message;
@@ -44,6 +44,7 @@ export async function checkHealth(
   signal: AbortSignal,
 ): Promise<Finding[]> {
   const { upstream } = registrations;
+  const deadline = performance.now() + WHOLE_MS;
   await Promise.race([upstream.started, delay(START_MS, undefined, { signal })]);
   const failure: Failure | undefined =
     upstream.state === 'starting'
@@ -56,10 +57,13 @@ export async function checkHealth(
     ];
   }
   const ready = `Ready, with ${registrations.tools.length} tools, on protocol ${connection.revision}.`;
+  const late = [{ ok: false, message: 'Its views could not be read in time.' }];
+  const left = Math.max(0, deadline - performance.now());
+  const views = await Promise.race([checkViews(registrations), delay(left, late, { signal })]);
   return [
     { ok: true, message: lastError ? `${ready} Earlier: ${lastError.message}` : ready },
     ...lists.warnings.map((message) => ({ ok: false, message: upstream.redact(message) })),
     ...registrations.notes,
-    ...(await Promise.race([checkViews(registrations), delay(VIEWS_MS, [], { signal })])),
+    ...views,
   ];
 }

@@ -14,11 +14,13 @@ export interface Shown {
   result: CallToolResult;
 }
 
+type Choice = 'once' | 'always' | 'refuse';
+
 /** A view's call that waits for the user, because it may change things. */
 export interface Write {
   tool: Entry;
   args: Record<string, unknown>;
-  decide(choice: 'once' | 'always' | 'refuse'): void;
+  decide: (choice: Choice) => void;
 }
 
 const MOST_HEIGHT = 4000;
@@ -114,7 +116,7 @@ export class ViewHost {
   async #confirm(tool: Entry, args: Record<string, unknown>, signal: AbortSignal) {
     if (this.write.get()) throw new Error('An earlier call waits for the user.');
     signal.throwIfAborted();
-    const { promise, resolve } = Promise.withResolvers<'once' | 'always' | 'refuse'>();
+    const { promise, resolve } = Promise.withResolvers<Choice>();
     signal.addEventListener('abort', () => resolve('refuse'));
     this.write.set({ tool, args, decide: resolve });
     const choice = await promise;
