@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { type Deck, type Finding, ToolError, messageOf } from '@plugdeck/core';
 import { type WorkerPool, WorkerStopped } from '@plugdeck/core/process';
 import type { Api } from './api.ts';
-import type { Compiled } from './operation.ts';
+import type { Compiled, Operation } from './operation.ts';
 import { SpecFiles, explain } from './spec-files.ts';
 import type { Job, Outcome } from './spec/compile.ts';
 import { addOperation } from './tools/call-operation.ts';
@@ -84,7 +84,8 @@ export class Loader {
   async #serve({ url, operations, withheld, problems }: Compiled): Promise<Finding[]> {
     const { name, settings } = this.#api;
     let served = 0;
-    for (const operation of operations) {
+    for (const json of operations) {
+      const operation: Operation = JSON.parse(json);
       try {
         addOperation(this.#deck, this.#api, settings.url ?? url, operation);
         if (++served % TOOLS_PER_TURN === 0) await nextTurn();

@@ -59,7 +59,8 @@ export interface Operation {
 export interface Compiled {
   /** The base URL of its calls. */
   url: string;
-  operations: Operation[];
+  /** Each `Operation` as JSON, so that the server can take in thousands a few at a time. */
+  operations: string[];
   /** How many more `write` would serve. */
   withheld: number;
   /** Operations that cannot be served, and patterns that match nothing, each with its cause. */

@@ -1,3 +1,4 @@
+import type { Operation } from '../src/operation.ts';
 import { compile } from '../src/spec/compile.ts';
 
 /** Compiles a spec in this process, as the worker would. */
@@ -8,7 +9,7 @@ export async function compiled(spec: object | string, settings: object = {}) {
   const usual = { api: 'a', url: 'http://api.test', write: true, exclude: [], headers: [] };
   const outcome = await compile({ ...usual, address, files, ...settings });
   if ('wanted' in outcome) throw new Error(`It wants ${outcome.wanted.join(', ')}.`);
-  return outcome;
+  return { ...outcome, operations: outcome.operations.map((json): Operation => JSON.parse(json)) };
 }
 
 /** The one operation `POST path` of a spec. `root` is the rest of that spec. */

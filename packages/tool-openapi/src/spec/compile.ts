@@ -108,7 +108,7 @@ function compileDocuments(documents: Documents, job: Job): Compiled {
   }
   const operations = served.flatMap((route) =>
     attempt(`${route.name} (${route.method} ${route.path})`, problems, () =>
-      compileOperation(route, spec),
+      JSON.stringify(compileOperation(route, spec)),
     ),
   );
   const url = base.origin + base.pathname;
