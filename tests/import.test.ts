@@ -6,6 +6,11 @@ import { inRepository } from '../scripts/launch.ts';
 import { CLI } from './support/gateway.ts';
 import { newUser } from './support/user.ts';
 
+const personal = (servers) =>
+  Object.fromEntries(
+    Object.entries(servers).map(([name, one]) => [name, { ...one, personal: true }]),
+  );
+
 async function importing(client, content, { scope = 'user', config, env } = {}) {
   const user = await newUser();
   const path = join(user.home, 'plugdeck.json');
@@ -39,7 +44,7 @@ test('an imported server works, Plugdeck is left out, and a second run changes n
   );
   expect([status, servers]).toEqual([
     0,
-    { mine: { disabled: true }, clock, gone: mcpServers.gone },
+    { mine: { disabled: true }, ...personal({ clock, gone: mcpServers.gone }) },
   ]);
   const written = readFileSync(path, 'utf8');
   expect(written).toMatch(/^\uFEFF\{\r\n {2}\/\/ 我的\r\n/);
@@ -65,10 +70,12 @@ test("VS Code's variables are translated, and nothing imported stops start-up", 
   };
   const result = await importing('vscode', { servers }, { scope: 'project', env: { SET: '1' } });
   const { cwd } = result.user;
-  expect(result.servers).toEqual({
-    local: { command: './run', args: [cwd, '${env:SET}'], cwd, envFile: join(cwd, '.env') },
-    asks: { ...servers.asks, headers: { Key: '${INPUT_API_KEY}' }, disabled: true },
-  });
+  expect(result.servers).toEqual(
+    personal({
+      local: { command: './run', args: [cwd, '${env:SET}'], cwd, envFile: join(cwd, '.env') },
+      asks: { ...servers.asks, headers: { Key: '${INPUT_API_KEY}' }, disabled: true },
+    }),
+  );
   expect(result.stdout).toMatch(/asks: .*set INPUT_API_KEY.*\nodd: left out: .*sandboxEnabled/);
   expect(result.status).toBe(1);
   expect((await result.run('call', 'echo', 'message=up')).stdout).toBe('up\n');
@@ -85,10 +92,12 @@ disabled_tools = ["rm"]
 url = "http://127.0.0.1:9/"
 bearer_token_env_var = "WIKI"
 http_headers = { A = "b" }`;
-  expect((await importing('codex', toml, { env: { WIKI: 'the-token' } })).servers).toEqual({
-    sh: { command: 'sh', args: ['$${HOME}'], env: { LANG: '${LANG:-}' }, exclude: ['rm'] },
-    wiki: { url: 'http://127.0.0.1:9/', headers: { A: 'b', Authorization: 'Bearer ${WIKI}' } },
-  });
+  expect((await importing('codex', toml, { env: { WIKI: 'the-token' } })).servers).toEqual(
+    personal({
+      sh: { command: 'sh', args: ['$${HOME}'], env: { LANG: '${LANG:-}' }, exclude: ['rm'] },
+      wiki: { url: 'http://127.0.0.1:9/', headers: { A: 'b', Authorization: 'Bearer ${WIKI}' } },
+    }),
+  );
 });
 
 test('a server that Gemini CLI turns off stays off', async () => {
@@ -96,9 +105,11 @@ test('a server that Gemini CLI turns off stays off', async () => {
     mcp: { excluded: ['a'] },
     mcpServers: { a: { command: 'x', env: { K: '$KEY' } } },
   };
-  expect((await importing('gemini', settings)).servers).toEqual({
-    a: { command: 'x', env: { K: '${KEY}' }, disabled: true },
-  });
+  expect((await importing('gemini', settings)).servers).toEqual(
+    personal({
+      a: { command: 'x', env: { K: '${KEY}' }, disabled: true },
+    }),
+  );
 });
 
 test('an empty file has nothing to import, and makes no config', async () => {

@@ -4,11 +4,13 @@ import { Workbenches } from './catalog/workbench.ts';
 import { QuestionDialog } from './form/question-dialog.tsx';
 import { questions } from './form/questions.ts';
 import { clock } from './format.ts';
+import type { Session } from './gateway/api.ts';
 import type { Connection } from './gateway/connection.ts';
 import { signOut } from './gateway/sign-in.ts';
 import { ActivityPage } from './pages/activity.tsx';
 import { CatalogPage } from './pages/catalog.tsx';
 import { ConnectPage } from './pages/connect.tsx';
+import { ConnectionsPage } from './pages/connections.tsx';
 import { OverviewPage } from './pages/overview.tsx';
 import { TasksPage } from './pages/tasks.tsx';
 import { href, route } from './route.ts';
@@ -17,7 +19,7 @@ import { Boundary } from './ui/boundary.tsx';
 import logo from './ui/logo.svg';
 import { ThemeButton } from './ui/theme-button.tsx';
 
-function pagesOf(connection: Connection, benches: Workbenches, admin: boolean) {
+function pagesOf(connection: Connection, benches: Workbenches, { admin, signsIn }: Session) {
   return Object.entries({
     ...(admin && { Overview: <OverviewPage connection={connection} /> }),
     Tools: <CatalogPage connection={connection} benches={benches} page="tools" />,
@@ -25,6 +27,7 @@ function pagesOf(connection: Connection, benches: Workbenches, admin: boolean) {
     Prompts: <CatalogPage connection={connection} benches={benches} page="prompts" />,
     Tasks: <TasksPage connection={connection} />,
     Activity: <ActivityPage key={String(admin)} connection={connection} />,
+    ...(signsIn && { Connections: <ConnectionsPage connection={connection} /> }),
     Connect: <ConnectPage connection={connection} />,
   }).map(([title, view]) => ({ id: title.toLowerCase(), title, view }));
 }
@@ -33,14 +36,15 @@ const askBeforeLeaving = (event: BeforeUnloadEvent) => event.preventDefault();
 
 /** The top bar, the page that the address names, and any open question. */
 export function Shell({ connection }: { connection: Connection }) {
-  const { caller, admin, version } = useStore(connection.session);
+  const session = useStore(connection.session);
+  const { caller, version } = session;
   const { page, item } = useStore(route);
   const silentSince = useStore(connection.silentSince);
   const [question] = useStore(questions);
   const main = useRef<HTMLElement>(null);
   const [benches] = useState(() => new Workbenches(connection));
   const running = useStore(benches.running).size;
-  const pages = pagesOf(connection, benches, admin);
+  const pages = pagesOf(connection, benches, session);
   const current = pages.find(({ id }) => id === page) ?? pages[0];
 
   // Leaving the page cancels its calls.

@@ -10,6 +10,8 @@ import {
   pluginSettings,
 } from '@plugdeck/core/host';
 import manifest from '../package.json' with { type: 'json' };
+import { reaches } from './access/callers.ts';
+import { principalOf } from './access/identify.ts';
 import { type Config, loadConfig } from './config.ts';
 import { loadContext } from './context/index.ts';
 import type { ContextSettings } from './context/settings.ts';
@@ -84,7 +86,7 @@ export async function openGateway(
       kernel.log.error(`${messageOf(error)} The other plugins are served.`);
     }
   }
-  const upstreams = new Upstreams(kernel, file);
+  const upstreams = new Upstreams(kernel, file, { principalOf, reaches });
   if (!wanted || !kernel.catalog.find(wanted.kind, wanted.target))
     await upstreams.apply(config.mcpServers);
   return { kernel, config, file, plugins, failures, upstreams, setContext };

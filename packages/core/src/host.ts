@@ -3,6 +3,7 @@ export { Unanswered, requireCapability } from './call/ask.ts';
 export { listMembers } from './call/discovery.ts';
 export type { RequestContext } from './call/request-context.ts';
 export { type Request, invoke } from './call/pipeline.ts';
+export type { Scopes } from './catalog/catalog.ts';
 export type { ToolEntry } from './catalog/entry.ts';
 export { assertJson } from './catalog/json-value.ts';
 export { decodings, glob, readings } from './catalog/patterns.ts';
@@ -43,6 +44,7 @@ export { type CallerValues, claimAt, setCallerValues } from './plugin/caller-val
 export { type SkillManifest, skillDigest } from './plugin/skill.ts';
 export { Binding } from './protocol/binding.ts';
 export { MODERN } from './protocol/revisions.ts';
+export { decrypt, encrypt } from './storage/cipher.ts';
 export { DiskStorage } from './storage/disk.ts';
 export { Records, type Storage } from './storage/records.ts';
 export { Promotion } from './tasks/promotion.ts';

@@ -37,8 +37,11 @@ export class CallRouter implements CallTracker {
   private readonly name: string;
   private readonly kernel: Kernel;
   private readonly redact: (text: string) => string;
+  /** Whether all of its calls are one caller's. */
+  private readonly isolated: boolean;
 
-  constructor(name: string, kernel: Kernel, redact: (text: string) => string) {
+  constructor(name: string, kernel: Kernel, redact: (text: string) => string, isolated = false) {
+    this.isolated = isolated;
     this.redact = redact;
     this.name = name;
     this.kernel = kernel;
@@ -106,7 +109,8 @@ export class CallRouter implements CallTracker {
       pending.heardProgress = true;
       pending.call?.progress(progress, total, words && shorten(words, MAX_TEXT));
     } else if (isSpecType.LoggingMessageNotification(message)) {
-      this.#log(message.params, this.#sourceOf(message, connection)?.call);
+      const anyOwn = this.isolated ? callsOn(connection).find(({ call }) => call) : undefined;
+      this.#log(message.params, (this.#sourceOf(message, connection) ?? anyOwn)?.call);
     }
   }
 
@@ -133,6 +137,7 @@ export class CallRouter implements CallTracker {
     const call = source ?? this.#soleClient();
     if (call)
       return call.log(level, text.length > MAX_TEXT ? shorten(text, MAX_TEXT) : data, logger);
+    if (this.isolated) return;
     const log = this.kernel.logFor(this.name);
     const write = /^(?:debug|info|notice)$/.test(level) ? log.debug : log.warn;
     write('It logged', { data: this.redact(shorten(text)) });

@@ -1,6 +1,6 @@
 import { discover, initialize } from './handshake.ts';
 import { type OpenTransport, Connection, type ConnectionEvents } from './connection.ts';
-import type { Login } from './oauth/login.ts';
+import type { Credentials } from './oauth/credentials.ts';
 import { type ServerSettings, typeOf } from './settings.ts';
 import { type TransportContext, UpstreamError } from './transport/transport.ts';
 
@@ -11,12 +11,12 @@ export class Connector {
   #opening?: Connection;
   #closed = false;
   private readonly server: ServerSettings;
-  private readonly context: TransportContext & { login: Login };
+  private readonly context: TransportContext & { login: Credentials };
   private readonly events: ConnectionEvents;
 
   constructor(
     server: ServerSettings,
-    context: TransportContext & { login: Login },
+    context: TransportContext & { login: Credentials },
     events: ConnectionEvents,
   ) {
     this.server = server;

@@ -62,7 +62,7 @@ export class Entries {
     this.views = new Views(name);
     this.#timeoutMs = settings.timeoutSeconds && settings.timeoutSeconds * 1000;
     this.skills = new Skills(upstream, this.#send.bind(this), this.#timeoutMs);
-    this.#links = new LinkedResources(name, kernel, this.skills);
+    this.#links = new LinkedResources(name, kernel, this.skills, upstream.tenant?.scope);
   }
 
   tool(tool: Tool, name: string): RelayDefinition & { tool: Tool } {
@@ -152,8 +152,11 @@ export class Entries {
     };
     return {
       timeoutMs: this.#timeoutMs,
-      watch: (uri: string, changed: () => void) =>
-        this.upstream.subscriptions.watch(own(uri), changed),
+      watch: (uri: string, changed: () => void) => {
+        const stop = this.upstream.subscriptions.watch(own(uri), changed);
+        if (this.upstream.tenant) void this.upstream.connect();
+        return stop;
+      },
       forward: async (_variables: Fields, call: Call, uri: string) => {
         const params = { uri: own(uri) };
         const result = await this.#send({ method: 'resources/read', params }, call);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   type InputRequest,
   ProtocolError,
@@ -11,6 +12,9 @@ import { MAY_HAVE_RUN, UpstreamError } from './transport/transport.ts';
 import type { Upstream } from './upstream.ts';
 
 const MAX_DATA_LENGTH = 100_000;
+// Under the 60 s after which clients and the gateway give up a call by default.
+const SIGN_IN_WAIT_MS = 45_000;
+const POLL_MS = 250;
 
 const linksSchema = z.object({
   elicitations: z
@@ -23,11 +27,29 @@ const linksSchema = z.object({
 export const wasAskedToOpen = ({ resumed }: Call) =>
   isRecord(resumed?.state) && resumed.state.askedToOpen === true;
 
-/** Throws unless the user agreed to open every link. The call is then sent afresh. */
-export function assertOpened({ resumed }: Call): void {
-  const answers = Object.values(resumed?.answers ?? {});
-  if (answers.length === 0 || !answers.every((one) => isRecord(one) && one.action === 'accept'))
+/**
+ * Rejects unless the user agreed to open every link. A client says so before its user has signed
+ * in, so this waits a while for that. The call is then sent afresh.
+ */
+export async function linksOpened({ credentials }: Upstream, call: Call): Promise<void> {
+  const { answers = {}, state } = call.resumed ?? {};
+  const given = Object.values(answers);
+  if (given.length === 0 || !given.every((one) => isRecord(one) && one.action === 'accept'))
     throw new ToolError('The user did not open the link that this call needs. Nothing was run.');
+  if (!isRecord(state) || !('replaces' in state)) return;
+  for (const until = performance.now() + SIGN_IN_WAIT_MS; performance.now() < until;) {
+    await credentials.token();
+    if (credentials.signIn && credentials.signIn !== state.replaces) return;
+    await delay(POLL_MS, undefined, { signal: call.signal });
+  }
+}
+
+function askToSignIn({ name, credentials }: Upstream, url: string, call: Call): Error {
+  const message = `Sign in to "${name}", so that Plugdeck can use it as you.`;
+  return call.suspend({
+    requests: { link_0: inputRequired.elicitUrl({ url, message }) },
+    state: { askedToOpen: true, replaces: credentials.signIn ?? null },
+  });
 }
 
 /** The error -32042, "open these links and call again", in the form that the client can take. */
@@ -59,6 +81,9 @@ export function explain(upstream: Upstream, error: unknown, call: Call, secrets:
     return new ProtocolError(error.code, secrets.redact(error.message), data);
   }
   if (!(error instanceof UpstreamError)) return error;
+  const { signInAt } = error.details;
+  if (signInAt && call.can('elicitation.url') && !wasAskedToOpen(call))
+    return askToSignIn(upstream, signInAt, call);
   const { unsent, refused, fix = 'Try again later; "plugdeck doctor" shows more.' } = error.details;
   const next = unsent || refused ? `Nothing was run. ${fix}` : MAY_HAVE_RUN;
   return new ToolError(`The server "${upstream.name}" ${upstream.redact(error.message)}. ${next}`);

@@ -1,9 +1,23 @@
+import type { Caller } from '@plugdeck/core';
 import type { ConfigFile, Kernel } from '@plugdeck/core/host';
+import type { Callers } from './isolation/callers.ts';
 import type { Supervisor } from './supervisor.ts';
 import { type ServerSettings, isDisabled } from './settings.ts';
 import type { Failure } from './upstream.ts';
 
-export { isDisabled, upstreamShape, urlOf, withoutIdleServers } from './settings.ts';
+export type { Callers } from './isolation/callers.ts';
+export { namePrefix } from './names.ts';
+export {
+  FIRST_LIST_MS,
+  type ServerSettings,
+  actsAsCaller,
+  callerValuesOf,
+  hasOwnAuthorization,
+  isDisabled,
+  upstreamShape,
+  urlOf,
+  withoutIdleServers,
+} from './settings.ts';
 
 /** How one server of `mcpServers` is doing. */
 export interface UpstreamStatus {
@@ -17,9 +31,6 @@ export interface UpstreamStatus {
   tools: number;
 }
 
-/** How long the first list waits for servers to start. Later ones announce their tools when they are up. */
-export const FIRST_LIST_MS = 5000;
-
 /** The servers of `mcpServers`. Their code loads with the first of them. */
 export class Upstreams {
   /** Absent until a server is configured. */
@@ -27,8 +38,10 @@ export class Upstreams {
   #names: string[] = [];
   private readonly kernel: Kernel;
   private readonly file: ConfigFile;
+  readonly callers: Callers;
 
-  constructor(kernel: Kernel, file: ConfigFile) {
+  constructor(kernel: Kernel, file: ConfigFile, callers: Callers) {
+    this.callers = callers;
     this.kernel = kernel;
     this.file = file;
   }
@@ -37,15 +50,19 @@ export class Upstreams {
   async apply(servers: Record<string, ServerSettings>): Promise<void> {
     const enabled = new Map(Object.entries(servers).filter(([, one]) => !isDisabled(one)));
     if (enabled.size > 0)
-      this.supervisor ??= new (await import('./supervisor.ts')).Supervisor(this.kernel, this.file);
+      this.supervisor ??= new (await import('./supervisor.ts')).Supervisor(
+        this.kernel,
+        this.file,
+        this.callers,
+      );
     await this.supervisor?.apply(enabled);
     this.#names = Object.keys(servers);
   }
 
   /** Waits until every server has started or failed to, or `enough` holds, or `ms` have passed. */
   started(ms: number, enough = () => false): Promise<void> {
-    const starts = [...(this.supervisor?.servers.values() ?? [])].map(
-      ({ registrations }) => registrations.upstream.started,
+    const starts = [...(this.supervisor?.servers.values() ?? [])].flatMap(
+      ({ registrations }) => registrations?.upstream.started ?? [],
     );
     if (starts.length === 0) return Promise.resolve();
     return new Promise((resolve) => {
@@ -55,13 +72,30 @@ export class Upstreams {
     });
   }
 
+  /** The running servers to which each caller signs in, by name. */
+  perCaller(): [string, ServerSettings][] {
+    return [...(this.supervisor?.servers ?? [])].flatMap(([name, { settings }]) =>
+      settings.oauth?.perCaller ? [[name, settings] satisfies [string, ServerSettings]] : [],
+    );
+  }
+
+  /** Ends the processes and sessions that some callers have of isolated servers, or of one. */
+  disconnect(which: (caller: Caller) => boolean, name?: string): void {
+    void this.supervisor?.isolation.end(
+      ({ tenant, server }) => (name ?? server.name) === server.name && which(tenant.caller),
+    );
+  }
+
   /** Every configured server as it is now. It asks none of them anything. */
   status(): UpstreamStatus[] {
     return this.#names.map((name) => {
-      const registrations = this.supervisor?.servers.get(name)?.registrations;
-      if (!registrations) return { name, state: 'disabled', tools: 0 };
-      const { state, connection, settings, lastError } = registrations.upstream;
+      const server = this.supervisor?.servers.get(name);
+      if (!server) return { name, state: 'disabled', tools: 0 };
+      const { registrations, settings } = server;
       const transport = settings.command ? 'stdio' : 'http';
+      // An isolated server is ready to start. How it does for one caller says little of the next.
+      if (!registrations) return { name, state: 'ready', transport, tools: 0 };
+      const { state, connection, lastError } = registrations.upstream;
       return {
         name,
         state,

@@ -33,5 +33,7 @@ export function instructionsOf(
   caller: Caller,
 ) {
   const view = catalog.visibleTo(caller);
-  return [...servers].flatMap((server) => sectionOf(server, catalog, view)).join('\n\n---\n\n');
+  return [...servers]
+    .flatMap((server) => sectionOf(server, catalog.of(caller), view))
+    .join('\n\n---\n\n');
 }

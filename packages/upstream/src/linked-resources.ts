@@ -15,8 +15,10 @@ export class LinkedResources {
   private readonly server: string;
   private readonly kernel: Kernel;
   private readonly skills: Skills;
+  private readonly scope?: string;
 
-  constructor(server: string, kernel: Kernel, skills: Skills) {
+  constructor(server: string, kernel: Kernel, skills: Skills, scope?: string) {
+    this.scope = scope;
     this.skills = skills;
     this.server = server;
     this.kernel = kernel;
@@ -39,7 +41,8 @@ export class LinkedResources {
   }
 
   #place(own: string) {
-    const ownerOf = (uri: string) => this.kernel.catalog.find('resource', uri)?.entry.owner.key;
+    const catalog = this.kernel.catalog.inScope(this.scope);
+    const ownerOf = (uri: string) => catalog.find('resource', uri)?.entry.owner.key;
     const holder = ownerOf(own);
     const free = holder === undefined || holder === keyOf(this.server);
     const uri = free && !isViewUri(own) ? own : withPrefix(this.prefix, own);

@@ -27,6 +27,8 @@ export class Lists {
     resourceTemplates: [],
     skills: [],
   };
+  /** Whether the server has ever answered for its tools. */
+  fetched = false;
   readonly #warnings = new Map<ListName, string[]>();
   readonly #runs = new Map<ListName, Run>();
   readonly #timers = new Map<ListName, NodeJS.Timeout>();
@@ -59,7 +61,9 @@ export class Lists {
           lists.map((list) => this.#run(connection, capability, list)),
         ),
     );
-    if (first) this.changed();
+    const known = this.fetched;
+    this.fetched ||= only === undefined && !toolsFailure && !connection.closing;
+    if (first || known !== this.fetched) this.changed();
     return toolsFailure;
   }
 

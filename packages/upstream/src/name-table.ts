@@ -17,6 +17,18 @@ export class NameTable {
   readonly #skillOwners = new Map<string, string>();
   readonly #folderUsers = new Map<string, Set<string>>();
 
+  /** A table that starts as this one is now. */
+  copy(): NameTable {
+    const table = new NameTable();
+    for (const name of this.#names) table.#names.add(name);
+    for (const [name, owners] of this.#calledBy) table.#calledBy.set(name, new Set(owners));
+    for (const [folder, owner] of this.#skillOwners) table.#skillOwners.set(folder, owner);
+    for (const [folder, users] of this.#folderUsers) table.#folderUsers.set(folder, new Set(users));
+    for (const [owner, { uris, templates }] of this.#spaces)
+      table.#spaces.set(owner, { uris: new Set(uris), templates: [...templates] });
+    return table;
+  }
+
   /** Takes the first of these names that is free. */
   name(kind: string, candidates: string[]): string | undefined {
     const free = candidates.find((name) => !this.#names.has(`${kind} ${name}`));

@@ -18,6 +18,11 @@ export function namesFor(server: string, prefix: string | undefined, own: string
   return [under(prefix ?? server), under(server), marked(`${server}_${own}`, mark(server, own))];
 }
 
+/** What goes before the names of a server's tools and prompts. */
+export function namePrefix(server: string, prefix = server): string {
+  return prefix && `${legal(prefix)}_`;
+}
+
 /** What goes before a server's resource URI when another has it. The result is still a URI. */
 export function uriPrefix(server: string): string {
   const plain = /^[a-z][a-z\d-]*$/.test(server);

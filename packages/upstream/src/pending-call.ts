@@ -32,6 +32,8 @@ export class PendingCall implements Waiter {
   /** Set while it waits for a 2025 task, whose progress comes under the first request's token. */
   task?: { id: string; progressToken: number };
   heardProgress = false;
+  /** Runs when the server has answered, or the call is given up. */
+  onEnd?: () => void;
   #waiter?: Waiter;
   #outcome?: Fields | Error;
   #questions?: Map<QuestionId, InputRequest>;
@@ -43,6 +45,11 @@ export class PendingCall implements Waiter {
     this.tracker = tracker;
     this.id = connection.nextId;
     this.caller = call.caller.id;
+  }
+
+  /** Whether the server still works on it. */
+  get open(): boolean {
+    return !this.#outcome;
   }
 
   /** Whether the server waits for an answer to a question of this call's. */
@@ -66,6 +73,7 @@ export class PendingCall implements Waiter {
 
   resolve(result: Fields | Error): void {
     this.#outcome ??= result;
+    this.onEnd?.();
     this.#questions = undefined;
     if (!this.call && !(result instanceof Error)) this.#hold(result);
     this.#advance();

@@ -132,14 +132,22 @@ export class Registrations {
 
   /** Adds what is planned and not yet there. */
   fill(): void {
-    const { deck } = this.upstream;
+    const { upstream, displaced } = this;
+    const { deck } = upstream;
+    const shared = { displaced, scope: upstream.tenant?.scope, actsAs: () => upstream.actsAs };
     for (const item of this.#items.values()) {
       try {
-        item.remove ??= deck.addRelay({ ...item.define(), displaced: this.displaced });
+        item.remove ??= deck.addRelay({ ...item.define(), ...shared });
       } catch (error) {
         deck.log.warn(messageOf(error));
       }
     }
+  }
+
+  /** Removes them all. */
+  clear(): void {
+    for (const { remove } of this.#items.values()) remove?.();
+    this.#items.clear();
   }
 
   #note(ok: boolean, words: string, names: string[], fix?: string) {

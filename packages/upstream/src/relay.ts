@@ -5,12 +5,13 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Call } from '@plugdeck/core';
 import { APPS, type Secrets, isRecord } from '@plugdeck/core/host';
-import { assertOpened, explain, wasAskedToOpen } from './failures.ts';
+import { explain, linksOpened, wasAskedToOpen } from './failures.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Connection } from './connection.ts';
 import { envelope } from './requests.ts';
 import { TAKES_TASKS, followTask, resumeTask } from './tasks/extension.ts';
 import { awaitResult, withoutRelatedTask } from './tasks/legacy.ts';
+import { inTurn } from './turns.ts';
 import type { Upstream } from './upstream.ts';
 import { type Fields, UpstreamError } from './transport/transport.ts';
 
@@ -77,8 +78,10 @@ function deliver(upstream: Upstream, request: RelayedRequest, call: Call) {
   const state = call.resumed?.state;
   if (isRecord(state) && typeof state.parked === 'number')
     return upstream.router.resume(state.parked, call);
-  if (wasAskedToOpen(call)) assertOpened(call);
-  return upstream.use((connection) => start(upstream, connection, request, call));
+  const send = (connection: Connection) => start(upstream, connection, request, call);
+  const { queue } = upstream;
+  const sent = () => (queue ? inTurn(queue, upstream, call, send) : upstream.use(send));
+  return wasAskedToOpen(call) ? linksOpened(upstream, call).then(sent) : sent();
 }
 
 /** Sends a caller's request to a server, and returns its result without that hop's own fields. */

@@ -1,3 +1,4 @@
+import { callerValuesIn, messageOf } from '@plugdeck/core';
 import { escapeVariables, isRecord } from '@plugdeck/core/host';
 import * as z from 'zod';
 
@@ -44,8 +45,19 @@ const keys = z.strictObject({
     .describe('Open with initialize, without first asking for 2026-07-28.'),
   oauth: z
     .strictObject({
+      perCaller: z.boolean().optional().describe('Each caller signs in as themselves.'),
+      grant: z
+        .enum(['authorization_code', 'client_credentials'])
+        .optional()
+        .describe('client_credentials: act as a service account, with no sign-in.'),
       clientId: z.string().optional(),
       clientSecret: z.string().optional(),
+      privateKey: z.string().optional().describe('A PKCS #8 key in PEM, in place of clientSecret.'),
+      clientMetadataUrl: z
+        .url({ protocol: /^https$/, error: 'expected an https:// address' })
+        .optional()
+        .describe('A client ID metadata document, for providers that take one.'),
+      issuer: address.optional().describe("The only provider that may get the client's secret."),
       scope: z.string().optional(),
       callbackPort: z.int().min(1).max(65_535).optional(),
       redirectUri: z
@@ -57,7 +69,18 @@ const keys = z.strictObject({
         .optional(),
     })
     .optional()
-    .describe('For plugdeck login, where the server does not register clients by itself.'),
+    .describe('How to sign in to it.'),
+  personal: z
+    .boolean()
+    .optional()
+    .describe("Serve it only to the gateway's owner, and to profiles that name it."),
+  isolate: z.boolean().optional().describe('Give each caller its own process or session.'),
+  idleSeconds: z
+    .number()
+    .positive()
+    .optional()
+    .describe("When a caller's unused process or session ends. Default 600."),
+  concurrency: z.int().positive().optional().describe('Calls at once. More wait their turn.'),
   disabled: z.boolean().optional().describe('Do not start it. Its variables need not be set.'),
   prefix: z
     .string()
@@ -90,6 +113,9 @@ const keys = z.strictObject({
   disabledTools: patterns.optional(),
 });
 
+/** How long the first list waits for servers to start. Later ones announce their tools when they are up. */
+export const FIRST_LIST_MS = 5000;
+
 /** One server, as it is written. */
 export type ServerSettings = z.output<typeof keys>;
 
@@ -107,6 +133,43 @@ export const isDisabled = (entry: unknown) =>
 /** Variables or headers, with numbers and booleans as text. */
 export const asTexts = (values: Record<string, unknown> = {}) =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key, String(value)]));
+
+/** The caller values in a server's headers and variables. */
+export const callerValuesOf = ({ headers, env }: ServerSettings) => [
+  ...new Set([headers, env].flatMap((values) => callerValuesIn(asTexts(values)))),
+];
+
+/** Whether a server sees each caller under that caller's own identity. */
+export const actsAsCaller = (server: ServerSettings) =>
+  server.oauth?.perCaller === true || callerValuesOf(server).length > 0;
+
+/** Whether each caller has its own process or session. */
+export const isIsolated = (server: ServerSettings) => server.isolate ?? actsAsCaller(server);
+
+/** Whether a server's own headers hold its credentials, which beat any sign-in. */
+export const hasOwnAuthorization = ({ headers = {} }: ServerSettings) =>
+  Object.keys(headers).some((header) => /^authorization$/i.test(header));
+
+function mistakeInIdentity(server: ServerSettings): string | undefined {
+  const { headers: _headers, env: _env, oauth = {}, ...rest } = server;
+  const stray = /(?<!\$)\$\{caller\.[^}]*\}/.exec(JSON.stringify([rest, oauth]))?.[0];
+  if (stray) return `has ${stray}, which works only in "headers" and "env"`;
+  try {
+    if (actsAsCaller(server) && server.isolate === false)
+      return 'acts as each caller, so callers cannot share it. Remove "isolate"';
+  } catch (error) {
+    return messageOf(error).replace(/\.$/, '');
+  }
+  const service = oauth.grant === 'client_credentials';
+  if (oauth.privateKey && !service) return '"oauth.privateKey" needs "grant": "client_credentials"';
+  if (!service && !oauth.perCaller) return undefined;
+  if (service && oauth.perCaller) return 'has both "perCaller" and a service account. Keep one';
+  if (server.command) return 'is a local program, which has no "oauth". Use "env"';
+  if (hasOwnAuthorization(server)) return 'has both "oauth" and an Authorization header. Keep one';
+  return service && !(oauth.clientId && (oauth.clientSecret ?? oauth.privateKey))
+    ? 'needs "oauth.clientId", and "clientSecret" or "privateKey"'
+    : undefined;
+}
 
 function mistakeIn(server: ServerSettings): string | undefined {
   const local = server.command !== undefined;
@@ -126,7 +189,9 @@ function mistakeIn(server: ServerSettings): string | undefined {
 const server = keys
   .extend(Object.fromEntries(CLIENT_ONLY.map((key) => [key, z.unknown().optional()])) as object)
   .superRefine((settings, context) => {
-    const message = isDisabled(settings) ? undefined : mistakeIn(settings);
+    const message = isDisabled(settings)
+      ? undefined
+      : (mistakeIn(settings) ?? mistakeInIdentity(settings));
     if (message) context.addIssue({ code: 'custom', message });
   }) as z.ZodType<ServerSettings>;
 

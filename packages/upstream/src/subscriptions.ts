@@ -43,6 +43,11 @@ export class Subscriptions {
     });
   }
 
+  /** Whether a client watches any of its resources. */
+  get watched(): boolean {
+    return this.#watchers.size > 0;
+  }
+
   detach(): void {
     for (const id of this.#listens.splice(0)) this.#connection?.cancel(id);
     this.#connection = undefined;

@@ -1,13 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { SUBSCRIPTION_ID_META_KEY } from '@modelcontextprotocol/server';
-import { type Deck, messageOf } from '@plugdeck/core';
-import { type Kernel, Secrets, isRecord } from '@plugdeck/core/host';
+import {
+  type Caller,
+  type Deck,
+  FairQueue,
+  ToolError,
+  fillCallerValues,
+  messageOf,
+} from '@plugdeck/core';
+import { ANONYMOUS, type Kernel, Secrets, isRecord } from '@plugdeck/core/host';
 import { Connector } from './connector.ts';
 import { PendingCall } from './pending-call.ts';
 import type { Incoming, Connection } from './connection.ts';
 import { Lists } from './lists.ts';
+import type { Credentials } from './oauth/credentials.ts';
 import { Login } from './oauth/login.ts';
-import { type ServerSettings, asTexts, urlOf } from './settings.ts';
+import { ServiceAccount } from './oauth/service-account.ts';
+import type { LoginStore } from './oauth/store.ts';
+import { type ServerSettings, actsAsCaller, asTexts, urlOf } from './settings.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { CallRouter } from './call-router.ts';
 import { secretsIn } from './secrets.ts';
@@ -29,6 +39,25 @@ export interface Predecessor {
   ended: Promise<void>;
 }
 
+/** What makes a process or session one caller's own. */
+export interface Tenant {
+  caller: Caller;
+  scope: string;
+  /** Its own sign-in, if the server wants one of each caller. */
+  store?: LoginStore;
+  /** The queue that it shares with the other callers, if the server has one for all. */
+  queue?: FairQueue;
+  /** Runs before a process starts, and throws if there is no room for it. */
+  makeRoom(): void;
+}
+
+/** The queue for a server's calls, if it takes only so many at once. */
+export function queueFor(name: string, { concurrency }: ServerSettings): FairQueue | undefined {
+  const busy = () =>
+    new ToolError(`Too many calls wait for the server "${name}". Nothing was run.`);
+  return concurrency === undefined ? undefined : new FairQueue({ concurrency, busy });
+}
+
 /** Something that went wrong with a server, without secrets. */
 export interface Failure {
   message: string;
@@ -39,7 +68,10 @@ export interface Failure {
   stderr?: string;
 }
 
-/** One server, kept connected for as long as its plugin is loaded. */
+/**
+ * One process or session of a server. A shared one is kept connected for as long as its plugin is
+ * loaded. A caller's own is connected again only when that caller needs it.
+ */
 export class Upstream {
   state: 'starting' | 'ready' | 'down' = 'starting';
   /** Absent while it is being reconnected. */
@@ -51,6 +83,9 @@ export class Upstream {
   readonly lists: Lists;
   readonly subscriptions: Subscriptions;
   readonly router: CallRouter;
+  readonly credentials: Credentials;
+  readonly queue?: FairQueue;
+  readonly tenant?: Tenant;
   /** Settles when the first attempt to connect has ended, either way. */
   readonly started: Promise<void>;
   readonly #connector: Connector;
@@ -67,6 +102,9 @@ export class Upstream {
   #failures = 0;
   #upSince = 0;
   #closed = false;
+  #sending = 0;
+  #usedAt = performance.now();
+  readonly #actsAsCaller: boolean;
   readonly name: string;
   readonly settings: ServerSettings;
   readonly deck: Deck;
@@ -79,24 +117,33 @@ export class Upstream {
     deck: Deck,
     kernel: Kernel,
     changed: () => void,
-    before?: Predecessor,
+    { before, tenant }: { before?: Predecessor; tenant?: Tenant } = {},
   ) {
     this.name = name;
     this.settings = settings;
     this.deck = deck;
     this.changed = changed;
+    this.tenant = tenant;
+    this.#actsAsCaller = actsAsCaller(settings);
+    this.queue = tenant?.queue ?? queueFor(name, settings);
+    this.credentials =
+      settings.oauth?.grant === 'client_credentials'
+        ? new ServiceAccount(settings, deck)
+        : new Login(name, settings, deck, tenant?.store);
+    const caller = tenant?.caller ?? ANONYMOUS;
     const { limits } = kernel;
     this.#graceMs = (settings.timeoutSeconds ?? limits.callSeconds) * 1000;
     this.redact = (text) => kernel.secrets.redact(this.#secrets.redact(text));
     const warn = (message: string) => deck.log.warn(this.redact(shorten(message)));
     this.lists = new Lists({ warn }, changed, limits.resultBytes);
     this.subscriptions = new Subscriptions((connection) => void this.lists.refresh(connection));
-    this.router = new CallRouter(name, kernel, this.redact);
-    const headers = Object.entries(asTexts(settings.headers));
+    this.router = new CallRouter(name, kernel, this.redact, Boolean(tenant));
+    const headers = Object.entries(fillCallerValues(asTexts(settings.headers), caller, 'headers'));
     this.#hideSecrets([...headers, ['url', urlOf(settings) ?? '']]);
     const context = {
       ...deck,
-      login: new Login(name, settings, deck),
+      caller,
+      login: this.credentials,
       maxBytes: limits.resultBytes,
       hideSecrets: this.#hideSecrets.bind(this),
       newOutput: () => (this.#output = new OutputTail()),
@@ -118,15 +165,54 @@ export class Upstream {
     return this.redact(this.#output.text) || undefined;
   }
 
+  /** Whose credentials its requests carry: a caller's id, `owner`, `client:ID`, or the `config`'s. */
+  get actsAs(): string {
+    const own = this.#actsAsCaller ? this.tenant?.caller.id : undefined;
+    return this.credentials.account ?? own ?? 'config';
+  }
+
+  /** Whether it has a process or session, or is starting one. */
+  get running(): boolean {
+    return Boolean(this.connection ?? this.#attempt);
+  }
+
+  /** For how long it has had no request and no start under way. */
+  get idleMs(): number {
+    const calls = this.connection?.waiters.values().some((one) => one instanceof PendingCall);
+    if (this.#sending > 0 || this.#attempt || calls) this.#usedAt = performance.now();
+    else return performance.now() - this.#usedAt;
+    return 0;
+  }
+
+  /** Why it is not connected, as the error for a request. */
+  get failure(): UpstreamError {
+    const { message, details } = this.#lostTo ?? STOPPED;
+    return new UpstreamError(message, {
+      unsent: true,
+      fix: details.fix,
+      signInAt: details.signInAt,
+    });
+  }
+
+  /** Ends the process or session until the next request. Its lists stay. */
+  suspend(): void {
+    clearTimeout(this.#retry);
+    this.#disconnect(STOPPED);
+  }
+
   /** Sends a request. It is sent again only if an expired session kept it from running. */
   async use<Answer>(send: (connection: Connection) => Promise<Answer>): Promise<Answer> {
     let answer: Answer;
+    this.#sending++;
     try {
       answer = await send(this.connection ?? (await this.#connected()));
     } catch (error) {
       if (!(error instanceof UpstreamError && error.details.expired && error.details.unsent))
         throw error;
       answer = await send(await this.#connected());
+    } finally {
+      this.#sending--;
+      this.#usedAt = performance.now();
     }
     if (this.connection && !this.#attempt) this.state = 'ready';
     return answer;
@@ -164,8 +250,7 @@ export class Upstream {
     if (!this.#attempt && !this.connection && wait > 0 && wait <= WAIT_MS) await delay(wait);
     if (!this.connection && (this.#attempt || wait <= WAIT_MS)) await this.connect();
     if (this.connection) return this.connection;
-    const { message, details } = this.#lostTo ?? STOPPED;
-    throw new UpstreamError(message, { unsent: true, fix: details.fix });
+    throw this.failure;
   }
 
   #hideSecrets(values: [string, string][], args: string[] = []) {
@@ -175,6 +260,7 @@ export class Upstream {
   }
 
   async #open() {
+    this.tenant?.makeRoom();
     const connection = await this.#connector.open();
     if (this.#closed) return connection.close();
     this.connection = connection;
@@ -216,14 +302,16 @@ export class Upstream {
     const repeated = this.state === 'down' && this.#lostTo?.message === error.message;
     this.#lostTo = error;
     const { stderr } = this.recordFailure(error);
-    const { fix = '' } = error.details;
+    const { fix = '', expired, signInAt } = error.details;
     const words = `The server "${this.name}" ${this.redact(shorten(error.message))}. ${fix}`.trim();
-    this.deck.log[repeated || error.details.expired ? 'debug' : 'warn'](words, {
+    this.deck.log[repeated || expired || signInAt ? 'debug' : 'warn'](words, {
+      caller: this.tenant?.caller.id,
       retryMs: ms,
       stderr,
     });
     this.#retryAt = performance.now() + ms;
     clearTimeout(this.#retry);
+    if (this.tenant && !this.subscriptions.watched) return;
     this.#retry = setTimeout(() => void this.connect(), ms).unref();
   }
 

@@ -4,6 +4,7 @@ import type {
   ListedTask,
   Ownership,
   RecentCall,
+  ServerConnection,
   Session,
   Setup,
   Status,
@@ -56,6 +57,10 @@ export class Api {
     this.#json<true>(`tasks/cancel?id=${encodeURIComponent(id)}`, { method: 'POST' });
   setup = () =>
     this.#json<Setup>(`setup?${new URLSearchParams({ url: ENDPOINT.href }).toString()}`);
+  connections = () => this.#json<ServerConnection[]>('connections');
+  /** Gives the provider's page for `begin`, and otherwise the server's name. */
+  connection = (step: 'begin' | 'finish' | 'sign-out', query: URLSearchParams) =>
+    this.#json<string>(`connections/${step}?${query.toString()}`, { method: 'POST' });
 
   /** The calls that the gateway remembers, then each batch of new ones. */
   async *activity(signal: AbortSignal): AsyncGenerator<RecentCall[]> {

@@ -1,11 +1,17 @@
 import type { Caller, EntryInfo } from '@plugdeck/core';
 import { type CallerValues, setCallerValues } from '@plugdeck/core/host';
+import { type ServerSettings, namePrefix } from '@plugdeck/upstream';
+import { mayReach } from './rules.ts';
 import type { OAuthSettings, ProfileSettings } from './settings.ts';
 
 /** A set of rights. Its limits change in place; any other change makes a new profile. */
 export interface Profile {
   readonly name: string;
   readonly sees: (entry: EntryInfo) => boolean;
+  /** The same for the gateway's owner under `--profile`, from whom no server is kept as personal. */
+  readonly ownerSees: (entry: EntryInfo) => boolean;
+  /** The personal servers, with their prefixes. */
+  readonly personal: ReadonlyMap<string, string>;
   settings: ProfileSettings;
 }
 
@@ -30,9 +36,12 @@ interface Identity extends CallerValues {
 // Plugins get the caller object, and may log or return it, so it holds none of this.
 const identities = new WeakMap<Caller, Identity>();
 
+const isOwner = ({ credential }: Identity) => credential === 'token' || credential === 'none';
+
 /** A caller with the rights of this identity's profile. */
 export function createCaller(id: string, identity: Identity, local = false): Caller {
-  const caller = Object.freeze({ id, sees: identity.profile?.sees, ...(local && { local }) });
+  const sees = identity.profile?.[isOwner(identity) ? 'ownerSees' : 'sees'];
+  const caller = Object.freeze({ id, sees, ...(local && { local }) });
   identities.set(caller, identity);
   setCallerValues(caller, identity);
   return caller;
@@ -50,3 +59,11 @@ export const profileOf = (caller: Caller) => identityOf(caller)?.profile;
  */
 export const isAdmin = (caller: Caller): boolean =>
   identities.has(caller) && (profileOf(caller)?.settings.admin ?? true);
+
+/** Whether a caller's profile could allow anything of a server. */
+export function reaches(caller: Caller, server: string, { prefix }: ServerSettings): boolean {
+  const identity = identityOf(caller);
+  if (!identity?.profile) return true;
+  const personal = !isOwner(identity) && identity.profile.personal.has(server);
+  return mayReach(identity.profile.settings, server, namePrefix(server, prefix), personal);
+}

@@ -13,3 +13,6 @@ export function identify(caller: Caller): CallerIdentity {
     rights: profile ? digest(rightsOf(profile.settings)) : '',
   };
 }
+
+/** Stands for one person, on every replica and after a restart. */
+export const principalOf = (caller: Caller): string => identify(caller).owner;

@@ -51,8 +51,48 @@ export function openEndedDenials(deny: string[]): ((uri: string) => boolean) | u
   return (uri) => spellings([uri]).some(denies);
 }
 
-/** Turns a profile's rules into the test of what its callers may see and use. */
-export function compileRules({ allow, deny, readOnly }: Rules): (entry: EntryInfo) => boolean {
+/** The `allow` patterns that name a server: `plugin:NAME`, or a name that starts with its prefix. */
+function naming(allow: string[], server: string, prefix: string) {
+  const { plugin, name } = byTarget(allow);
+  if (plugin.some((one) => fold(one) === fold(server))) return ['*'];
+  return name.filter((one) => prefix !== '' && one.startsWith(prefix));
+}
+
+/** Whether the rules could allow a tool or prompt of a server whose names start with `prefix`. */
+export function mayReach(
+  { allow, deny }: Rules,
+  server: string,
+  prefix: string,
+  personal: boolean,
+): boolean {
+  if (anyOf(byTarget(deny).plugin, fold)(server)) return false;
+  if (naming(allow, server, prefix).length > 0) return true;
+  const { plugin, name } = byTarget(allow);
+  const fits = (one: string) =>
+    prefix === '' || (one.includes('*') && prefix.startsWith(one.slice(0, one.indexOf('*'))));
+  return !personal && (anyOf(plugin, fold)(server) || name.some(fits));
+}
+
+/**
+ * Turns a profile's rules into the test of what its callers may see and use. Of a personal server,
+ * given with its prefix, that is only what the patterns which name it allow.
+ */
+export function compileRules(
+  rules: Rules,
+  personal: ReadonlyMap<string, string> = new Map(),
+): (entry: EntryInfo) => boolean {
+  const usual = compilePatterns(rules);
+  if (personal.size === 0) return usual;
+  const own = new Map(
+    [...personal].map(([server, prefix]) => [
+      server,
+      compilePatterns({ ...rules, allow: naming(rules.allow, server, prefix) }),
+    ]),
+  );
+  return (entry) => ((entry.relayed && own.get(entry.plugin)) || usual)(entry);
+}
+
+function compilePatterns({ allow, deny, readOnly }: Rules): (entry: EntryInfo) => boolean {
   const [allowed, denied] = [byTarget(allow), byTarget(deny)];
   const [allows, denies] = [anyOf(allowed.name), anyOf(denied.name, fold)];
   const [allowsPlugin, deniesPlugin] = [anyOf(allowed.plugin, fold), anyOf(denied.plugin, fold)];

@@ -3,6 +3,7 @@ import type { Gateway } from '../gateway.ts';
 import type { Audit } from '../observe/audit.ts';
 import { metricsRoute } from '../observe/metrics-route.ts';
 import { Tally } from '../observe/tally.ts';
+import { startCallerLogins } from './caller-logins.ts';
 import { Refusal } from './challenge.ts';
 import { identify } from './identify.ts';
 import { startAccess } from './start.ts';
@@ -33,8 +34,14 @@ export async function serveHttp(
     ...cluster?.gauges,
   };
 
+  const logins = startCallerLogins(gateway, {
+    storage,
+    exclusively: cluster?.exclusively,
+    options,
+    listening: () => serving.http?.url ?? '',
+  });
   const pages = config.console
-    ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on, tasks)
+    ? (await import('../console/routes.ts')).consoleRoutes(gateway, () => access.on, tasks, logins)
     : [];
 
   const serving: Serving = await serve(binding, {
@@ -57,7 +64,7 @@ export async function serveHttp(
     },
   });
   if (serving.http) {
-    void serving.closed.then(enforce(serving.http)).then(() => cluster?.close());
+    void serving.closed.then(enforce(serving.http, logins)).then(() => cluster?.close());
     await cluster?.register(serving.http.url);
   }
   return serving;

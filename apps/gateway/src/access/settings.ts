@@ -88,7 +88,9 @@ export const accessShape = {
 };
 
 /** Who may call, and what each may use. */
-export type AccessSettings = z.output<z.ZodObject<typeof accessShape>>;
+export type AccessSettings = z.output<z.ZodObject<typeof accessShape>> & {
+  mcpServers?: Record<string, { personal?: boolean; prefix?: string }>;
+};
 /** One profile. */
 export type ProfileSettings = z.output<typeof profile>;
 /** The OAuth provider. */

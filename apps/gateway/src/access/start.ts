@@ -1,6 +1,9 @@
+import { type Caller, messageOf } from '@plugdeck/core';
 import { type HttpServing, tokenOf } from '@plugdeck/core/host';
+import type { CallerLogins } from '@plugdeck/upstream/caller-logins';
 import type { Gateway } from '../gateway.ts';
 import { Access, hasExpired } from './access.ts';
+import { identityOf } from './callers.ts';
 import { followAccess } from './follow.ts';
 import { RateWindows, type SharedCount } from './rate.ts';
 import { guardSources } from './source-guard.ts';
@@ -28,17 +31,31 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
   return {
     access,
     /** Follows the file and the clock, and ends what is left without rights. Returns how to stop. */
-    enforce: (http: HttpServing) => {
+    enforce: (http: HttpServing, logins: CallerLogins) => {
       const unfollow = followAccess(file, kernel, (settings) => {
-        const keys = [...access.policy.keys.values()];
+        const { keys } = access.policy;
         access.update(settings);
+        const revoked = [...keys].filter(
+          ([hash, { id }]) => access.policy.keys.get(hash)?.id !== id,
+        );
+        for (const [, caller] of revoked) {
+          logins.forget(caller).catch((error: unknown) => {
+            kernel.log.error(`Cannot delete the sign-ins of ${caller.id}. ${messageOf(error)}`);
+          });
+        }
         guardFirst();
         for (const mistake of access.policy.mistakes) kernel.log.error(mistake);
-        for (const key of keys) if (access.isOutdated(key)) http.revokeStored(key);
+        for (const key of keys.values()) if (access.isOutdated(key)) http.revokeStored(key);
         http.disconnect((caller) => access.isOutdated(caller));
       });
       // Expiry ends a caller's streams. Its running calls finish, and its session takes a new token.
-      const timer = setInterval(() => access.on && http.endStreams(hasExpired), 1000).unref();
+      const timer = setInterval(() => {
+        if (!access.on) return;
+        http.endStreams(hasExpired);
+        // A token is followed by the next, while a key that has run out is as good as revoked.
+        const keyExpired = (caller: Caller) => !identityOf(caller)?.claims && hasExpired(caller);
+        gateway.upstreams.disconnect((caller) => access.isOutdated(caller) || keyExpired(caller));
+      }, 1000).unref();
       return () => {
         unfollow();
         clearInterval(timer);

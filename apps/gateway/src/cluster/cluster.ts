@@ -2,6 +2,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { Kernel, Replicas, Tasks } from '@plugdeck/core/host';
 import { shareChanges } from './changes.ts';
+import { exclusively } from './lock.ts';
 import { type Message, type Presence, derive, seal, unseal } from './messages.ts';
 import { Peers } from './peers.ts';
 import { RedisConnection } from './redis.ts';
@@ -115,6 +116,8 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
   return {
     replicas,
     count: (id: string, ms: number) => redis.count(id, ms),
+    exclusively: <Value>(name: string, work: () => Promise<Value>) =>
+      exclusively(redis, name, work),
     stateKey: () => derive(secret, 'request state'),
     storage,
     shareTasks: (own: Tasks) =>

@@ -7,6 +7,8 @@ const entry = z.object({
   plugin: z.string(),
   effect: z.enum(['read', 'write', 'destroy']),
   uriTemplate: z.string().optional(),
+  relayed: z.boolean().optional(),
+  scope: z.string().optional(),
 });
 
 // Replicas of two releases run side by side during an upgrade. Each skips what it cannot read.

@@ -15,6 +15,13 @@ if left < 0 or left > tonumber(ARGV[1]) then
 end
 return { count, left }`;
 
+const LEASE = `
+local holder = redis.call('GET', KEYS[1])
+if holder and holder ~= ARGV[1] then return 0 end
+if ARGV[2] == '0' then redis.call('DEL', KEYS[1])
+else redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2]) end
+return 1`;
+
 /** The connection to Redis. Nothing waits for it while it is down, and it comes back by itself. */
 export class RedisConnection {
   /** Hears what any replica published, this one too. */
@@ -70,6 +77,14 @@ export class RedisConnection {
   async count(id: string, ms: number): Promise<[count: number, left: number] | undefined> {
     const answer = await this.#try(this.#commands.eval(COUNT, 1, this.#key('rate', id), ms));
     return Array.isArray(answer) ? [Number(answer[0]), Number(answer[1])] : undefined;
+  }
+
+  /** Takes or extends a lock for `ms`, or with 0 gives it up. False if another holder has it. */
+  async lease(name: string, holder: string, ms: number): Promise<boolean | undefined> {
+    const answer = await this.#try(
+      this.#commands.eval(LEASE, 1, this.#key('lock', name), holder, ms),
+    );
+    return answer === undefined ? undefined : answer === 1;
   }
 
   /** Stores `secret` unless one is there, and gives the one that is. */

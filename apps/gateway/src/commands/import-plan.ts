@@ -59,13 +59,18 @@ export async function planImport(
   if (isGateway(name, theirs) || pointsHere(theirs, config))
     return { name, said: 'left out: it is Plugdeck itself' };
   try {
-    const translated = { ...translate(id, theirs, project), ...(refusedBy && { disabled: true }) };
+    const translated = {
+      ...translate(id, theirs, project),
+      ...(refusedBy && { disabled: true }),
+      personal: true,
+    };
     const unset = unsetIn(translated);
     const waits = unset.length > 0 && !isDisabled(translated);
     const entry = waits ? { ...translated, disabled: true } : translated;
     const present = valueAt(config, ['mcpServers', name]);
     if (present !== undefined) {
-      const same = [entry, translated].some((one) => isDeepStrictEqual(one, present));
+      const marked = { ...recordAt(config, ['mcpServers', name]), personal: true };
+      const same = [entry, translated].some((one) => isDeepStrictEqual(one, marked));
       return {
         name,
         said: same ? 'already there' : 'left out: the config has another server of that name',

@@ -50,6 +50,7 @@ export async function importCommand(
       );
     });
     closing = `Wrote ${path}${backupLine(backup)}
+They are marked "personal", so other people's keys do not reach them.
 Check them with: plugdeck doctor
 Then remove them from ${source.path}, or their tools will be listed twice.`;
   }

@@ -52,6 +52,8 @@ export function addCommands(program: Command, secrets: Secrets): void {
 
   command('lock', 'approve the tools of mcpServers, and withhold any that change')
     .option('--check', 'print what differs from the lock, and fail if anything does')
+    .option('--key <name>', 'for servers that need caller values: use the id and vars of this key')
+    .option('--claims <json>', 'the same, with these claims')
     .action(async (flags) => (await import('./lock.ts')).lockCommand(flags, secrets));
   program
     .command('login <server>')

@@ -4,7 +4,9 @@ import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError, isRecord, readConfigFile } from '@plugdeck/core/host';
 import { readAccess } from '../access/follow.ts';
 import { hashOf, noProfile } from '../access/policy.ts';
+import { describeReach } from '../access/reach.ts';
 import { NAME } from '../access/settings.ts';
+import { loadConfig } from '../config.ts';
 import { print, tell } from './terminal.ts';
 
 /** The flags of `plugdeck keys`. */
@@ -28,6 +30,19 @@ const DAY_MS = 86_400_000;
 function expiry(days: string) {
   if (!/^[1-9]\d{0,4}$/.test(days)) throw new StartupError('--days is a whole number from 1.');
   return new Date(Date.now() + Number(days) * DAY_MS).toISOString().replace(/\.\d+/, '');
+}
+
+/** The key is made by now, so a mistake elsewhere in the config is only reported. */
+async function tellReach(name: string, profile: string, path: string, secrets: Secrets) {
+  try {
+    const { config } = await loadConfig(path, secrets);
+    const rules = config.profiles[profile];
+    const reach = rules ? describeReach(rules, config.mcpServers) : [];
+    if (reach.length > 0) tell(`\nHow "${name}" reaches your servers:`);
+    for (const server of reach) tell(`  ${server.name}: ${server.words}`);
+  } catch (error) {
+    tell(`Run "plugdeck doctor" to see which servers it reaches. ${messageOf(error)}`);
+  }
 }
 
 /** Makes a key, stores its hash and prints it. */
@@ -63,6 +78,7 @@ export async function addKey(name: string, flags: KeysFlags, secrets: Secrets): 
   const added = changes.length > 1 ? ` and the profile "${profile}"` : '';
   tell(`Added the key "${name}"${added} to ${file.path}.`);
   tell('It is shown only this once. Clients send it as "Authorization: Bearer <key>".');
+  await tellReach(name, profile, file.path, secrets);
 }
 
 /** Prints the keys' names and profiles. */

@@ -15,6 +15,7 @@ function section(title: string, rows: [head: string, description?: string][]) {
 /** Prints what a client would be offered. */
 export function listCommand(flags: RequestFlags, secrets: Secrets): Promise<void> {
   return atTerminal(flags, secrets, async (kernel, context) => {
+    await kernel.registry.filledFor(context.caller);
     const { tools, prompts, resourceTemplates, ...listing } = kernel.listing(context.caller);
     const resources = [...listing.resources, ...(await listMembers(kernel, context))];
     if (flags.json)

@@ -1,10 +1,14 @@
 import { spawn } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { editConfig } from '@plugdeck/clients';
 import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { loadConfig } from '../config.ts';
-import { describeFailure, loginPath, signIn } from '@plugdeck/upstream/sign-in';
-import { urlOf } from '@plugdeck/upstream';
+import { describeFailure, loginPath, signIn, writeLogin } from '@plugdeck/upstream/sign-in';
+import { hasOwnAuthorization, urlOf } from '@plugdeck/upstream';
 import { print, tell } from './terminal.ts';
+
+const MARK_MS = 1000;
 
 // None of these is a shell, so the address stays one argument.
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
@@ -12,9 +16,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   win32: ['rundll32', 'url.dll,FileProtocolHandler'],
 };
 
-function visit({ href, protocol }: URL) {
-  // The server chose this address, and an opener would also run a file or another program's link.
-  if (!/^https?:$/.test(protocol)) throw new StartupError('Its sign-in page is not a web address.');
+function visit({ href }: URL) {
   tell(`Sign in at this address, in a browser on this computer:\n\n${href}\n`);
   if (!process.stderr.isTTY) return;
   const [program = '', ...args] = OPENERS[process.platform] ?? ['xdg-open'];
@@ -39,16 +41,26 @@ export async function loginCommand(
   }
   const url = urlOf(server);
   if (!url) throw new StartupError(`"${name}" is a local program. Give it its key in "env".`);
-  if (Object.keys(server.headers ?? {}).some((header) => /^authorization$/i.test(header))) {
+  if (hasOwnAuthorization(server)) {
     throw new StartupError(
       `"${name}" has an Authorization header, which beats a sign-in. Remove it first.`,
     );
   }
-  await signIn(server, visit).catch((error: unknown) => {
+  if (server.oauth?.grant === 'client_credentials')
+    throw new StartupError(`"${name}" uses a service account, which needs no sign-in.`);
+  const login = await signIn(server, visit).catch((error: unknown) => {
     const hint = /regist/i.test(messageOf(error))
       ? ' If it takes OAuth at all, set its "oauth.clientId".'
       : '';
     throw new StartupError(`Signing in to "${name}" failed: ${describeFailure(error)}.${hint}`);
   });
+  // Other callers of a `perCaller` server never get the owner's sign-in.
+  if (server.personal === undefined && !server.oauth?.perCaller) {
+    await editConfig(file.path, () => [[['mcpServers', name, 'personal'], true]]);
+    tell(`Marked it "personal" in ${file.path}, so other people's keys do not act as you.`);
+    // A running gateway must have read the mark before it finds the tokens.
+    await delay(MARK_MS);
+  }
+  writeLogin(url, login);
   print(`Signed in to "${name}". To sign out, delete ${loginPath(url)}`);
 }

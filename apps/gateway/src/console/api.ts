@@ -8,6 +8,8 @@ export interface Session {
   /** Absent when authentication is off. */
   caller?: string;
   admin: boolean;
+  /** Whether there is a server to which this caller signs in as themselves. */
+  signsIn: boolean;
   /** When this process started, in milliseconds since 1970. */
   startedAt: number;
   /** How long a question to the user stays open. */
@@ -76,4 +78,15 @@ export interface Status {
 export interface Setup {
   url: string;
   snippets: Snippet[];
+}
+
+/** A server to which the caller signs in as themselves. */
+export interface ServerConnection {
+  name: string;
+  host: string;
+  /** `lapsed`: the provider no longer renews the sign-in. */
+  state: 'in' | 'out' | 'lapsed';
+  scope?: string;
+  /** What a call has needed, and the next sign-in will ask for. */
+  missingScope?: string;
 }

@@ -1,45 +1,34 @@
-import type { IncomingMessage } from 'node:http';
 import { clientSnippets } from '@plugdeck/clients/snippets';
 import type { Caller } from '@plugdeck/core';
-import { ANONYMOUS, HttpError, type Route, notFound, sendJson } from '@plugdeck/core/host';
+import { ANONYMOUS, HttpError, type Route, notFound } from '@plugdeck/core/host';
+import type { CallerLogins } from '@plugdeck/upstream/caller-logins';
+import { reaches } from '../access/callers.ts';
 import { isAdmin } from '../access/index.ts';
 import type { Gateway } from '../gateway.ts';
 import { activityStreams } from './activity.ts';
 import type { Ownership, Session, Setup } from './api.ts';
+import { connectionRoutes } from './connections.ts';
 import { sendFile } from './files.ts';
+import { json, route, urlOf } from './json-route.ts';
 import { RecentCalls } from './recent-calls.ts';
 import { runOnce } from './run-once.ts';
 import { Health } from './status.ts';
 import { type TaskList, cancelTask, listTasks } from './tasks.ts';
 
-const API = '/console/api/';
-
 function requireAdmin(caller: Caller) {
   if (!isAdmin(caller)) throw new HttpError(403, 'This needs a profile with "admin": true.');
 }
-
-const urlOf = (request: IncomingMessage) => new URL(request.url ?? '/', 'http://localhost');
-
-const route = (method: string, name: string, handle: Route['handle']): Route => ({
-  path: API + name,
-  methods: [method],
-  handle,
-});
-
-const json = (
-  method: string,
-  name: string,
-  answer: (caller: Caller, request: IncomingMessage) => unknown,
-) =>
-  route(method, name, async (request, response, caller) =>
-    sendJson(response, 200, await answer(caller, request), { 'cache-control': 'no-store' }),
-  );
 
 /**
  * The console's page, and the few things that it needs and MCP does not offer. `guarded` says
  * whether credentials are asked for at this moment.
  */
-export function consoleRoutes(gateway: Gateway, guarded: () => boolean, tasks: TaskList): Route[] {
+export function consoleRoutes(
+  gateway: Gateway,
+  guarded: () => boolean,
+  tasks: TaskList,
+  logins: CallerLogins,
+): Route[] {
   const { kernel } = gateway;
   const recent = new RecentCalls();
   const health = new Health(gateway, recent);
@@ -68,6 +57,7 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean, tasks: T
         version: kernel.info.version,
         caller: isNamed(caller) ? caller.id : undefined,
         admin: isAdmin(caller),
+        signsIn: gateway.upstreams.perCaller().some((server) => reaches(caller, ...server)),
         startedAt: performance.timeOrigin,
         questionSeconds: kernel.limits.questionSeconds,
       };
@@ -104,5 +94,6 @@ export function consoleRoutes(gateway: Gateway, guarded: () => boolean, tasks: T
       cancelTask(caller, tasks, urlOf(request).searchParams.get('id')),
     ),
     route('GET', 'activity', (_, response, caller) => stream(response, caller)),
+    ...connectionRoutes(gateway, logins),
   ];
 }

@@ -77,7 +77,7 @@ export class LongResults {
     for (const block of content) length += textOf(block)?.length ?? 0;
     if (length <= this.#limit) return result;
 
-    const tool = this.kernel.catalog.tools.get(entry.name);
+    const tool = this.kernel.catalog.inScope(entry.scope).tools.get(entry.name);
     // Its answers go to a view, which cannot read on.
     if (tool && !isFor('model', tool.listed)) return result;
 

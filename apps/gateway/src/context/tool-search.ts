@@ -51,7 +51,7 @@ function objectIn(value: unknown): unknown {
 
 /** Has the audit log and metrics see the attempt as they would if the tool had been called by name. */
 function recordMiss(kernel: Kernel, caller: Caller, target: string, args: CallRecord['args']) {
-  const entry = kernel.catalog.tools.get(target);
+  const entry = kernel.catalog.of(caller).tools.get(target);
   const outcome = entry ? 'denied' : 'unknown';
   for (const listener of kernel.callListeners)
     listener({ kind: 'tool', target, args, entry, caller, outcome, ms: 0 });

@@ -5,6 +5,7 @@ import { type Gateway, type GatewayFlags, openGateway } from '../gateway.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { lintTools, listedText } from './portability.ts';
 import { checkProfiles } from './profiles.ts';
+import { checkReach } from './reach.ts';
 
 // Every model has its own tokenizer, so this is a rule of thumb for English and JSON.
 const BYTES_PER_TOKEN = 4;
@@ -94,6 +95,7 @@ export async function checkComposition(
     return [
       ...checkFile(gateway),
       ...(await checkProfiles(gateway.config.profiles, gateway.kernel.catalog.entries)),
+      ...checkReach(gateway.config),
       ...health,
       ...checkTools(gateway.kernel),
     ];

@@ -35,7 +35,7 @@ function who(caller: Caller | undefined) {
   );
 }
 
-/** One JSON line on stderr for every call and every refused request. */
+/** One JSON line for every call and every refused request. */
 export class Audit {
   #lines = '';
   #timer?: NodeJS.Timeout;
@@ -54,9 +54,11 @@ export class Audit {
     // A name that is not the catalog's is the caller's own text, and may hold a secret.
     const name = entry?.name === target ? target : this.#safe(target);
     const plugin = entry ? `"plugin":${quote(entry.plugin)},` : '';
+    const actsAs = /^(?:denied|refused)$/.test(outcome) ? undefined : entry?.actsAs?.();
+    const as = actsAs ? `"as":${quote(actsAs)},` : '';
     const shown = this.#withArguments ? `,"arguments":${this.#arguments(args)}` : '';
     this.#add(
-      `"level":"info","msg":"call",${who(caller)}"kind":"${kind}","name":${quote(name)},${plugin}` +
+      `"level":"info","msg":"call",${who(caller)}"kind":"${kind}","name":${quote(name)},${plugin}${as}` +
         `"outcome":"${outcome}","ms":${Math.round(ms * 100) / 100}${shown}`,
     );
   };

@@ -1,5 +1,6 @@
 import type { Kernel } from '@plugdeck/core/host';
 import type { Config } from '../config.ts';
+import { auditFile } from './audit-file.ts';
 import { Audit } from './audit.ts';
 
 /** Whether OpenTelemetry's own variables name a collector for traces. */
@@ -10,7 +11,10 @@ export const wantsTraces = (env: Kernel['env']): boolean =>
 
 /** Starts the audit log and traces. `stop` writes out what they still hold. */
 export async function startObserving(kernel: Kernel, settings: Config['log']) {
-  const audit = settings.audit ? new Audit(kernel.secrets, settings.arguments) : undefined;
+  const { auditFile: path } = settings;
+  const write =
+    settings.audit && path ? auditFile(kernel.resolvePath(path), kernel.log) : undefined;
+  const audit = settings.audit ? new Audit(kernel.secrets, settings.arguments, write) : undefined;
   if (audit) {
     kernel.callListeners.add(audit.call);
     process.on('exit', audit.flush);

@@ -34,7 +34,7 @@ export async function complete(
   params: CompleteRequestParams,
   context: RequestContext,
 ): Promise<CompleteResult> {
-  await kernel.registry.filling;
+  await kernel.registry.filledFor(context.caller);
   const { ref, argument } = params;
   const { prompts, templates, resources } = kernel.catalog.visibleTo(context.caller);
   const [kind, target, entry] =

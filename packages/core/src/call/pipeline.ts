@@ -36,17 +36,17 @@ export async function invoke(
 ): Promise<Result | Unanswered> {
   const { caller } = context;
   const { limits, running } = kernel;
-  const { filling } = kernel.registry;
-  // A hidden entry waits too, or the delay would tell it from one that does not exist.
-  if (filling && !kernel.catalog.visibleTo(caller).find(kind, target)) await filling;
+  const filling = kernel.registry.filledToServe(caller, kind, target);
+  if (filling) await filling;
   if (kernel.registry.swapping) await kernel.registry.swapping;
   const started = performance.now();
-  const { entry, variables } = kernel.catalog.find(kind, target) ?? {};
+  const catalog = kernel.catalog.of(caller);
+  const { entry, variables } = catalog.find(kind, target) ?? {};
   const record = (outcome: CallRecord['outcome']) =>
     report(kernel, { kind, target, args, entry, caller, outcome, ms: performance.now() - started });
 
   const needsApps = entry?.kind === 'tool' && !isFor('model', entry.listed) && !context.can('apps');
-  if (!entry || needsApps || !kernel.catalog.allows(caller, entry, target)) {
+  if (!entry || needsApps || !catalog.allows(caller, entry, target)) {
     record(entry ? 'denied' : 'unknown');
     throw notFound(kernel, caller, kind, target);
   }

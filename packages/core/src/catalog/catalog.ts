@@ -11,8 +11,16 @@ export interface Match {
 /** Whether an entry only leads to what other tools give. */
 export const isAuxiliary = (entry: Entry) => entry.kind === 'tool' && entry.auxiliary === true;
 
+/** Gives each caller entries of its own, beside those that all share. */
+export interface Scopes {
+  /** The scope that a caller is in. It has no spaces, and is the same on every replica. */
+  of(caller: Caller): string;
+  /** Adds a caller's entries, if they are still due: those that may be called `target`, or all. */
+  prepare(caller: Caller, target?: string): Promise<unknown> | undefined;
+}
+
 /** Leaves out the auxiliary tools that would lead nowhere. */
-export function withUsefulAuxiliaries(entries: readonly Entry[]): Entry[] {
+function withUsefulAuxiliaries(entries: readonly Entry[]): Entry[] {
   const tools = entries.filter((entry) => entry.kind === 'tool' && !entry.auxiliary);
   const changes = tools.some(({ effect }) => effect !== 'read');
   return entries.filter(
@@ -30,10 +38,19 @@ export class Catalog {
   /** By a view's address, the tools that it shows. */
   readonly #shown = new Map<string, ToolEntry[]>();
   readonly #listReplaced: boolean;
+  readonly #scoped = new Map<string, Catalog>();
+  readonly #byScope: Map<string | undefined, Entry[]>;
+  readonly #scopes?: Scopes;
+  /** The entries of every scope. */
+  readonly all: readonly Entry[];
+  /** Without those of any scope, unless this catalog is one scope's. */
   readonly entries: readonly Entry[];
 
-  constructor(entries: readonly Entry[]) {
-    this.entries = entries;
+  constructor(all: readonly Entry[], scopes?: Scopes) {
+    this.all = all;
+    this.#scopes = scopes;
+    this.#byScope = Map.groupBy(all, ({ scope }) => scopes && scope);
+    const entries = (this.entries = withUsefulAuxiliaries(this.#byScope.get(undefined) ?? []));
     for (const entry of entries) {
       if (entry.kind === 'tool') this.tools.set(entry.name, entry);
       else if (entry.kind === 'prompt') this.prompts.set(entry.name, entry);
@@ -50,13 +67,34 @@ export class Catalog {
     return entry.kind === 'prompt' || !entry.hidden;
   }
 
+  /** The scope that a caller is in, if there are any. */
+  scopeOf(caller: Caller): string | undefined {
+    return this.#scopes?.of(caller);
+  }
+
+  /** The shared entries, and those of one scope. */
+  inScope(scope: string | undefined): Catalog {
+    if (scope === undefined || !this.#byScope.has(scope)) return this;
+    return this.#scoped.getOrInsertComputed(scope, () => {
+      const own = this.#byScope.get(scope)?.filter(({ kind, name }) => !this.find(kind, name));
+      return new Catalog([...(this.#byScope.get(undefined) ?? []), ...(own ?? [])]);
+    });
+  }
+
+  /** All that exists for a caller, whether or not it may use it. */
+  of(caller: Caller): Catalog {
+    return this.inScope(this.scopeOf(caller));
+  }
+
   /** The part that a caller may use. */
   visibleTo(caller: Caller): Catalog {
+    const whole = this.of(caller);
+    if (whole !== this) return whole.visibleTo(caller);
     if (!caller.sees) return this;
     return this.#views.getOrInsertComputed(caller.sees, () => {
       const usable = this.entries.filter((entry) => this.#mayUse(caller, entry, entry.name));
       const variants = usable.map((entry) => entry.variantFor?.(caller) ?? entry);
-      return new Catalog(withUsefulAuxiliaries(variants));
+      return new Catalog(variants);
     });
   }
 
@@ -88,21 +126,26 @@ export class Catalog {
     const byName = kind === 'tool' ? this.tools : kind === 'prompt' ? this.prompts : this.resources;
     const entry = byName.get(target);
     if (entry) return { entry };
-    if (kind !== 'resource') return undefined;
+    if (kind === 'prompt') return undefined;
+    if (kind === 'tool') return fallbackAmong(this.tools, target);
     const skill = this.skillsAround(target).find(({ folder }) => folder?.has(target));
     if (skill) return { entry: skill };
     for (const template of this.templates.values()) {
       const variables = template.match?.(target);
       if (variables) return { entry: template, variables };
     }
-    const fallback = this.templates.values().find(({ relay }) => relay?.fallback?.(target));
-    return fallback && { entry: fallback, variables: {} };
+    return fallbackAmong(this.templates, target);
   }
+}
+
+function fallbackAmong(entries: ReadonlyMap<string, Entry>, target: string): Match | undefined {
+  const entry = entries.values().find(({ relay }) => relay?.fallback?.(target));
+  return entry && { entry, variables: {} };
 }
 
 /** Whether a caller may use an entry under this name. A template's member must pass by its URI too. */
 export function mayUse({ sees }: Caller, entry: Entry, target: string): boolean {
-  if (!sees || isAuxiliary(entry)) return true;
+  if (!sees || isAuxiliary(entry) || entry.relay?.standIn) return true;
   if (entry.kind === 'tool' && entry.aliasOf) return sees({ ...entry, name: entry.aliasOf });
   const passes = (info: EntryInfo) =>
     sees(info) && (target === info.name || sees({ ...info, name: target }));

@@ -1,6 +1,7 @@
 import { StartupError } from '../kernel/startup-error.ts';
+import type { Caller } from '../plugin/call.ts';
 import type { Remove } from '../plugin/deck.ts';
-import { Catalog, isAuxiliary, withUsefulAuxiliaries } from './catalog.ts';
+import { Catalog, type Scopes, isAuxiliary } from './catalog.ts';
 import type { Entry } from './entry.ts';
 
 const placeOf = (entry: Entry) =>
@@ -18,6 +19,7 @@ type Wait = 'filling' | 'swapping';
 export class Registry {
   readonly #entries = new Map<string, Entry>();
   readonly #onChange: (before: Catalog) => void;
+  #scopes?: Scopes;
   #catalog?: Catalog;
   #announced?: Catalog;
   readonly #waits = new Map<Wait, Promise<void>>();
@@ -28,9 +30,27 @@ export class Registry {
   }
 
   get catalog(): Catalog {
-    return (this.#catalog ??= new Catalog(
-      withUsefulAuxiliaries([...this.#entries.values()].sort(byPlace)),
-    ));
+    return (this.#catalog ??= new Catalog([...this.#entries.values()].sort(byPlace), this.#scopes));
+  }
+
+  /** Lets entries belong to a scope, or with nothing, no longer. */
+  useScopes(scopes?: Scopes): void {
+    if (scopes !== this.#scopes) this.#change(() => (this.#scopes = scopes));
+  }
+
+  /** Settles when a caller's entries are there: those that may be called `target`, or all. */
+  filledFor(caller: Caller, target?: string): Promise<unknown> | undefined {
+    const own = this.#scopes?.prepare(caller, target);
+    return own ? Promise.all([own, this.filling]) : this.filling;
+  }
+
+  /** The same for one request, which waits only if it may need an entry that is still due. */
+  filledToServe(caller: Caller, kind: Entry['kind'], target: string): Promise<unknown> | undefined {
+    if (!this.#scopes && !this.filling) return undefined;
+    // A hidden entry waits too, or the delay would tell it from one that does not exist.
+    const entry = this.catalog.visibleTo(caller).find(kind, target)?.entry;
+    if (!entry || entry.relay?.standIn) return this.filledFor(caller, target);
+    return isAuxiliary(entry) ? this.#scopes?.prepare(caller) : undefined;
   }
 
   /** There while entries are still due at start-up. Lists, and names not yet known, wait for it. */
@@ -53,7 +73,7 @@ export class Registry {
   }
 
   add(entry: Entry): Remove {
-    const key = `${entry.kind} ${entry.name}`;
+    const key = `${entry.scope ?? ''} ${entry.kind} ${entry.name}`;
     const other = this.#entries.get(key);
     const displaced = entry.relay ? undefined : other?.relay?.displaced;
     if (displaced) queueMicrotask(displaced);

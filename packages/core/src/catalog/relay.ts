@@ -10,6 +10,9 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
   const shared = {
     owner,
     relay,
+    relayed: true,
+    scope: relay.scope,
+    actsAs: relay.actsAs,
     plugin: owner.plugin,
     effect: 'read',
     timeoutMs: relay.timeoutMs,

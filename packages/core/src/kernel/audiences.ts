@@ -34,10 +34,15 @@ interface Member {
 }
 
 interface Watch {
+  uri: string;
+  /** Set if the resource is one scope's own. Another scope may have the same URI. */
+  scope?: string;
   members: Set<Member>;
   entry?: Entry;
   stop?: () => void;
 }
+
+const keyOf = (uri: string, scope = '') => `${scope} ${uri}`;
 
 // All callers together may watch this many times what one may.
 const SHARES = 10;
@@ -67,22 +72,23 @@ export class Audiences {
 
   join(caller: Caller, send: Member['send'], remote = false): Audience {
     const member = { caller, send, remote };
-    const uris = new Set<string>();
+    const watched = new Map<string, Watch>();
     this.#members.add(member);
     return {
       subscribe: (uri) => {
         if (!this.#members.has(member)) return;
-        this.#subscribe(member, uri);
-        uris.add(uri);
+        if (!watched.has(uri)) watched.set(uri, this.#subscribe(member, uri));
       },
       unsubscribe: (uri) => {
-        if (uris.delete(uri)) this.#unsubscribe(member, uri);
+        const watch = watched.get(uri);
+        watched.delete(uri);
+        if (watch) this.#unsubscribe(member, watch);
       },
-      has: (uri) => uris.has(uri),
+      has: (uri) => watched.has(uri),
       close: () => {
         this.#members.delete(member);
-        for (const uri of uris) this.#unsubscribe(member, uri);
-        uris.clear();
+        for (const watch of watched.values()) this.#unsubscribe(member, watch);
+        watched.clear();
       },
     };
   }
@@ -90,18 +96,18 @@ export class Audiences {
   /** Tells each member which of its lists differ from `before`, and follows replaced resources. */
   catalogChanged(before: Catalog): void {
     const now = this.catalog();
-    const [old, current] = [new Set(before.entries), new Set(now.entries)];
+    const [old, current] = [new Set(before.all), new Set(now.all)];
     const changed = [
-      ...before.entries.filter((entry) => !current.has(entry)),
-      ...now.entries.filter((entry) => !old.has(entry)),
+      ...before.all.filter((entry) => !current.has(entry)),
+      ...now.all.filter((entry) => !old.has(entry)),
     ];
     this.entriesChanged(changed);
     for (const relay of this.relays) relay.entriesChanged(changed);
-    for (const [uri, watch] of this.#watches) {
-      if (now.find('resource', uri)?.entry === watch.entry) continue;
-      this.#stop(uri, watch);
-      this.#guarded(uri, () => this.#start(uri, watch));
-      this.resourceChanged(uri);
+    for (const watch of this.#watches.values()) {
+      if (now.inScope(watch.scope).find('resource', watch.uri)?.entry === watch.entry) continue;
+      this.#stop(watch);
+      this.#guarded(watch.uri, () => this.#start(watch));
+      this.#tell(watch);
     }
   }
 
@@ -109,32 +115,41 @@ export class Audiences {
   entriesChanged(changed: readonly EntryInfo[]): void {
     for (const member of this.#members) {
       const { sees = () => true } = member.caller;
+      const own = this.catalog().scopeOf(member.caller);
+      const concerns = (one: EntryInfo) => (one.scope ?? own) === own && sees(one);
       for (const [kind, event] of LIST_EVENTS) {
-        if (changed.some((one) => one.kind === kind && sees(one))) member.send({ kind: event });
+        if (changed.some((one) => one.kind === kind && concerns(one))) member.send({ kind: event });
       }
     }
   }
 
   /** The resources that this server's own clients subscribe to. */
   subscriptions(): string[] {
-    const ours = ({ members }: Watch) => [...members].some(({ remote }) => !remote);
-    return [...this.#watches].filter(([, watch]) => ours(watch)).map(([uri]) => uri);
+    const ours = ({ scope, members }: Watch) =>
+      !scope && [...members].some(({ remote }) => !remote);
+    return [...this.#watches.values()].filter(ours).map(({ uri }) => uri);
   }
 
   /** Tells a resource's subscribers that it changed. What another replica told is not sent back. */
   resourceChanged(uri: string, relayed = false): void {
-    const watch = this.#watches.get(uri);
-    for (const member of watch?.members ?? []) {
+    const watch = this.#watches.get(keyOf(uri));
+    if (watch) this.#tell(watch, relayed);
+  }
+
+  #tell({ uri, members, entry }: Watch, relayed = false) {
+    for (const member of members) {
       if (relayed && member.remote) continue;
-      if (watch?.entry && !mayUse(member.caller, watch.entry, uri)) continue;
+      if (entry && !mayUse(member.caller, entry, uri)) continue;
       member.send({ kind: 'resource_updated', uri });
     }
   }
 
   #subscribe(member: Member, uri: string) {
-    const entry = this.catalog().find('resource', uri)?.entry;
+    const catalog = member.remote ? this.catalog() : this.catalog().of(member.caller);
+    const entry = catalog.find('resource', uri)?.entry;
     if (!entry || !mayUse(member.caller, entry, uri)) throw new ResourceNotFoundError(uri);
-    let watch = this.#watches.get(uri);
+    const { scope } = entry;
+    let watch = this.#watches.get(keyOf(uri, scope));
     if (!watch) {
       const refuse = (message: string) =>
         new ProtocolError(ProtocolErrorCode.InternalError, message);
@@ -144,13 +159,14 @@ export class Audiences {
       if (!member.remote && this.#heldBy(member.caller) >= this.limit) {
         throw refuse(`You watch ${this.limit} resources already (limits.subscriptions).`);
       }
-      const fresh = (watch = { members: new Set() });
-      const refusal = this.#guarded(uri, () => this.#start(uri, fresh));
+      const fresh = (watch = { uri, scope, members: new Set() });
+      const refusal = this.#guarded(uri, () => this.#start(fresh));
       if (refusal !== undefined) throw refuse(refusal);
-      this.#watches.set(uri, watch);
+      this.#watches.set(keyOf(uri, scope), watch);
     }
     watch.members.add(member);
     if (!member.remote) for (const relay of this.relays) relay.subscriptionsChanged();
+    return watch;
   }
 
   /** A watch counts against its earliest subscriber, so joining one is free. */
@@ -159,22 +175,22 @@ export class Audiences {
       .length;
   }
 
-  #unsubscribe(member: Member, uri: string) {
-    const watch = this.#watches.get(uri);
-    if (!watch?.members.delete(member) || watch.members.size > 0) return;
-    this.#watches.delete(uri);
-    this.#stop(uri, watch);
+  #unsubscribe(member: Member, watch: Watch) {
+    if (!watch.members.delete(member) || watch.members.size > 0) return;
+    this.#watches.delete(keyOf(watch.uri, watch.scope));
+    this.#stop(watch);
   }
 
-  #start(uri: string, watch: Watch) {
-    const { entry, variables = {} } = this.catalog().find('resource', uri) ?? {};
+  #start(watch: Watch) {
+    const { uri, scope } = watch;
+    const { entry, variables = {} } = this.catalog().inScope(scope).find('resource', uri) ?? {};
     watch.entry = entry;
     if (entry?.kind !== 'resource') return;
-    watch.stop = entry.watch?.(uri, () => this.resourceChanged(uri), variables);
+    watch.stop = entry.watch?.(uri, () => this.#tell(watch), variables);
   }
 
-  #stop(uri: string, watch: Watch) {
-    this.#guarded(uri, () => watch.stop?.());
+  #stop(watch: Watch) {
+    this.#guarded(watch.uri, () => watch.stop?.());
     watch.stop = undefined;
   }
 

@@ -1,3 +1,5 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Entry } from '../catalog/entry.ts';
 import { Registry } from '../catalog/registry.ts';
@@ -109,6 +111,11 @@ export class Kernel {
   instructionsFor(caller: Caller): string | undefined {
     const parts = [...this.instructions].map((part) => part(caller)).filter(Boolean);
     return parts.join('\n\n') || undefined;
+  }
+
+  /** Makes a configured path absolute: from the config's folder, with `~` as home. */
+  resolvePath(path: string): string {
+    return resolve(this.folder, path.replace(/^~(?=$|[/\\])/, homedir));
   }
 
   logFor(plugin: string): Logger {

@@ -31,6 +31,7 @@ export const limitsSchema = z.strictObject({
   sessionIdleSeconds: seconds(1800, 'How long a session lives with no request or open stream.'),
   replayBytes: count(64 * MB, 'Events kept so that a broken stream can resume, over all sessions.'),
   subscriptions: count(1000, 'Resources that one caller watches at once. Ten times this in all.'),
+  isolatedProcesses: count(64, 'Processes of isolated servers, over all callers.'),
   handles: count(10_000, 'Cursors, long results and open questions kept between calls.'),
   handleBytes: count(128 * MB, 'Memory for those handles.'),
   handleSeconds: seconds(900, 'How long a handle is kept.'),

@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { Owner } from '../catalog/entry.ts';
 import { compileVariants } from '../catalog/per-source.ts';
@@ -87,7 +85,7 @@ export async function loadPlugin(kernel: Kernel, setup: PluginSetup): Promise<Lo
     log,
     env: kernel.env,
     named,
-    resolvePath: (path) => resolve(kernel.folder, path.replace(/^~(?=$|[/\\])/, homedir)),
+    resolvePath: (path) => kernel.resolvePath(path),
     secret: (value) => kernel.secrets.add(value),
     handles: () => kernel.handles.part(),
     listing: (caller) => kernel.listing(caller),

@@ -22,6 +22,12 @@ export interface EntryInfo {
   readonly source?: DataSource;
   /** On a skill's files and its prompt: its `SKILL.md`, every file's URI, and that prompt's name. */
   readonly skill?: { uri: string; uris: readonly string[]; prompt?: string };
+  /** Set on another server's entry. `plugin` is then that server's name. */
+  readonly relayed?: boolean;
+  /** Set on an entry that exists only for the callers of one scope. */
+  readonly scope?: string;
+  /** On another server's entry: whose credentials its calls carry. */
+  readonly actsAs?: () => string;
 }
 
 /** Who is calling. Unauthenticated callers count as one caller. */

@@ -161,12 +161,18 @@ export type RelayDefinition = Relayed & {
   ): Promise<CallToolResult | ReadResourceResult | GetPromptResult>;
   complete?: (params: CompleteRequestParams, call: Call) => Promise<CompleteResult>;
   watch?: (uri: string, changed: () => void) => () => void;
-  /** On a template: whether it also serves a URI that no entry matches. */
-  fallback?: (uri: string) => boolean;
   /** On a skill, or on unlisted resources: brings the skill at `uri` up to date, if it exists. */
   refreshSkill?: (uri: string, call: Call) => Promise<boolean>;
   /** On a skill whose files are dynamic: what is directly in one of its folders. */
   readFolder?: (uri: string, call: Call) => Promise<Resource[]>;
+  /** On a template or a stand-in: whether it also serves a URI or name that no entry matches. */
+  fallback?: (target: string) => boolean;
+  /** With this, it exists only for the callers whom the host puts in this scope. */
+  scope?: string;
+  /** For a tool that takes the place of a scope's entries until they are known. No rule hides it. */
+  standIn?: boolean;
+  /** Whose credentials its calls carry, for the audit log. */
+  actsAs?: () => string;
   /** With this, a plugin that adds the same name later takes it, and this runs. */
   displaced?: () => void;
 };

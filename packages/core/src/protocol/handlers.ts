@@ -63,8 +63,9 @@ export function serveCatalog(
 
   server.setRequestHandler('tools/call', async ({ params }, sdk) => {
     const { name: target, arguments: args = {} } = params;
-    const output = kernel.catalog.tools.get(target)?.listed.outputSchema;
-    const project = (result: CallToolResult) => server.projectCallToolResult(result, output);
+    const { caller } = channel.pendingOf(sdk.mcpReq.id);
+    const output = () => kernel.catalog.of(caller).tools.get(target)?.listed.outputSchema;
+    const project = (result: CallToolResult) => server.projectCallToolResult(result, output());
     const result = await run<CallToolResult>({ kind: 'tool', target, args }, sdk, project);
     if (isInputRequiredResult(result) || result.resultType === 'task') return result;
     const data = result.structuredContent;
@@ -84,8 +85,8 @@ export function serveCatalog(
   );
 
   const listing = async (sdk: ServerContext) => {
-    await kernel.registry.filling;
     const { caller, capabilities } = peerOf(sdk);
+    await kernel.registry.filledFor(caller);
     return kernel.listing(caller, showsViews(capabilities));
   };
   const page = <Item extends { name: string }>(all: readonly Item[], cursor?: string) =>

@@ -22,7 +22,7 @@ export const skillsExtension = (kernel: Kernel, channel: Channel): ServerExtensi
     async function open(sdk: ServerContext) {
       const { caller } = channel.pendingOf(sdk.mcpReq.id);
       const onCancel = (stop: () => void) => channel.onCancel(sdk.mcpReq.id, stop);
-      await kernel.registry.filling;
+      await kernel.registry.filledFor(caller);
       return contextOf(kernel, { caller, revision: revision(), onCancel }, sdk);
     }
 

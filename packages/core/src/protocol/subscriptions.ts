@@ -37,8 +37,10 @@ export const closingResult = ({ id }: JSONRPCRequest, { info }: Kernel): JSONRPC
 /** From 2026-07-28 on: changes go to `subscriptions/listen` requests, each with its own filter. */
 export function serveListening(server: Server, channel: Channel, kernel: Kernel): void {
   server.setRequestHandler('subscriptions/listen', async ({ params }, { mcpReq }) => {
-    await kernel.registry.filling;
     const { caller, request } = channel.pendingOf(mcpReq.id);
+    await (params.notifications.resourceSubscriptions?.length
+      ? kernel.registry.filledFor(caller)
+      : kernel.registry.filling);
     const _meta = { [SUBSCRIPTION_ID_META_KEY]: request.id };
     const notify = ({ method, params: fields }: { method: string; params?: object }) =>
       void mcpReq
@@ -80,7 +82,7 @@ export function serveSubscribing(server: Server, caller: Caller, kernel: Kernel)
   });
   for (const action of ['subscribe', 'unsubscribe'] as const) {
     server.setRequestHandler(`resources/${action}`, async ({ params }) => {
-      await kernel.registry.filling;
+      await kernel.registry.filledFor(caller);
       audience[action](params.uri);
       return {};
     });

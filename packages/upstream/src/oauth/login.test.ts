@@ -4,9 +4,9 @@ import { dirname } from 'node:path';
 import { beforeEach, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../../../../tests/support/environment.ts';
 import { localServer } from '../../../../tests/support/local-server.ts';
-import { describeFailure, signIn } from './flow.ts';
 import { Login } from './login.ts';
-import { loginPath, readLogin, writeLogin } from './store.ts';
+import { loginPath, writeLogin } from './store.ts';
+import { describeFailure, signIn } from './terminal.ts';
 
 // On macOS no variable moves the user's folder once the process runs.
 beforeEach(({ skip }) => skip(process.platform === 'darwin'));
@@ -40,8 +40,7 @@ const TOKENS = { access_token: 'new', token_type: 'Bearer' };
 
 it('signs in at a provider that accepts only localhost', async () => {
   const { url } = await provider(200, TOKENS);
-  await signIn({ url }, browser);
-  expect(readLogin(url)).toMatchObject({
+  expect(await signIn({ url }, browser)).toMatchObject({
     tokens: TOKENS,
     redirectUrl: expect.stringContaining('//localhost:'),
   });

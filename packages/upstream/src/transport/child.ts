@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, relative } from 'node:path';
 import { parseEnv } from 'node:util';
+import { fillCallerValues } from '@plugdeck/core';
 import { readTextFile, userFolder } from '@plugdeck/core/host';
 import { OWN_GROUP, guard } from '@plugdeck/core/process';
 import { spawn } from 'cross-spawn';
-import { type ServerSettings, asTexts } from '../settings.ts';
+import type { ServerSettings } from '../settings.ts';
 import type { TransportContext } from './transport.ts';
 
 const INHERITED =
@@ -20,6 +21,9 @@ const RUNS_ELSEWHERE = /(?:^|[/\\])(?:ssh|wsl)(?:\.exe)?$/i;
 /** Expands `~` in `~`, `~/notes` and `--root=~/notes`, as no shell is there to do it. */
 const withHome = (text: string) => text.replace(/(?<=^|^[\w-]+=)~(?=[/\\])|^~$/, () => homedir());
 
+const allWithHome = (values: Record<string, unknown> = {}) =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [key, withHome(String(value))]));
+
 function workingDirectory({ cwd }: ServerSettings, { resolvePath }: TransportContext) {
   const folder = resolvePath(cwd || '.');
   // The user's config folder holds the stored logins, which no relative path should lead to.
@@ -32,7 +36,9 @@ export function startChild(server: ServerSettings, context: TransportContext) {
   const cwd = workingDirectory(server, context);
   if (!existsSync(cwd)) throw new Error(`its "cwd" does not exist: ${cwd}`);
   const filed = envFile ? parseEnv(readTextFile(context.resolvePath(envFile))) : {};
-  const own = Object.entries(asTexts({ ...filed, ...server.env }));
+  // `~` goes first, so that a caller's value stays as it is.
+  const given = fillCallerValues(allWithHome(server.env), context.caller, 'env');
+  const own = Object.entries({ ...allWithHome(filed), ...given });
   const args = (server.args ?? []).map(String);
   context.hideSecrets(own, args);
 
@@ -43,7 +49,7 @@ export function startChild(server: ServerSettings, context: TransportContext) {
     ...inherited,
     // Desktop clients start the gateway with a bare PATH, on which there is no node or npx.
     [pathKey, `${path}${delimiter}${dirname(process.execPath)}`],
-    ...own.map(([key, value]) => [key, withHome(value)]),
+    ...own,
   ]);
   const program = /^(?:~|\.\.?)[/\\]/.test(command) ? context.resolvePath(command) : command;
   // Unlike Node's own, this `spawn` starts Windows' .cmd files, such as npx, with safe quoting.

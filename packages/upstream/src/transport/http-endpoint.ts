@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '@plugdeck/core';
+import { fillCallerValues, messageOf } from '@plugdeck/core';
 import { Cookies, agentOptions, boundedBody, takeBasicCredentials } from '@plugdeck/core/host';
 import { type EventSourceMessage, createParser } from 'eventsource-parser';
 import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
-import type { Login } from '../oauth/login.ts';
+import { type Credentials, scopeRefused } from '../oauth/credentials.ts';
 import { type ServerSettings, asTexts, urlOf } from '../settings.ts';
 import { LARGE_CHUNK, jsonIn, tooLarge } from './messages.ts';
 import { type TransportContext, UpstreamError } from './transport.ts';
@@ -19,6 +19,8 @@ interface HttpRequest {
 }
 
 const REDIRECTS = 3;
+// The first may only take up the token that another replica stored, which may have run out too.
+const RENEWALS = 2;
 const LONGEST_REASON = 300;
 const SMALL_MESSAGE = 256 * 1024;
 const MESSAGES_AT_ONCE = 4;
@@ -49,6 +51,16 @@ export function refusal(status: number, body: string): UpstreamError {
   return new UpstreamError(`answered with HTTP ${status}${shown}`, { status, refused, fix });
 }
 
+/** The scope that a 403 asks for, if more scope is what it lacks. */
+function missingScope({ headers }: Reply) {
+  const challenge = String(headers['www-authenticate']);
+  if (!/\berror="?insufficient_scope\b/.test(challenge)) return undefined;
+  return /[ ,]scope=(?:"([ !#-~]{1,2000})"|([!#-+\--~]{1,2000}))/
+    .exec(challenge)
+    ?.slice(1)
+    .find(Boolean);
+}
+
 /** Whether a response is an event stream. */
 export const isEventStream = ({ headers }: Reply) =>
   /^text\/event-stream/i.test(String(headers['content-type']));
@@ -59,19 +71,27 @@ export class HttpEndpoint {
   readonly #headers: Record<string, string>;
   readonly #dispatcher: Dispatcher;
   readonly #cookies = new Cookies();
-  readonly #login: Login;
+  readonly #login: Credentials;
+  /** The sign-in under which its session and cookies were made. */
+  #signIn?: string;
   readonly #maxBytes: number;
   /** The bytes of all messages that are still arriving. */
   #buffered = 0;
 
-  constructor(server: ServerSettings, login: Login, { maxBytes, env }: TransportContext) {
+  constructor(
+    server: ServerSettings,
+    login: Credentials,
+    { maxBytes, env, caller }: TransportContext,
+  ) {
     this.#login = login;
     this.#maxBytes = maxBytes;
     this.url = new URL(urlOf(server) ?? '');
     this.#headers = {
       'user-agent': 'plugdeck',
       ...takeBasicCredentials(this.url),
-      ...Object.fromEntries(new Headers(asTexts(server.headers))),
+      ...Object.fromEntries(
+        new Headers(fillCallerValues(asTexts(server.headers), caller, 'headers')),
+      ),
     };
     this.#dispatcher = new EnvHttpProxyAgent(agentOptions(env));
   }
@@ -79,20 +99,30 @@ export class HttpEndpoint {
   /** Sends a request. It is repeated only where the server says that it did not run. */
   async send(outgoing: HttpRequest, url = this.url): Promise<Reply> {
     const ownKey = 'authorization' in this.#headers;
-    let token = ownKey ? undefined : this.#login.token;
-    for (let redirects = 0, renewed = false; ;) {
+    let token = ownKey ? undefined : await this.#login.token();
+    for (let redirects = 0, renewals = 0; ;) {
+      this.#assertSameAccount();
       const headers = this.#cookies.addTo({ ...this.#headers, ...outgoing.headers }, url);
       if (token) headers.authorization = `Bearer ${token}`;
       const reply = await request(url, { ...outgoing, headers, dispatcher: this.#dispatcher });
       // A load balancer sends a session back to the machine that has it by a cookie.
       const setCookie = reply.headers['set-cookie'];
       if (setCookie) await this.#cookies.store(url, [setCookie].flat());
-      if (![307, 308, 401].includes(reply.statusCode)) return reply;
+      const scope = ownKey || reply.statusCode !== 403 ? undefined : missingScope(reply);
+      if (!scope && ![307, 308, 401].includes(reply.statusCode)) return reply;
       await reply.body.dump();
+      if (scope) {
+        token = await this.#login.widen(scope);
+        if (renewals++ < RENEWALS) continue;
+        throw scopeRefused(scope);
+      }
       if (reply.statusCode === 401) {
-        token = ownKey || renewed ? undefined : await this.#login.renew(token);
-        renewed = true;
-        if (!token) throw this.#login.refused(ownKey);
+        if (ownKey) {
+          const fix = 'Check its "headers".';
+          throw new UpstreamError('refused its configured credentials', { unsent: true, fix });
+        }
+        token = renewals++ < RENEWALS ? await this.#login.renew(token) : undefined;
+        if (!token) throw this.#login.refused();
         continue;
       }
       url = new URL(String(reply.headers.location), url);
@@ -138,6 +168,13 @@ export class HttpEndpoint {
 
   close(): Promise<void> {
     return this.#dispatcher.destroy();
+  }
+
+  /** A session must not outlive its sign-in, since the next may be another account's. */
+  #assertSameAccount() {
+    const { signIn } = this.#login;
+    if ((this.#signIn ??= signIn) !== signIn)
+      throw new UpstreamError('has another sign-in now', { unsent: true, expired: true });
   }
 
   /** A body's chunks. When too much is arriving at once, it fails the large messages alone. */

@@ -1,4 +1,4 @@
-import { type Deck, ToolError } from '@plugdeck/core';
+import { type Caller, type Deck, ToolError } from '@plugdeck/core';
 
 /** The members of a JSON object from a server, none of them checked yet. */
 export type Fields = Record<string, unknown>;
@@ -38,6 +38,8 @@ export interface Transport {
 
 /** What a transport needs from the gateway. */
 export interface TransportContext extends Pick<Deck, 'env' | 'resolvePath'> {
+  /** Whose values go into headers and variables. */
+  caller: Caller;
   /** The size limit of one message. */
   maxBytes: number;
   /** Learns the secrets among a new process's variables and arguments. */
@@ -55,6 +57,8 @@ export interface FailureDetails {
   /** The session has ended, and a new one can be opened. */
   expired?: boolean;
   status?: number;
+  /** The page at which the caller can sign in, which would mend this. */
+  signInAt?: string;
   fix?: string;
 }
 
