@@ -23,7 +23,12 @@ export async function serveHttp(
     : undefined;
   const { access, enforce } = startAccess(gateway, profile, cluster?.count);
   const storage = cluster?.storage ?? new DiskStorage(gateway.file.path);
-  const binding = new Binding(kernel, { stateKey: cluster?.stateKey, storage, identify });
+  const binding = new Binding(kernel, {
+    stateKey: cluster?.stateKey,
+    storage,
+    identify,
+    isAlive: cluster?.isAlive,
+  });
   const tasks = cluster?.shareTasks(binding.tasks) ?? binding.tasks;
   const tally = new Tally();
   kernel.callListeners.add(tally.call);

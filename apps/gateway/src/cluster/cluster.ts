@@ -120,6 +120,8 @@ export async function joinCluster(kernel: Kernel, redisUrl: string, settings: Cl
       exclusively(redis, name, work),
     stateKey: () => derive(secret, 'request state'),
     storage,
+    // A replica that cannot be reached may still be at work.
+    isAlive: (owner: string) => roster.beats(owner, 2.5 * HEARTBEAT_MS),
     shareTasks: (own: Tasks) =>
       (tasks = shareTasks(own, {
         self,

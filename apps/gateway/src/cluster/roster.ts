@@ -1,9 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Presence } from './messages.ts';
 
 /** How long a replica counts as alive after its last heartbeat. */
 export const ALIVE_MS = 10_000;
 
 const MOST = 1000;
+const CHECK_MS = 100;
 
 /** The other replicas, by the name that they put in session ids and handles. */
 export class Roster {
@@ -19,6 +21,18 @@ export class Roster {
 
   get(owner: string): Presence | undefined {
     return this.#peers.get(owner);
+  }
+
+  /** Waits for a replica's next heartbeat, and says whether it came before one was `lateMs` old. */
+  async beats(owner: string, lateMs: number): Promise<boolean> {
+    const last = this.#peers.get(owner)?.seen ?? -Infinity;
+    while (performance.now() - last < lateMs) {
+      const peer = this.#peers.get(owner);
+      if (!peer || peer.stage === 'gone') return false;
+      if (peer.seen > last) return true;
+      await delay(CHECK_MS);
+    }
+    return false;
   }
 
   owners(): string[] {

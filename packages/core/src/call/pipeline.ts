@@ -72,7 +72,7 @@ export async function invoke(
         const given = doubles === args ? invocation.args : withDigits(invocation.args, args);
         return entry.run(given, call, target);
       });
-    const result = await call.run(limits.callSeconds * 1000, work, entry);
+    const result = await call.run(entry.timeoutMs ?? limits.callSeconds * 1000, work, entry);
     // Reading a large result and writing it each take long, so other callers get a turn between.
     if (boundedSize(result, limits.resultBytes) > LARGE_BYTES) await setImmediate();
     record(result.isError === true ? failure() : 'ok');

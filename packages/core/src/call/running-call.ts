@@ -1,6 +1,7 @@
 import type { Call } from '../plugin/call.ts';
 import type { Answers, Question, Round } from '../plugin/questions.ts';
 import { ToolError } from '../plugin/tool-error.ts';
+import type { TimedEntry } from '../tasks/promotion.ts';
 import { Unanswered, answersTo } from './ask.ts';
 import type { RequestContext } from './request-context.ts';
 
@@ -102,20 +103,16 @@ export class RunningCall implements Call {
     this.#stop(new Stopped('timeout', `Stopped at the time limit of ${limitMs / 1000} s.`));
   }
 
-  /**
-   * Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. An
-   * entry's own time limit always holds; `defaultMs` does not hold for a task.
-   */
+  /** Settles with `work`, or at once when the call is cancelled, asks or passes its deadline. */
   async run<Value>(
-    defaultMs: number,
+    timeoutMs: number,
     work: () => Value | Promise<Value>,
-    entry?: { name: string; timeoutMs?: number },
+    entry?: TimedEntry,
   ): Promise<Value> {
-    const { task } = this.#context;
-    const own = entry?.timeoutMs;
-    const ms = own ?? defaultMs;
-    const timer = setTimeout(() => (own || !task?.promoted) && this.timeOut(ms), ms);
-    if (entry) task?.enter(this, entry.name);
+    // A call that may become a task has its time kept there, so that it too needs only one timer.
+    const task = entry && this.#context.task;
+    const timer = task ? undefined : setTimeout(() => this.timeOut(timeoutMs), timeoutMs);
+    if (entry) task?.enter(this, entry);
     try {
       return await new Promise<Value>((resolve, reject) => {
         this.#reject = reject;

@@ -19,7 +19,12 @@ export const limitsSchema = z.strictObject({
   ),
   unreadBytes: count(256 * MB, 'Output that clients have not read yet, over all of them.'),
   callSeconds: seconds(60, 'Running time of one call, unless its tool sets another.'),
-  taskAfterSeconds: seconds(20, 'When a running call becomes a task, if its client takes tasks.'),
+  taskAfterSeconds: z
+    .number()
+    .min(0)
+    .max(2_000_000)
+    .default(20)
+    .describe('When a running call becomes a task, if its client takes tasks.'),
   taskSeconds: seconds(3600, 'Running time of one task.'),
   tasks: count(1000, 'Tasks that run or are kept, over all callers.'),
   taskBytes: count(128 * MB, 'The results of those tasks.'),

@@ -9,7 +9,7 @@ import {
 import type { Kernel } from '../kernel/kernel.ts';
 import type { Call, Caller } from '../plugin/call.ts';
 import type { Storage } from '../storage/records.ts';
-import { type CallerIdentity, Tasks } from '../tasks/tasks.ts';
+import { type CallerIdentity, type TaskOptions, Tasks } from '../tasks/tasks.ts';
 import { Channel, type Send } from '../transport/channel.ts';
 import { APPS } from '../views/apps.ts';
 import { serveCatalog } from './handlers.ts';
@@ -54,6 +54,7 @@ export interface BindingOptions {
   storage?: Storage;
   /** Default: a caller is its id, and its rights never change. */
   identify?: (caller: Caller) => CallerIdentity;
+  isAlive?: TaskOptions['isAlive'];
 }
 
 /** Makes the SDK servers through which a kernel's catalog is reached. They hold no tools. */
@@ -65,7 +66,7 @@ export class Binding {
   readonly #states: RequestStates;
   #stateless?: Channel;
 
-  constructor(kernel: Kernel, { stateKey, storage, identify }: BindingOptions = {}) {
+  constructor(kernel: Kernel, { stateKey, storage, identify, isAlive }: BindingOptions = {}) {
     this.kernel = kernel;
     this.storage = storage;
     this.identify = (caller) => {
@@ -77,7 +78,7 @@ export class Binding {
         owner: hash('sha256', `${identity.owner} ${kernel.env.PLUGDECK_TOKEN}`),
       };
     };
-    this.tasks = new Tasks(kernel, this.identify, storage);
+    this.tasks = new Tasks(kernel, { identify: this.identify, storage, isAlive });
     this.#states = new RequestStates(kernel, stateKey);
   }
 

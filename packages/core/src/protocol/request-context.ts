@@ -65,6 +65,8 @@ export function contextOf(
     resumed,
     can,
     onCancel: peer.onCancel,
+    // A copy that only replaces fields is several times as quick as one that adds any.
+    task: undefined,
     progress:
       progressToken === undefined
         ? undefined

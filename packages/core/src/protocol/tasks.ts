@@ -26,6 +26,7 @@ export type CallAsTask = (
 export function bindTasks(kernel: Kernel, tasks: Tasks, channel: Channel) {
   // The SDK tells a store only a string about the caller. That is the request's id on the channel.
   const callerOf = ({ principal = '' }: TaskAccess = {}) => channel.pendingOf(principal).caller;
+  const afterMs = kernel.limits.taskAfterSeconds * 1000;
   const extension = new TasksExtension(
     {
       create: (params) => tasks.create(callerOf(params), String(params.context?.tool), params),
@@ -35,7 +36,7 @@ export function bindTasks(kernel: Kernel, tasks: Tasks, channel: Channel) {
     },
     {
       principal: ({ mcpReq }) => String(mcpReq.id),
-      defaultPollIntervalMs: Math.ceil(Math.min(kernel.limits.taskAfterSeconds, 1) * 1000),
+      defaultPollIntervalMs: Math.round(Math.min(Math.max(afterMs, 100), 1000)),
     },
   );
   const call: CallAsTask = (request, context, sdk, project) =>

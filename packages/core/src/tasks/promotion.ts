@@ -3,10 +3,19 @@ import type { Limits } from '../kernel/limits.ts';
 /** One run of a call's handler. */
 interface Run {
   readonly stopped?: Error;
-  timeOut(ms: number): void;
+  timeOut(limitMs: number): void;
 }
 
-/** Decides when a call becomes a task, and from then on holds it to `limits.taskSeconds`. */
+/** A tool, with its own time limit if it has one. */
+export interface TimedEntry {
+  name: string;
+  timeoutMs?: number;
+}
+
+/**
+ * Keeps the time of a call that may become a task: first until it does, then until its deadline.
+ * A tool's own time limit always holds, and a task has `taskSeconds` in place of `callSeconds`.
+ */
 export class Promotion {
   /** Whether the call has become a task. */
   promoted = false;
@@ -14,8 +23,8 @@ export class Promotion {
   stoppedBy?: Error;
   readonly #limits: Limits;
   readonly #accept: (tool: string) => boolean;
-  readonly #started = performance.now();
-  #current?: { run: Run; tool: string };
+  #began?: number;
+  #current?: { run: Run; entry: TimedEntry; began: number };
   #timer?: NodeJS.Timeout;
 
   /** `accept` makes the task, or says that there is no room for one. */
@@ -26,14 +35,17 @@ export class Promotion {
 
   /** What is left of a task's time. */
   get remainingMs(): number {
-    return Math.max(0, this.#started + this.#limits.taskSeconds * 1000 - performance.now());
+    return left(this.#began ?? performance.now(), this.#limits.taskSeconds * 1000);
   }
 
   /** A run begins. A task has one more after each round of questions. */
-  enter(run: Run, tool: string): void {
-    this.#current = { run, tool };
-    if (this.promoted) this.#limit(run);
-    else this.#timer = setTimeout(() => this.promote(), this.#limits.taskAfterSeconds * 1000);
+  enter(run: Run, entry: TimedEntry): void {
+    const began = performance.now();
+    this.#began ??= began;
+    this.#current = { run, entry, began };
+    const afterMs = this.#limits.taskAfterSeconds * 1000;
+    if (this.promoted || this.#runMs(entry) <= afterMs) this.#setDeadline();
+    else this.#timer = setTimeout(() => this.promote(), afterMs);
   }
 
   /** The run has ended. */
@@ -44,13 +56,26 @@ export class Promotion {
   }
 
   promote(): void {
-    if (this.promoted || !this.#current || !this.#accept(this.#current.tool)) return;
-    this.promoted = true;
-    this.#limit(this.#current.run);
+    if (this.promoted || !this.#current) return;
+    this.promoted = this.#accept(this.#current.entry.name);
+    this.#setDeadline();
   }
 
-  #limit(run: Run) {
+  #runMs({ timeoutMs }: TimedEntry) {
+    return timeoutMs ?? (this.promoted ? Infinity : this.#limits.callSeconds * 1000);
+  }
+
+  #setDeadline() {
+    if (!this.#current) return;
+    const { run, entry, began } = this.#current;
+    const runMs = this.#runMs(entry);
+    const [limitMs, ms] =
+      this.promoted && this.remainingMs < left(began, runMs)
+        ? [this.#limits.taskSeconds * 1000, this.remainingMs]
+        : [runMs, left(began, runMs)];
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => run.timeOut(this.#limits.taskSeconds * 1000), this.remainingMs);
+    this.#timer = setTimeout(() => run.timeOut(limitMs), ms);
   }
 }
+
+const left = (began: number, ms: number) => Math.max(0, began + ms - performance.now());

@@ -4,9 +4,13 @@ import { Tasks } from './tasks.ts';
 
 const [ada, bob] = [{ id: 'ada' }, { id: 'bob' }];
 
-function open(limits, storage?) {
+function open(limits, storage?, isAlive?) {
   const kernel = new Kernel({ name: 'test', version: '1', limits, log: { level: 'error' } });
-  const tasks = new Tasks(kernel, ({ id }) => ({ owner: id, rights: '' }), storage);
+  const tasks = new Tasks(kernel, {
+    identify: ({ id }) => ({ owner: id, rights: '' }),
+    storage,
+    isAlive,
+  });
   const begin = async (caller) => (await tasks.create(caller, 'tool', {})).taskId;
   async function finish(caller, text = '') {
     const id = await begin(caller);
@@ -60,4 +64,19 @@ test('a storage that is down fails no task, and is not taken for an empty one', 
   await first.tasks.close();
   expect(await second.tasks.get(id, ada)).toMatchObject({ result: { text: 'kept' } });
   expect(await second.tasks.get(id, bob)).toBeUndefined();
+});
+
+test('a task of another process has failed only once that process is gone', async () => {
+  const texts = new Map();
+  const storage = {
+    get: async (_, key) => texts.get(key),
+    set: async (_, key, text) => texts.set(key, text),
+  };
+  let alive = true;
+  const id = await open({}, storage).begin(ada);
+  const { tasks } = open({}, storage, async () => alive);
+  expect(await tasks.get(id, ada)).toMatchObject({ status: 'working' });
+  await expect(tasks.cancel(id, ada)).rejects.toThrow('cannot be reached');
+  alive = false;
+  expect(await tasks.get(id, ada)).toMatchObject({ status: 'failed' });
 });

@@ -41,6 +41,14 @@ export interface RunningTask extends Pick<Task, 'taskId' | 'statusMessage' | 'cr
   asking: boolean;
 }
 
+/** What tasks need in order to outlive their process. */
+export interface TaskOptions {
+  identify: (caller: Caller) => CallerIdentity;
+  storage?: Storage;
+  /** Whether another process still runs, given the name that it puts in its ids. Default: none does. */
+  isAlive?: (process: string) => Promise<boolean>;
+}
+
 interface Running {
   caller: Caller;
   tool: string;
@@ -60,12 +68,14 @@ const RIGHTS_CHANGED = failure(
 export class Tasks {
   readonly #kernel: Kernel;
   readonly #identify: (caller: Caller) => CallerIdentity;
+  readonly #isAlive: TaskOptions['isAlive'];
   readonly #archive: TaskArchive;
   readonly #running = new Map<string, Running>();
 
-  constructor(kernel: Kernel, identify: (caller: Caller) => CallerIdentity, storage?: Storage) {
+  constructor(kernel: Kernel, { identify, storage, isAlive }: TaskOptions) {
     this.#kernel = kernel;
     this.#identify = identify;
+    this.#isAlive = isAlive;
     this.#archive = new TaskArchive(kernel, storage);
   }
 
@@ -112,20 +122,19 @@ export class Tasks {
     if (record?.owner !== owner) return undefined;
     if (record.rights !== rights) return endedWith(record, RIGHTS_CHANGED).task;
     const task = await running?.store.get(id);
-    if (task) return { ...task, createdAt: record.task.createdAt };
-    return (record.task.status === 'working' ? endedWith(record, CUT_OFF) : record).task;
+    return task ? { ...task, createdAt: record.task.createdAt } : record.task;
   }
 
   /** Gives a task answers to its questions. False if the caller has no such task. */
   async update(id: string, caller: Caller, responses: InputResponses): Promise<boolean> {
-    const task = await this.get(id, caller);
+    const task = await this.#reach(id, caller);
     if (task?.status === 'input_required') await this.#running.get(id)?.store.update(id, responses);
     return task !== undefined;
   }
 
   /** False if the caller has no such task. */
   async cancel(id: string, caller: Caller): Promise<boolean> {
-    const task = await this.get(id, caller);
+    const task = await this.#reach(id, caller);
     if (task) this.end(id, { status: 'cancelled' });
     return task !== undefined;
   }
@@ -169,8 +178,26 @@ export class Tasks {
     return this.#archive.flush();
   }
 
+  async #reach(id: string, caller: Caller) {
+    const here = this.#running.has(id);
+    const task = await this.get(id, caller);
+    if (here || task?.status !== 'working') return task;
+    const message = 'The replica that runs this task cannot be reached. Try again.';
+    throw new ProtocolError(ProtocolErrorCode.InternalError, message);
+  }
+
+  /** A task that does not run here. If it has not ended and its process is gone, it was cut off. */
   async #stored(id: string, owner: string) {
-    if (!ownerOf(id)) return undefined;
+    const process = ownerOf(id);
+    if (!process) return undefined;
+    const record = await this.#read(id, owner);
+    if (record?.task.status !== 'working' || (await this.#isAlive?.(process))) return record;
+    // It may have ended while that was found out.
+    const last = await this.#read(id, owner);
+    return last?.task.status === 'working' ? endedWith(last, CUT_OFF) : last;
+  }
+
+  #read(id: string, owner: string) {
     return this.#archive.get(id, owner).catch((error: unknown) => {
       this.#kernel.log.warn('A stored task could not be read', { error });
       const message = 'Stored tasks cannot be read now. Ask again, and do not repeat the call.';
