@@ -15,14 +15,14 @@ export async function taskClient(to, options = {}) {
     client,
     tasks,
     call,
-    async start(name, args) {
+    start: async (name, args) => {
       const answer = await call(name, args);
       expect(answer).toMatchObject({ kind: 'task' });
       return answer.task.taskId;
     },
     end: (id) => tasks.waitFor(id, { pollIntervalMs: 30 }),
     /** Waits until a task has these fields, and gives it. */
-    async reaches(id, fields) {
+    reaches: async (id, fields) => {
       await expect.poll(() => tasks.get(id)).toMatchObject(fields);
       return tasks.get(id);
     },

@@ -76,7 +76,7 @@ export function TasksPage({ connection }: { connection: Connection }) {
             <tr>
               <th>Task</th>
               {showCaller && <th>Caller</th>}
-              <th className="end">Running for</th>
+              <th className="end">Task’s age</th>
               <th>Action</th>
             </tr>
           </thead>
