@@ -69,7 +69,7 @@ it('relays skills that share a name, each under the rules of a profile', async (
   expect(await notesOf(all, 'b/pdf')).toBe('changed');
 
   expect(await urisOf(most)).toEqual(['deploy', 'live']);
-  expect((await most.listPrompts()).prompts).toMatchObject([{ name: 'deploy' }]);
+  expect((await most.listPrompts()).prompts).toMatchObject([{ name: 'deploy' }, { name: 'b_pdf' }]);
   await expect(most.getPrompt({ name: 'pdf' })).rejects.toThrow('Unknown prompt');
   await expect(notesOf(most, 'quiet')).rejects.toThrow('No skill');
   await expect(new SkillsClient(most).readDirectory('skill://pdf')).rejects.toThrow('No folder');
@@ -91,11 +91,14 @@ it('withholds a skill whose files have changed since the lock', async () => {
   await expect.poll(() => notesOf(client, 'quiet').catch(String)).toContain('No skill');
   expect(await notesOf(client, 'pdf')).toBe('a');
 
+  expect((await client.listPrompts()).prompts).toHaveLength(1);
+
   await write('pdf/notes.md', 'changed');
   const read = () => client.readResource({ uri: 'skill://pdf/notes.md' });
   await expect(read()).rejects.toThrow('digest');
   await expect(read()).rejects.toThrow('not found');
   expect(await urisOf(client)).toEqual(['deploy']);
+  expect((await client.listPrompts()).prompts).toEqual([]);
 
   expect((await run(['lock', ...flags])).stdout).toContain(
     'skill skill://pdf/SKILL.md has changed',

@@ -1,5 +1,6 @@
 // The SDK's own skills extension over a folder. It reads the folder anew for each request and
-// announces no change. It does not list `quiet`, and gives `live` no digests.
+// announces no change. It does not list `quiet`, and gives `live` no digests. Its prompt
+// stands for a skill `pdf` that has the same description.
 import { McpServer } from '@modelcontextprotocol/server';
 import { SkillsExtension, skillEntry } from '@modelcontextprotocol/server/ext/skills';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -39,5 +40,6 @@ serveStdio(() => {
   server.registerTool('link', {}, () => ({
     content: [{ type: 'resource_link', name: 'notes', uri: 'skill://pdf/notes.md' }],
   }));
+  server.registerPrompt('pdf', { description: 'Of a.' }, () => ({ messages: [] }));
   return server;
 });

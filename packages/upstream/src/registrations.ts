@@ -73,8 +73,8 @@ export class Registrations {
     views.approved = approved;
     views.update(this.tools, upstream.lists.inventory.resources, (uri) => filter.hasUri(uri));
     this.#wanted = new Map([
-      ...this.#named(table, approved),
       ...this.#skills(table, approved),
+      ...this.#named(table, approved),
       ...this.#addressed(table),
     ]);
     for (const { name } of this.#callable) table.expectCalls(upstream.name, name);
@@ -192,8 +192,10 @@ export class Registrations {
       else items.push([`tool ${name}`, { listed, define: () => entries.tool(listed, name) }]);
     });
     place('prompt', prompts, (listed, name) => {
+      const { served, gives } = entries.skills.behind(listed);
+      const define = () => ({ ...entries.prompt(listed, name), gives });
       if (!approved.item('prompts', listed)) withheld.push(`the prompt ${listed.name}`);
-      else items.push([`prompt ${name}`, { listed, define: () => entries.prompt(listed, name) }]);
+      else if (served) items.push([`prompt ${name}`, { listed: { listed, gives }, define }]);
     });
     this.#note(true, 'Names that were taken', moved);
     const own = [...lists.inventory.tools, ...lists.inventory.prompts].map(({ name }) => name);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
+  type Prompt,
   ProtocolError,
   ProtocolErrorCode,
   type ReadResourceResult,
@@ -57,6 +58,7 @@ export class Skills {
   readonly #unlisted = new Map<string, SkillManifest>();
   /** The folder of each skill in the gateway, by its own in lower case. */
   #roots = new Map<string, string | undefined>();
+  #byDescription = new Map<string | undefined, SkillManifest[]>();
   private readonly upstream: Upstream;
   private readonly send: (request: RelayedRequest, call: Call) => Promise<Fields>;
   private readonly timeoutMs?: number;
@@ -78,11 +80,22 @@ export class Skills {
     const { listed } = this;
     for (const { uri } of listed) this.#unlisted.delete(uri);
     this.#roots = new Map();
+    this.#byDescription = Map.groupBy(listed, ({ frontmatter }) => frontmatter.description);
     return [...listed, ...this.#unlisted.values()].flatMap((skill, at) => {
       const root = choose(skill);
       this.#roots.set(skillRoot(skill.uri).toLowerCase(), root);
       return root ? [{ skill, root, hidden: at >= listed.length }] : [];
     });
+  }
+
+  /** A server may offer a skill as a prompt too, as Plugdeck does. That prompt goes with the skill. */
+  behind({ name, description }: Prompt) {
+    const alike = this.#byDescription.get(description) ?? [];
+    const skills = alike.filter(({ frontmatter }) => name.includes(frontmatter.name));
+    const served = skills.every(({ uri }) => this.#roots.get(skillRoot(uri).toLowerCase()));
+    const uris = skills.flatMap(urisOf).flatMap((own) => [this.publicUri(own) ?? own, own]);
+    const [uri] = uris;
+    return { served, gives: uri === undefined ? undefined : { uri, uris } };
   }
 
   /** Whether one of the server's URIs, however it is escaped or dotted, lies in one of its skills. */

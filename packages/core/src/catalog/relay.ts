@@ -33,7 +33,8 @@ export function compileRelay(relay: RelayDefinition, owner: Owner): Entry {
     };
   }
   if ('prompt' in relay) {
-    return { ...shared, kind: 'prompt', name: relay.prompt.name, listed: relay.prompt };
+    const { prompt: listed, gives: skill } = relay;
+    return { ...shared, kind: 'prompt', name: listed.name, listed, skill };
   }
   const resource = { ...shared, kind: 'resource', watch: relay.watch } as const;
   if ('resource' in relay)

@@ -11,7 +11,7 @@ import type {
   ResourceTemplateType,
   Tool,
 } from '@modelcontextprotocol/server';
-import type { Call, Caller, Effect } from './call.ts';
+import type { Call, Caller, Effect, EntryInfo } from './call.ts';
 import type { Content } from './content.ts';
 import type { Accepted, Parsed, Schema, StandardSchema } from './schema.ts';
 import type { SkillManifest } from './skill.ts';
@@ -138,7 +138,8 @@ export interface PromptDefinition<Parameters extends Schema = Schema> extends De
 export type Relayed =
   /** With `aliasOf`, its calls are those of that tool, and access rules see that name. */
   | { tool: Tool; effect: Effect; aliasOf?: string }
-  | { prompt: Prompt }
+  /** `gives` is the skill that it stands for, whose access rules it follows. */
+  | { prompt: Prompt; gives?: EntryInfo['skill'] }
   /** No list shows a `hidden` one. */
   | { resource: Resource; hidden?: boolean }
   | { template: ResourceTemplateType }
