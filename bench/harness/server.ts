@@ -25,7 +25,8 @@ export interface Server {
   child: ChildProcessWithoutNullStreams;
   /** Its own CPU time and memory, without its children's. `collect` runs the garbage collector first. */
   usage(collect?: boolean): Promise<Usage>;
-  stop(): Promise<void>;
+  /** Sends SIGTERM, and SIGKILL after `graceMs`. */
+  stop(graceMs?: number): Promise<void>;
 }
 
 /** A path under bench/peers. */
@@ -60,10 +61,10 @@ export function start({ args, env }: Program): Server {
       const [report] = await once(child, 'message');
       return report;
     },
-    async stop() {
+    async stop(graceMs = 3000) {
       stopping = true;
       child.kill('SIGTERM');
-      const force = setTimeout(() => child.kill('SIGKILL'), 3000);
+      const force = setTimeout(() => child.kill('SIGKILL'), graceMs);
       await exited;
       clearTimeout(force);
     },

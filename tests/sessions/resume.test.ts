@@ -1,10 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport as Transport1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, it, onTestFinished } from 'vitest';
 import { textOf } from '../support/gateway.ts';
+import { SDK_CLIENTS } from '../support/sdk-clients.ts';
 import { answerTo, follow } from '../support/team.ts';
 import { messagesIn, post, request, toolCall } from '../support/wire.ts';
 import { restartable } from './server.ts';
@@ -100,32 +98,31 @@ it('sends no event without data to a client before 2025-11-25', async () => {
   );
 });
 
-it.each([
-  ['SDK 1', Client1, Transport1],
-  ['SDK 2', Client, StreamableHTTPClientTransport],
-])('%s gets the answer to a silent call whose connection broke', async (_, Sdk, Transport) => {
-  const server = await restartable();
-  // Cuts the connection that carries a call's first event.
-  let cut = false;
-  const proxy = createServer((near) => {
-    const far = connect(new URL(server.url).port, '127.0.0.1');
-    near
-      .on('error', () => {})
-      .pipe(far)
-      .on('error', () => {})
-      .pipe(near);
-    far.on('data', (chunk) => {
-      if (cut || !/^id: [\w-]+\.0\.\w/m.test(chunk)) return;
-      cut = true;
-      near.end();
-      far.destroy();
-      server.release();
-    });
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  const client = new Sdk({ name: 'test', version: '1' });
-  onTestFinished(() => (proxy.close(), client.close()));
-  await client.connect(new Transport(new URL(`http://127.0.0.1:${proxy.address().port}/mcp`)));
-  expect(textOf(await client.callTool({ name: 'hold', arguments: {} }))).toBe('xxxx');
-  expect([cut, server.runs]).toEqual([true, 1]);
-});
+it.each(Object.entries(SDK_CLIENTS))(
+  '%s gets the answer to a silent call whose connection broke',
+  async (_, open) => {
+    const server = await restartable();
+    // Cuts the connection that carries a call's first event.
+    let cut = false;
+    const proxy = createServer((near) => {
+      const far = connect(new URL(server.url).port, '127.0.0.1');
+      near
+        .on('error', () => {})
+        .pipe(far)
+        .on('error', () => {})
+        .pipe(near);
+      far.on('data', (chunk) => {
+        if (cut || !/^id: [\w-]+\.0\.\w/m.test(chunk)) return;
+        cut = true;
+        near.end();
+        far.destroy();
+        server.release();
+      });
+    }).listen(0, '127.0.0.1');
+    await once(proxy, 'listening');
+    onTestFinished(() => void proxy.close());
+    const client = await open(`http://127.0.0.1:${proxy.address().port}/mcp`);
+    expect(textOf(await client.callTool({ name: 'hold', arguments: {} }))).toBe('xxxx');
+    expect([cut, server.runs]).toEqual([true, 1]);
+  },
+);

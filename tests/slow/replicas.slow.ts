@@ -65,7 +65,12 @@ describe.skipIf(!nginx || !redisServer)('two replicas behind round-robin nginx',
     const answers = [toolCall(1, 'pid'), request(2, 'ping')].map((one) =>
       post(other.url, one, session),
     );
-    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([502, 404]);
+    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([502, 200]);
+
+    // When it wakes, it lets go of the session that has moved, and has since been deleted.
+    await fetch(other.url, { method: 'DELETE', headers: session });
+    process.kill(pid, 'SIGCONT');
+    await expect.poll(() => said(owner.url, 'pid', {}, session)).toMatch(/not found/);
   });
 
   it('hold a shared rate limit exactly', async () => {

@@ -139,7 +139,8 @@ async function killUpstream(client, name) {
 }
 
 /** What goes wrong around the gateway. */
-export const faultsIn = ({ postgres, redis }) => ({
+export const faultsIn = ({ postgres, redis, restart }) => ({
+  'replica restart': restart,
   'PostgreSQL restart': () =>
     postgres
       .halt()

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { HTTP, gateway, startHttp } from '../../bench/harness/server.ts';
 import { startDify } from '../../packages/tool-dify/test/dify.ts';
 import { providerServer } from '../../packages/tool-search/test/provider-server.ts';
@@ -72,13 +72,20 @@ export async function startWorld() {
       tasks: 200,
     },
   });
-  const replicas = await Promise.all([1, 2].map(() => startHttp(gateway([...HTTP, ...flags]))));
-  for (const replica of replicas) onTestFinished(() => replica.stop());
-  return {
-    postgres,
-    redis,
-    pages,
-    replicas,
-    urls: replicas.map(({ port }) => `http://127.0.0.1:${port}/mcp`),
-  };
+  const start = () => startHttp(gateway([...HTTP, ...flags]));
+  const urlOf = ({ port }) => `http://127.0.0.1:${port}/mcp`;
+  const replicas = await Promise.all([start(), start()]);
+  onTestFinished(() => Promise.all(replicas.map((replica) => replica.stop())));
+  const urls = replicas.map(urlOf);
+
+  /** Replaces the second replica, as Kubernetes would. The first lives on, so that a leak shows. */
+  async function restart() {
+    urls.pop();
+    await replicas[1].stop(60_000);
+    expect(replicas[1].child.exitCode).toBe(0);
+    const url = urlOf((replicas[1] = await start()));
+    await expect.poll(async () => (await fetch(new URL('/ready', url))).ok).toBe(true);
+    urls.push(url);
+  }
+  return { postgres, redis, pages, replicas, urls, restart };
 }
