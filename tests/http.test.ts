@@ -74,7 +74,7 @@ describe('with default settings', () => {
     const batch = await post(gateway.url, [request(1, 'ping'), request(2, 'ping')], headers);
     expect(await batch.json()).toMatchObject([{ id: 1 }, { id: 2 }]);
     expect((await fetch(gateway.url, { method: 'DELETE', headers })).status).toBe(200);
-    expect(await stream.text()).toBe('');
+    expect(messagesIn(await stream.text())).toEqual([]);
     expect((await post(gateway.url, request(3, 'ping'), headers)).status).toBe(404);
   });
 

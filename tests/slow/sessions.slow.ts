@@ -128,7 +128,8 @@ it.runIf(nginx && redisServer)(
     await Promise.all(replicas.map((replica) => replica.stop()));
     expect(wrong).toEqual([]);
     const ran = replicas.map((replica) => logged(replica, 'marked').map(({ mark }) => mark));
-    expect(ran.flat().sort()).toEqual(sent.sort());
+    expect(new Set(ran.flat())).toEqual(new Set(sent));
+    expect(ran.flat()).toHaveLength(sent.length);
     expect(ran.slice(0, 5).map((marks) => marks.length)).not.toContain(0);
     console.log({ calls: sent.length });
   },

@@ -22,9 +22,9 @@ export interface SessionRouterOptions {
   /** For how many sessions it remembers where they have moved. */
   most: number;
   /** Applies to take a session over from a process. Gives the first replica that did, if Redis is up. */
-  claim(id: string, from: string): Promise<string | undefined>;
+  claim: (id: string, from: string) => Promise<string | undefined>;
   /** Tells a replica that seemed lost that a session of its own is now served here. */
-  displace(owner: string): void;
+  displace: (owner: string) => void;
 }
 
 type Routed = Awaited<ReturnType<Replicas['route']>>;

@@ -16,7 +16,7 @@ export interface Reply {
   /** Takes what comes before the answer: progress, log messages and questions. */
   send: Send;
   /** Takes the answer, an array for a batch, or nothing if all was cancelled. */
-  end(answer: Body | undefined, refused: boolean): void;
+  end: (answer: Body | undefined, refused: boolean) => void;
 }
 
 /** Who is at the other end, and how to reach it outside a request. */
