@@ -150,6 +150,7 @@ test('a source that a caller may not use is in no tool, resource, completion or 
   const queries = { wages: { description: 'From payroll.', source: 'payroll', sql: 'select 1' } };
   const deck = await open({ config: { sources, queries } });
   const sees = (entry) =>
+    entry.isView ||
     (entry.source ? [entry.source] : entry.sources).some(({ name }) => name !== 'payroll');
   const guest = await deck.as({ id: 'guest', sees });
   const { client } = guest;
