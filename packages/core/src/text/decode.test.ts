@@ -18,9 +18,21 @@ it.each([
   expect(decodeText(bytes).text).toBe(text);
 });
 
-it('sees an accent that comes after a long run of ASCII', () => {
-  const text = `${'a,b\n'.repeat(80_000)}José`;
-  expect(decodeText(Buffer.from(text)).text.slice(-4)).toBe('José');
+it.each([
+  ['José', Buffer.from('José')],
+  ['Muñoz, São Paulo', Buffer.from('Muñoz, São Paulo', 'latin1')],
+  ['Привет, мир', hex('cff0e8e2e5f22c20ece8f0')],
+  ['名前,都市\n田中,東京', hex('96bc914f2c93738e730a936392862c938c8b9e')],
+])('reads %j after a long run of ASCII', (last, bytes) => {
+  const { text } = decodeText(Buffer.concat([Buffer.from('a,bc\n'.repeat(80_000)), bytes]));
+  expect(text.slice(400_000)).toBe(last);
+});
+
+it('reads valid UTF-8 as it is, wherever its first accent falls', () => {
+  for (let length = 250; length < 260; length++) {
+    const text = `${'ab c'.repeat(70).slice(0, length)}東京`;
+    expect(decodeText(Buffer.from(text))).toEqual({ text, encoding: 'utf-8' });
+  }
 });
 
 it('takes a declared charset, unless a byte order mark contradicts it or it is unknown', () => {
