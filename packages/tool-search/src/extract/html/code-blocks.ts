@@ -17,20 +17,20 @@ const TABLE_PART = /^(?:table|tbody|tr)$/;
 const isPre = ({ name }: Element) => name === 'pre';
 const holdsNumbers = (element: Element) => NUMBERS.test(textContent(element));
 
-const looksLikeGutter = ({ attribs }: Element) =>
-  GUTTER.test(attribs.class ?? '') ||
-  /user-select:\s*none/.test(attribs.style ?? '') ||
-  'data-line-number' in attribs;
+function looksLikeGutter(element: Element) {
+  const { class: names = '', style = '', 'data-line-number': number } = element.attribs;
+  // Some highlighters put that attribute on the line itself, whose code may be just a number.
+  const showsNumber = number !== undefined && ['', number].includes(textContent(element).trim());
+  return GUTTER.test(names) || /user-select:\s*none/.test(style) || showsNumber;
+}
 
 /** Whether an element within code holds line numbers, which would join the code's own digits. */
 function isGutter(element: Element) {
   const { name, attribs, prev, next } = element;
   if (name === 'code' || name === 'pre' || name === 'tr' || LINE.test(attribs.class ?? ''))
     return false;
-  const isColumn =
-    name === 'td'
-      ? !!nextElementSibling(element)
-      : name === 'span' && !prev && !!next && isTag(next) && next.name === 'div';
+  if (name === 'td') return !!nextElementSibling(element) && holdsNumbers(element);
+  const isColumn = name === 'span' && !prev && !!next && isTag(next) && next.name === 'div';
   const isMarked = attribs['aria-hidden'] === 'true' || looksLikeGutter(element);
   // A number that links to its own line.
   const isAnchor =

@@ -94,6 +94,8 @@ test.each([
   `<pre>${lines((code, n) => `<div><div class=gutter>${n}</div><div>${code}</div></div>`)}`,
   `<pre class=line-numbers><div class=header>js<button>Copy</button></div>${lines((code) => `${code}<i hidden>tip</i>\n`)}`,
   `<table>${lines((code, n) => `<tr>\n <td data-line-number=${n}></td>\n <td>${code}</td>\n</tr>\n`)}`,
+  `<table>${lines((code, n) => `<tr><td class=hljs-ln-numbers>${n}<td class=hljs-ln-code>${code}`)}`,
+  `<pre>${lines((code, n) => `<span data-line-number=${n}>${code}</span>\n`)}`,
   `<table><td><pre>1\n2\n3</pre></td> <td> <pre>${lines((code) => `${code}\n`)}</pre> </table>`,
   `<table><td class=gutter><div>1</div><div>2</div><td>${lines((code) => `<div><code>${code.replace(/ /g, '&nbsp;')}</code></div>`)}`,
   `<code><table><td class=lineno>1 2 3<td><pre>${lines((code) => `${code}<br>`)}`,
