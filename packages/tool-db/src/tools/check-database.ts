@@ -5,6 +5,7 @@ import { diagnose } from '../diagnosis/report.ts';
 import type { Source } from '../source.ts';
 import { deadlineMs, pickSource } from '../sources.ts';
 import * as argument from './arguments.ts';
+import { tool } from './tool.ts';
 
 function parametersFor(sources: readonly Source[]) {
   const postgres = sources.filter(({ kind }) => kind === 'postgres');
@@ -33,22 +34,25 @@ function parametersFor(sources: readonly Source[]) {
 export function addCheckDatabase(deck: Deck, sources: readonly Source[]): void {
   if (sources.every(({ kind }) => kind === 'files')) return;
   deck.addTool(
-    perSource(sources, (allowed) => ({
-      name: 'check_database',
-      title: 'Diagnose a database',
-      description:
-        'Find what is slow or unhealthy in a database: slowest queries, locks, unused, duplicate and invalid indexes, vacuum, sequences near their end. Says what it could not see.',
-      keywords: 'health performance tuning bloat missing index advisor',
-      markdown: true,
-      effect: 'read',
-      timeoutMs: deadlineMs(allowed),
-      parameters: parametersFor(allowed),
-      execute({ source: name, query, params = [], indexes = [] }, call) {
-        const source = pickSource(allowed, name);
-        if (query) return tryIndexes(source, { query, params, indexes }, call);
-        if (indexes.length > 0) throw new ToolError('Pass query too, to try these indexes on it.');
-        return diagnose(source, call);
-      },
-    })),
+    perSource(sources, (allowed) =>
+      tool({
+        name: 'check_database',
+        title: 'Diagnose a database',
+        description:
+          'Find what is slow or unhealthy in a database: slowest queries, locks, unused, duplicate and invalid indexes, vacuum, sequences near their end. Says what it could not see.',
+        keywords: 'health performance tuning bloat missing index advisor',
+        markdown: true,
+        effect: 'read',
+        timeoutMs: deadlineMs(allowed),
+        parameters: parametersFor(allowed),
+        execute({ source: name, query, params = [], indexes = [] }, call) {
+          const source = pickSource(allowed, name);
+          if (query) return tryIndexes(source, { query, params, indexes }, call);
+          if (indexes.length > 0)
+            throw new ToolError('Pass query too, to try these indexes on it.');
+          return diagnose(source, call);
+        },
+      }),
+    ),
   );
 }

@@ -7,6 +7,7 @@ import { changesRows } from '../sql/verbs.ts';
 import { report } from '../writes/report.ts';
 import { refuseUncounted, withoutWhere } from '../writes/safeguards.ts';
 import * as argument from './arguments.ts';
+import { tool } from './tool.ts';
 
 async function confirm(call: Call, source: Source, request: WriteRequest, unbounded?: string) {
   const { sql, params, dryRun, expectRows } = request;
@@ -59,35 +60,37 @@ export function addExecuteSql(deck: Deck, sources: readonly Source[]): void {
   const writable = sources.filter(({ settings }) => settings.write);
   if (writable.length === 0) return;
   deck.addTool(
-    perSource(writable, (allowed) => ({
-      name: 'execute_sql',
-      title: 'Change a database',
-      description: `Run SQL that changes data or schema, and commit it. Several statements are one transaction: all or nothing. Use query_database to read. If an error says that the write may have taken effect, check before repeating it. Sources: ${argument.labels(allowed)}.`,
-      keywords: 'insert update delete write create alter drop',
-      markdown: true,
-      effect: 'destroy',
-      annotations: { idempotentHint: false },
-      timeoutMs: deadlineMs(allowed),
-      parameters: z.object({
-        query: argument.statement.describe('The SQL, without BEGIN or COMMIT'),
-        params: argument.params(allowed),
-        source: argument.source(allowed, sources.length > 1),
-        dryRun: z.boolean().optional().describe('Report what would change, and roll back'),
-        expectRows: z
-          .int()
-          .min(0)
-          .optional()
-          .describe(
-            'Commit only if so many rows change in all. Pass it for UPDATE or DELETE without WHERE',
-          ),
+    perSource(writable, (allowed) =>
+      tool({
+        name: 'execute_sql',
+        title: 'Change a database',
+        description: `Run SQL that changes data or schema, and commit it. Several statements are one transaction: all or nothing. Use query_database to read. If an error says that the write may have taken effect, check before repeating it. Sources: ${argument.labels(allowed)}.`,
+        keywords: 'insert update delete write create alter drop',
+        markdown: true,
+        effect: 'destroy',
+        annotations: { idempotentHint: false },
+        timeoutMs: deadlineMs(allowed),
+        parameters: z.object({
+          query: argument.statement.describe('The SQL, without BEGIN or COMMIT'),
+          params: argument.params(allowed),
+          source: argument.source(allowed, sources.length > 1),
+          dryRun: z.boolean().optional().describe('Report what would change, and roll back'),
+          expectRows: z
+            .int()
+            .min(0)
+            .optional()
+            .describe(
+              'Commit only if so many rows change in all. Pass it for UPDATE or DELETE without WHERE',
+            ),
+        }),
+        execute({ query: sql, params = [], source: name, ...options }, call) {
+          return write(call, pickWritable(allowed, name, sources.length > 1), {
+            sql,
+            params,
+            ...options,
+          });
+        },
       }),
-      execute({ query: sql, params = [], source: name, ...options }, call) {
-        return write(call, pickWritable(allowed, name, sources.length > 1), {
-          sql,
-          params,
-          ...options,
-        });
-      },
-    })),
+    ),
   );
 }

@@ -10,20 +10,11 @@ import type { Source } from '../source.ts';
 import { deadlineMs, pickSource } from '../sources.ts';
 import { EXPORT_WORKER } from '../worker-files.ts';
 import * as argument from './arguments.ts';
+import { tool } from './tool.ts';
 
 const SWEEP_MS = 60_000;
 // The source limits the statement. Turning its rows into a workbook or Parquet comes after that.
 const CONVERT_MS = 900_000;
-
-const parametersFor = (allowed: readonly Source[]) =>
-  z.object({
-    query: argument.statement.describe('The SQL'),
-    params: argument.params(allowed),
-    source: argument.source(allowed),
-    format: z.enum(['csv', 'xlsx', 'parquet', 'json']).default('csv').describe('Default csv'),
-  });
-
-type Arguments = z.output<ReturnType<typeof parametersFor>>;
 
 /** Adds `export_query`, and the resource that serves its files. */
 export function addExportQuery(deck: Deck, sources: readonly Source[], config: Config): void {
@@ -48,43 +39,57 @@ export function addExportQuery(deck: Deck, sources: readonly Source[], config: C
 
   addExportResource(deck, sources, store);
   deck.addTool(
-    perSource(sources, (allowed) => ({
-      name: 'export_query',
-      title: 'Export a query',
-      description: 'Save the whole result of a read-only query as a new file, past the row cap.',
-      keywords: 'download csv excel spreadsheet parquet json',
-      effect: 'read',
-      timeoutMs: deadlineMs(allowed) + CONVERT_MS,
-      parameters: parametersFor(allowed),
-      async execute({ query: sql, params = [], source: sourceName, format }: Arguments, call) {
-        const source = pickSource(allowed, sourceName);
-        const id = ids.put(call, null, 0);
-        const { name, snapshot, ...file } = await exporter.run(
-          { id, source, sql, params, format },
-          call,
-        );
-        const uri = `db://${source.name}/exports/${name}`;
-        const path = call.caller.local ? file.path : undefined;
-        const [rows, parts, escaped] = [
-          snapshot.returned,
-          partsOf(file.bytes),
-          snapshot.spooled?.escaped,
-        ];
-        const note = [
-          `Exported ${rows} row(s), ${file.bytes} bytes, as ${uri}`,
-          path && `The file is ${path}`,
-          parts && !path && partsAdvice(file.bytes),
-          `It is deleted after ${hours} hours.`,
-          escaped &&
-            `${escaped} value(s) that a spreadsheet would run as a formula now begin with '. The other formats keep them unchanged.`,
-          ...remarksOn(snapshot),
-          source.warning,
-        ]
-          .filter(Boolean)
-          .join('\n');
-        const link = resourceLink({ uri, name, mimeType: MEDIA_TYPES[format], size: file.bytes });
-        return structured([text(note), link], { rows, bytes: file.bytes, uri, path, parts, note });
-      },
-    })),
+    perSource(sources, (allowed) =>
+      tool({
+        name: 'export_query',
+        title: 'Export a query',
+        description: 'Save the whole result of a read-only query as a new file, past the row cap.',
+        keywords: 'download csv excel spreadsheet parquet json',
+        effect: 'read',
+        timeoutMs: deadlineMs(allowed) + CONVERT_MS,
+        parameters: z.object({
+          query: argument.statement.describe('The SQL'),
+          params: argument.params(allowed),
+          source: argument.source(allowed),
+          format: z.enum(['csv', 'xlsx', 'parquet', 'json']).default('csv').describe('Default csv'),
+        }),
+        async execute({ query: sql, params = [], source: sourceName, format }, call) {
+          const source = pickSource(allowed, sourceName);
+          const id = ids.put(call, null, 0);
+          const { name, snapshot, ...file } = await exporter.run(
+            { id, source, sql, params, format },
+            call,
+          );
+          const uri = `db://${source.name}/exports/${name}`;
+          const path = call.caller.local ? file.path : undefined;
+          const [rows, parts, escaped] = [
+            snapshot.returned,
+            partsOf(file.bytes),
+            snapshot.spooled?.escaped,
+          ];
+          const note = [
+            `Exported ${rows} row(s), ${file.bytes} bytes, as ${uri}`,
+            path && `The file is ${path}`,
+            parts && !path && partsAdvice(file.bytes),
+            `It is deleted after ${hours} hours.`,
+            escaped &&
+              `${escaped} value(s) that a spreadsheet would run as a formula now begin with '. The other formats keep them unchanged.`,
+            ...remarksOn(snapshot),
+            source.warning,
+          ]
+            .filter(Boolean)
+            .join('\n');
+          const link = resourceLink({ uri, name, mimeType: MEDIA_TYPES[format], size: file.bytes });
+          return structured([text(note), link], {
+            rows,
+            bytes: file.bytes,
+            uri,
+            path,
+            parts,
+            note,
+          });
+        },
+      }),
+    ),
   );
 }

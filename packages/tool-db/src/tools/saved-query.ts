@@ -9,6 +9,7 @@ import { DIALECTS } from '../sql/dialects.ts';
 import { checkStatement } from '../sql/statement.ts';
 import { TABLE_VIEW } from '../table-view.ts';
 import * as argument from './arguments.ts';
+import { tool } from './tool.ts';
 
 const TYPES = {
   string: z.string,
@@ -47,24 +48,26 @@ function add(deck: Deck, name: string, saved: SavedQuery, source: Source, pages:
   checkStatement({ sql, params: parameters.map(() => null) }, DIALECTS[source.kind]);
   const schema = z.object<typeof shape>({ ...shape, cursor: argument.cursor });
   deck.addTool(
-    perSource([source], () => ({
-      name,
-      description,
-      markdown: true,
-      view: TABLE_VIEW,
-      effect: 'read',
-      timeoutMs: deadlineMs([source]),
-      parameters: schema,
-      execute(args: z.output<typeof schema>, call) {
-        if (args.cursor) return pages.next(call, [source], String(args.cursor), { sql });
-        return pages.first(
-          call,
-          source,
-          sql,
-          parameters.map(([key]) => args[key] ?? null),
-        );
-      },
-    })),
+    perSource([source], () =>
+      tool({
+        name,
+        description,
+        markdown: true,
+        view: TABLE_VIEW,
+        effect: 'read',
+        timeoutMs: deadlineMs([source]),
+        parameters: schema,
+        execute(args, call) {
+          if (args.cursor) return pages.next(call, [source], String(args.cursor), { sql });
+          return pages.first(
+            call,
+            source,
+            sql,
+            parameters.map(([key]) => args[key] ?? null),
+          );
+        },
+      }),
+    ),
   );
 }
 
