@@ -28,6 +28,7 @@ describe('CSV', () => {
   test.each([
     ['clean', CLEAN],
     ['a BOM and mixed line ends', `\uFEFF${CLEAN.replace('\n', '\r\n')}\r\r`],
+    ['combining accents', CLEAN.normalize('NFD')],
     ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
     ['Windows-1252', Buffer.from(CLEAN, 'latin1')],
     ['a title, a gap and a total', `Sales\nExported:,2027-01-05\n\n${CLEAN},,\nTotal,,1234.40\n`],
@@ -81,9 +82,24 @@ describe('CSV', () => {
     [',a,b\n0,x,1\n1,y,2\n', ['column1 bigint', 'a varchar', 'b bigint'], 2],
     ['1,x\n2,y\n3,z\n', ['column1 bigint', 'column2 varchar'], 3],
     ['sku,2023,2024\n100,5,6\n101,7,8\n', ['sku bigint', '2023 bigint', '2024 bigint'], 2],
+    ['month,1,2\nJan,10,20\nFeb,11,21\n', ['month varchar', '1 bigint', '2 bigint'], 2],
+    ['Sales\nby,2026,2025\nA,1999,2010\n', ['by varchar', '2026 bigint', '2025 bigint'], 1],
+    ['sku,8,12\n100,5,6\n101,7,8\n', ['sku bigint', '8 bigint', '12 bigint'], 2],
+    ['kg,5,20\nS,1.5,2.5\n', ['kg varchar', '5 decimal(18,1)', '20 decimal(18,1)'], 1],
+    ['Ann,34,720\nBo,28,510\n', ['column1 varchar', 'column2 bigint', 'column3 bigint'], 2],
     ['name,n\nAnn,\nBo,absent\nCy,1\nDi,2\nEd,3\n', ['name varchar', 'n varchar'], 5],
   ])('the header of %j is found', async (content, columns, length) => {
     expect(await csv(content)).toMatchObject({ columns, rows: { length } });
+  });
+
+  test('dates in words and amounts in accounting format are typed', async () => {
+    const { rows } = await csv(
+      'a;b;c;d\nSept 5 2026;Tuesday, January 5th, 2027;Apr 2027; $  1,200.50 \nOct 6 2026;Sun August 1st 2027;January 2027; $ -  \n',
+    );
+    expect(rows).toEqual([
+      ['2026-09-05', '2027-01-05', '2027-04-01', '1200.50'],
+      ['2026-10-06', '2027-08-01', '2027-01-01', '0.00'],
+    ]);
   });
 
   test('a column with two readings stays text, and the answer says so', async () => {

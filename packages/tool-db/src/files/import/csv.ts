@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { ToolError, messageOf } from '@plugdeck/core/worker';
 import { escapeGlob, literal } from '../names.ts';
 import { TOO_MANY_VALUES, gridColumns, tableInGrid } from './grid.ts';
@@ -35,8 +35,8 @@ function lineOfOpenQuote(text: string, separator: string) {
 }
 
 /** DuckDB skips blank lines, but near the top they show where a title ends. Quotes may hold some too. */
-const markBlankLines = (text: string, separator: string) =>
-  text.replace(/^[^"]{0,5000}/, (top) => top.replace(/\n(?=\n)/g, () => `\n${separator}`));
+const markBlankLines = (top: string, separator: string) =>
+  top.replace(/\n(?=\n)/g, () => `\n${separator}`);
 
 function explain(error: unknown) {
   const line = /on Line: (\d+).*Expected Number of Columns/s.exec(messageOf(error))?.[1];
@@ -46,7 +46,7 @@ function explain(error: unknown) {
 /** CSV and TSV, in any encoding and with any of the usual separators. */
 export const readCsv: Reader = async function* (bytes, db, temporary) {
   const { text: written, notes } = textOf(bytes);
-  const decoded = written.replace(/\r\n?/g, '\n').replaceAll('\0', '').normalize();
+  const decoded = written.replace(/\r\n?/g, '\n').replaceAll('\0', '');
   // oxlint-disable-next-line no-control-regex
   if (/[\x01-\x08]/.test(decoded.slice(0, 200))) {
     throw new ToolError('it is not text. Give it the extension of its real format.');
@@ -55,7 +55,10 @@ export const readCsv: Reader = async function* (bytes, db, temporary) {
   const [directive = '', stated] = /^"?sep=(.)"?\n/i.exec(decoded) ?? [];
   const text = decoded.slice(directive.length);
   const { separator, width } = findSeparator(text, stated);
-  writeFileSync(temporary, width > 1 ? markBlankLines(text, separator) : text);
+  // In two parts, as joining them would copy the whole text.
+  const [top = ''] = /^[^"]{0,5000}/u.exec(text) ?? [];
+  writeFileSync(temporary, width > 1 ? markBlankLines(top, separator) : top);
+  appendFileSync(temporary, text.slice(top.length));
   // DuckDB would drop every row after it. Plain TSV has no quoting, so there it is only a character.
   const openQuote = lineOfOpenQuote(text, separator);
   if (openQuote && separator !== '\t') {
@@ -67,13 +70,13 @@ export const readCsv: Reader = async function* (bytes, db, temporary) {
   const columns = gridColumns(width);
   // An empty value is read as '' and an absent one as NULL, so that fields can be counted.
   const load = `CREATE TABLE grid AS
-    SELECT ${columns.map((column) => `nullif(trim(${column}), '') AS ${column}`).join()},
+    SELECT ${columns.map((column) => `nullif(${column}, '') AS ${column}`).join()},
       CASE ${columns.map((column, at) => `WHEN ${column} IS NULL THEN ${at}`).join(' ')} ELSE ${width} END AS fields,
       coalesce(${columns.toReversed().join()}) = '' AS ends_empty
-    FROM read_csv(${literal(escapeGlob(temporary))}, auto_detect = false, header = false,
+    FROM (SELECT nfc_normalize(trim(COLUMNS(*))) FROM read_csv(${literal(escapeGlob(temporary))}, auto_detect = false, header = false,
       delim = ${literal(separator)}, quote = ${quote}, escape = ${quote}, new_line = '\\n', nullstr = chr(1),
       null_padding = true, parallel = false, max_line_size = 16000000, buffer_size = 32000000,
-      columns = {${columns.map((column) => `${column}: 'VARCHAR'`).join()}})`;
+      columns = {${columns.map((column) => `${column}: 'VARCHAR'`).join()}}))`;
   await db.run(load).catch((error: unknown) => {
     throw explain(error);
   });

@@ -63,6 +63,31 @@ function isLabels({ cells }: GridRow, kinds: Map<number, Kind>) {
   return verdicts.length > 0 && verdicts.filter(Boolean).length * 2 >= verdicts.length;
 }
 
+/**
+ * Whether a row names its columns with numbers, as in `month,1,2,3`, `region,2025,2026` or
+ * `size,10,25,50` over prices: after its labels come whole numbers that count, or that are unlike
+ * what stands below them.
+ */
+function isNumberedHeader(row: GridRow, below: readonly GridRow[], kinds: Map<number, Kind>) {
+  const whole = row.cells.flatMap((cell, at) => (/^\d{1,4}$/.test(cell ?? '') ? at : []));
+  const others = [...kinds.keys()].filter((at) => !whole.includes(at) && kindOf(row.cells[at]));
+  if (others.some((at) => kindOf(row.cells[at]) !== 'text')) return false;
+  const numbers = whole.map((at) => Number(row.cells[at]));
+  const steps = numbers.slice(1).map((number, at) => number - (numbers[at] ?? 0));
+  const [step = 0] = steps;
+  if (step === 0 || steps.some((one) => one * step <= 0)) return false;
+
+  const even = steps.every((one) => one === step);
+  const years = whole.every((at) => kindOf(row.cells[at]) === 'year');
+  if (years && even && (Math.abs(step) === 1 || steps.length > 1)) return true;
+  if (whole[0] === 0) return false;
+  const counts = even && step > 0 && (steps.length > 1 || (step === 1 && (numbers[0] ?? 0) <= 1));
+  const overFractions = whole.every((at) =>
+    below.every(({ cells }) => !kindOf(cells[at]) || /[.,]\d/.test(cells[at] ?? '')),
+  );
+  return counts || others.length > 0 || (step > 0 && overFractions);
+}
+
 /** How many cells a full row has. Stray rows with more do not count against a first row that is usual. */
 function widthOf(rows: readonly GridRow[]) {
   const widths = rows.map((row) => filled(row).length);
@@ -80,9 +105,15 @@ function findHeader(rows: readonly GridRow[], kinds: Map<number, Kind>) {
     filled(row).length * 2 > width && (kinds.size === 0 || isLabels(row, kinds));
   const firstRow = rows[first];
   if (firstRow && !isHeader(firstRow)) {
-    // The first full row is data already, so the header leaves some columns unnamed.
+    // If the first full row is data already, the header leaves some columns unnamed.
     const labels = rows.slice(0, first).filter((row) => isLabels(row, kinds));
-    return labels.findLast(isHeader) ?? labels.at(-1);
+    const numbered = rows
+      .slice(0, first + 1)
+      .find(
+        (row, at) =>
+          filled(row).length * 2 > width && isNumberedHeader(row, rows.slice(at + 1), kinds),
+      );
+    return labels.findLast(isHeader) ?? numbered ?? labels.at(-1);
   }
   // Of several rows of labels, the fullest of those that no empty row parts from the data.
   const hasValues = (row: GridRow) =>
@@ -162,6 +193,9 @@ export function findLayout(head: readonly GridRow[], tail: readonly GridRow[]): 
   const start = header ? head.indexOf(header) : 0;
   leaveOut(head.slice(0, start), 'above the header');
   if (!header) notes.push('no header was found, so the columns are numbered');
+  else if (kinds.size > 0 && !isLabels(header, kinds)) {
+    notes.push(`the row ${quote(header)} is read as the header, although it has numbers`);
+  }
   const below = header ? subheaders(head.slice(start + 1), kinds) : [];
   leaveOut(below, 'of units or labels below the header');
 

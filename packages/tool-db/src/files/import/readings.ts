@@ -42,16 +42,19 @@ function formattedNumber(mark: '.' | ',', unit: string | undefined): Reading {
   const digits = `(?:${WHOLE}|[1-9]\\d{0,2}(?:${group}\\d{3})+${lakhs})${fraction}`;
   const gap = '[ \u00a0\u202f]?';
   const symbol = unit?.replace('$', '[$]');
-  const [before, after] = symbol ? [`(?:${symbol}${gap})?`, `(?:${gap}${symbol})?`] : ['', ''];
+  const [before, after] = symbol ? [`(?:${symbol}${gap} *)?`, `(?:${gap}${symbol})?`] : ['', ''];
   const signed = `[-−]?${digits}|${digits}-|\\(${digits}\\)|\\+(?:0|[1-9]\\d{0,5})${fraction}`;
+  // A spreadsheet's accounting format pads after the currency, and writes zero as a dash.
+  const zero = symbol ? `|${symbol} *-|- *${symbol}` : '';
   return {
     kind: 'number',
-    pattern: `${before}(?:${signed})${after}|[-−]${before}${digits}|\\(${before}${digits}${after}\\)`,
+    pattern: `${before}(?:${signed})${after}|[-−]${before}${digits}|\\(${before}${digits}${after}\\)${zero}`,
     value(column) {
       const bare = unit ? `replace(${column}, ${literal(unit)}, '')` : column;
       const sign = `CASE WHEN regexp_matches(${column}, '(^|[^eE])[-−(]') THEN '-' ELSE '' END`;
       const kept = `regexp_replace(${bare}, '([eE][-+])|[^0-9${mark}]', '\\1', 'g')`;
-      return `(${sign} || replace(${kept}, ',', '.'))`;
+      const plain = `(${sign} || replace(${kept}, ',', '.'))`;
+      return symbol ? `regexp_replace(${plain}, '^-$', '0')` : plain;
     },
     convention: mark === '.' ? 'a decimal point' : 'a decimal comma',
     note: unit && `is in ${unit}`,
@@ -74,11 +77,20 @@ const isoTime = (decimals: number) => `[ T]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,${
 const CLOCK = '(?:,? \\d\\d?:\\d\\d(?::\\d\\d)?(?: ?[AaPp][Mm])?)?';
 const CLOCK_FORMATS = ['', ' %H:%M', ' %H:%M:%S', ' %I:%M %p', ' %I:%M:%S %p'];
 
+const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? ';
+const ORDINAL = '(?:st|nd|rd|th)';
+/** What strptime does not read, beside the part of it to keep. */
+const EXTRA_LETTERS = `^${WEEKDAY}|(\\d)${ORDINAL}|(Sep)t\\b`;
+
 /** A spelling of dates, without and with a time. In `formats`, a space stands for any separator. */
 function spelledDates(pattern: string, formats: string[], more: Partial<Reading> = {}): Reading[] {
+  const named = formats.some((format) => format.includes('%b'));
   const parse = (column: string, clocks: string[]) => {
     const all = formats.flatMap((format) => clocks.map((clock) => literal(format + clock)));
-    const spaced = `regexp_replace(${column}, '(\\d)([AaPp][Mm])$', '\\1 \\2')`;
+    const plain = named
+      ? `regexp_replace(${column}, ${literal(EXTRA_LETTERS)}, '\\1\\2', 'gi')`
+      : column;
+    const spaced = `regexp_replace(${plain}, '(\\d)([AaPp][Mm])$', '\\1 \\2')`;
     return `try_strptime(trim(regexp_replace(${spaced}, '[-/., 年月日]+', ' ', 'g')), [${all.join()}])`;
   };
   return [
@@ -117,9 +129,19 @@ export const DATES: Reading[] = [
     ...SHORT_YEAR,
   }),
   ...spelledDates(`${DAY}/${DAY}/\\d\\d`, ['%m %d %y'], { ...MONTH_FIRST, ...SHORT_YEAR }),
-  ...spelledDates(`${DAY}[- ]${MONTH_NAME}[- ]${YEAR}`, ['%d %b %Y', '%d %B %Y']),
+  ...spelledDates(`(?:${WEEKDAY})?${DAY}${ORDINAL}?[- ]${MONTH_NAME},?[- ]${YEAR}`, [
+    '%d %b %Y',
+    '%d %B %Y',
+  ]),
   ...spelledDates(`${DAY}[- ]${MONTH_NAME}[- ]\\d\\d`, ['%d %b %y'], SHORT_YEAR),
-  ...spelledDates(`${MONTH_NAME} ${DAY},? ${YEAR}`, ['%b %d %Y', '%B %d %Y']),
+  ...spelledDates(`(?:${WEEKDAY})?${MONTH_NAME} ${DAY}${ORDINAL}?,? ${YEAR}`, [
+    '%b %d %Y',
+    '%B %d %Y',
+  ]),
+  // As text, April would sort before January.
+  ...spelledDates(`${MONTH_NAME}[- ]${YEAR}`, ['%b %Y', '%B %Y'], {
+    note: 'holds months, each read as its first day',
+  }),
 ];
 
 /** Every reading of a column that begins with `sample`. Of those that fit, the first is used. */
