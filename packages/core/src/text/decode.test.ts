@@ -28,6 +28,17 @@ it.each([
   expect(text.slice(400_000)).toBe(last);
 });
 
+it.each([
+  ['iso-8859-2', 'a3f364bc', 'Łódź'],
+  ['ISO-8859-15', '3520a4', '5 €'],
+  ['iso-8859-1', '49749273', 'It’s'],
+  ['gb2312', 'b1b1bea9', '北京'],
+])('follows a page that declares %s', (charset, digits, last) => {
+  const head = `<meta charset=${charset}>${'<br>'.repeat(5000)}`;
+  const { text } = decodeText(Buffer.concat([Buffer.from(head), hex(digits)]), { webPage: true });
+  expect(text.slice(head.length)).toBe(last);
+});
+
 it('reads valid UTF-8 as it is, wherever its first accent falls', () => {
   for (let length = 250; length < 260; length++) {
     const text = `${'ab c'.repeat(70).slice(0, length)}東京`;

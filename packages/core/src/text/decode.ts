@@ -27,32 +27,39 @@ const VALID_UTF8 = {
   maxBytes: 256,
 };
 
+const HEAD_BYTES = 4096;
 const SAMPLE_BYTES = 65_536;
 const STEP = 64;
+// DOS, Mac and mainframe code pages are rare, and would win on short texts.
+const { MODERN_WEB, LEGACY_ISO } = chardet.EncodingEra;
 
 /**
- * What the detector is shown. It weighs only the start of that, and the first accent may be in the
- * last row, so the ASCII before it is left out unless it may declare a charset.
+ * What the detector is shown of a legacy text, and how. It weighs only the start, and the first accent
+ * may be in the last row, so the ASCII before that is left out unless markup declares a charset there.
  */
-function sampleOf(bytes: Uint8Array) {
+function legacyInput(bytes: Uint8Array) {
   let at = 0;
   while (at < bytes.length && isAscii(bytes.subarray(at, at + STEP))) at += STEP;
   const start = Math.max(at - STEP, 0);
-  const head = Buffer.from(bytes.subarray(0, 4096));
-  const kept = /charset|encoding/i.test(head.toString('latin1')) ? head.subarray(0, start) : [];
+  const head = Buffer.from(bytes.subarray(0, HEAD_BYTES));
+  const declares = /<(?:meta|\?xml)[^<>]*(?:charset|encoding)/i.test(head.toString('latin1'));
   // The extra byte tells it that the sample may end within a character.
-  return Buffer.concat([Buffer.from(kept), bytes.subarray(start, start + SAMPLE_BYTES + 1)]);
+  const rest = bytes.subarray(start, start + SAMPLE_BYTES + 1);
+  return {
+    sample: declares ? Buffer.concat([head.subarray(0, start), rest]) : rest,
+    maxBytes: SAMPLE_BYTES,
+    // It follows a declaration only among its candidates, and its "superset" of an ISO page moves letters.
+    encodingEra: declares ? MODERN_WEB | LEGACY_ISO : MODERN_WEB,
+    preferSuperset: !declares,
+  };
 }
 
 function detect(bytes: Uint8Array, webPage: boolean): string {
-  // DOS, Mac and mainframe code pages are rare, and would win on short texts.
-  const options = {
-    encodingEra: chardet.EncodingEra.MODERN_WEB,
-    excludeEncodings: webPage ? ['utf-16-be', 'utf-16-le'] : null,
-  };
-  const { encoding } = isUtf8(bytes)
-    ? chardet.detect(bytes, { ...options, ...VALID_UTF8 })
-    : chardet.detect(sampleOf(bytes), { ...options, preferSuperset: true, maxBytes: SAMPLE_BYTES });
+  const { sample, ...options } = isUtf8(bytes)
+    ? { sample: bytes, ...VALID_UTF8 }
+    : legacyInput(bytes);
+  const excludeEncodings = webPage ? ['utf-16-be', 'utf-16-le'] : null;
+  const { encoding } = chardet.detect(sample, { ...options, excludeEncodings });
   return encoding ? (LABELS[encoding] ?? encoding) : '';
 }
 
