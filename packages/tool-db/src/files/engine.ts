@@ -64,7 +64,8 @@ function noSuchTable(missing: string, all: readonly Table[]) {
   if (problem) return new ToolError(problem);
   const names = all.map(({ name }) => name);
   const parts = names.filter((name) => name.toLowerCase().startsWith(`${wanted}_`)).slice(0, 10);
-  const advice = parts.length > 0 ? ` There are: ${parts.join(', ')}.` : didYouMean(missing, names);
+  const meant = all.find(({ file }) => file.fileName.toLowerCase() === wanted)?.name ?? missing;
+  const advice = parts.length > 0 ? ` There are: ${parts.join(', ')}.` : didYouMean(meant, names);
   return new ToolError(
     `There is no table "${missing}".${advice} describe_database lists the tables.`,
   );
