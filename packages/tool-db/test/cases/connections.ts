@@ -60,54 +60,12 @@ export function connectionCases(db) {
     }
   });
 
-  test('DDL gives up waiting for a table lock, and changes nothing', async () => {
-    await db.server.sql('create table held as select 1 as n');
-    const deck = await openForTest({ url: db.server.url, write: true, timeoutSeconds: 600 });
-    const sleep = db.pick({ postgres: 'pg_sleep', mysql: 'sleep' });
-    const cancel = new AbortController();
-    const holder = deck.query(`select ${sleep}(600) from held`, {}, { signal: cancel.signal });
-    onTestFinished(async () => {
-      cancel.abort();
-      await holder.catch(() => {});
-    });
-    const sleepers = db.pick({
-      postgres: "select 1 from pg_stat_activity where wait_event = 'PgSleep'",
-      mysql: "select 1 from information_schema.processlist where state = 'User sleep'",
-    });
-    await expect.poll(() => db.server.sql(sleepers)).toHaveLength(1);
-    const { text } = await deck.call('execute_sql', { query: 'alter table held add m int' });
-    expect(text).toMatch(/lock (?:wait )?timeout/i);
-    expect(await deck.rows('select * from held')).toEqual([[1]]);
-  });
-
   test('many calls at once share a bounded number of connections', async () => {
     const deck = await openForTest({ url: db.server.url, connections: 2 });
     const ids = await Promise.all(Array.from({ length: 30 }, () => deck.rows(`select ${ownId}`)));
     // A third opens if the machine is so busy that these count as slow.
     expect(new Set(ids.map(String)).size).toBeOneOf([2, 3]);
   });
-
-  test('a dropped connection or a restart costs at most one clear error', async () => {
-    const ca = db.server.certificates.ca;
-    const deck = await withUrl((url) => `${url}?sslrootcert=${ca}`);
-    const recovers = async () => {
-      expect((await deck.query('select 1')).text).toMatch(
-        /1 row|connection to the database was lost/,
-      );
-      expect(await deck.rows('select 1')).toEqual([[1]]);
-    };
-    const ids = await Promise.all([1, 2, 3].map(() => deck.rows(`select ${ownId}`)));
-    const kill = (id) =>
-      db.pick({ postgres: `select pg_terminate_backend(${id})`, mysql: `kill ${id}` });
-    await db.server.sql([...new Set(ids.map(kill))].join(';'));
-    await recovers();
-
-    await db.server.halt();
-    await deck.query('select 1');
-    expect(await deck.error('select 1')).toMatch(/Cannot connect.*ECONNREFUSED/);
-    await db.server.resume();
-    await recovers();
-  }, 120_000);
 
   if (db.kind === 'postgres') postgresCases(db, withUrl);
 

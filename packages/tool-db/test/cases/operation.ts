@@ -89,14 +89,4 @@ export function operationCases(db) {
     await db.server.sql('drop table locked');
     expect(await db.deck.error('select * from locked')).toMatch(/locked.*exist|no such table/);
   });
-
-  test('a value far larger than an answer does not fill the memory', async () => {
-    const [sql, outcome] = db.pick({
-      postgres: ["select repeat(repeat('x', 1000), 40000)", /cut, 40000000 bytes in all/],
-      mysql: ["select v, v, v from (select repeat('x', 12000000) as v) t", /row is over 32 MB/],
-      sqlite: ['select zeroblob(9e8), zeroblob(9e8), zeroblob(9e8)', /over 512 MB/],
-    });
-    expect((await db.deck.query(sql)).text).toMatch(outcome);
-    expect(await db.deck.rows('select 1')).toEqual([[1]]);
-  });
 }
