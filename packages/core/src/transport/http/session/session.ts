@@ -108,7 +108,7 @@ export class Session {
         stream = this.#openCallStream(body, response);
       return stream;
     };
-    const timer = this.#primed ? setTimeout(open, PLAIN_JSON_MS) : undefined;
+    const timer = this.#primed ? setTimeout(open, PLAIN_JSON_MS).unref() : undefined;
     this.receive(body, caller, {
       send: (message) => {
         open()?.send(withPrefix(this.#prefix, message));
