@@ -18,26 +18,52 @@ const TASK_SCENARIOS = 9;
 // No revision's set holds these.
 const SKILL_SCENARIOS = ['enumeration', 'manifest', 'directory'];
 
+const REQUIRED_OF_CLIENTS = { '2025-11-25': 18, '2026-07-28': 32 };
+
+const runSuite = (title: string, args: string[], cwd: string) =>
+  new Promise<string>((resolve, reject) => {
+    execFile(
+      process.execPath,
+      [SUITE, ...args],
+      { cwd, maxBuffer: 1e8 },
+      (error, stdout, stderr) =>
+        error ? reject(new Error(`${title}:\n${stdout}${stderr}`)) : resolve(stdout),
+    );
+  });
+
+function checkRequired(title: string, output: string, required: number) {
+  const summary = output.slice(output.lastIndexOf('SUMMARY ==='));
+  const count = (line: RegExp) => summary.match(line)?.length ?? 0;
+  // The suite also runs scenarios that no revision requires, such as extensions, and indents those.
+  const passed = count(/^✓ /gm) - count(/^ +✓ /gm);
+  if (passed !== required) throw new Error(`${title}: ${passed} of ${required}\n${summary}`);
+  console.log(`${title}: all ${required} required scenarios pass`);
+  return { summary, count };
+}
+
+/** Runs it against the upstream client. Throws if a required or client credentials scenario fails. */
+export async function runClientConformance(cwd: string): Promise<void> {
+  const command = `"${process.execPath}" "${inRepository('scripts/conformance-client.ts')}"`;
+  // The suite starts all its scenarios at once, so each may have to wait for a core.
+  const client = ['client', '--command', command, '--timeout', '300000', '--requirements'];
+  for (const [revision, required] of Object.entries(REQUIRED_OF_CLIENTS)) {
+    const title = `The upstream client, ${revision}`;
+    const output = await runSuite(title, [...client, revision], cwd);
+    const { summary, count } = checkRequired(title, output, required);
+    if (count(/^✓ auth\/client-credentials-/gm) !== 2)
+      throw new Error(`${title}, client credentials:\n${summary}`);
+  }
+}
+
 /** Runs the official suite against a server. Throws if a required, tasks or skills scenario fails. */
 export async function runConformance(title: string, url: string): Promise<void> {
   const cwd = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
   const suite = (...flags: string[]) =>
-    new Promise<string>((resolve, reject) => {
-      const args = [SUITE, 'server', '--url', url, ...flags];
-      execFile(process.execPath, args, { cwd, maxBuffer: 1e8 }, (error, stdout, stderr) =>
-        error ? reject(new Error(`${title}, ${flags[1]}:\n${stdout}${stderr}`)) : resolve(stdout),
-      );
-    });
+    runSuite(`${title}, ${flags[1]}`, ['server', '--url', url, ...flags], cwd);
   try {
     for (const [revision, required] of Object.entries(REQUIRED)) {
       const output = await suite('--requirements', revision);
-      // The suite also runs scenarios that no revision requires, such as extensions, and indents those.
-      const summary = output.slice(output.lastIndexOf('=== SUMMARY'));
-      const count = (line: RegExp) => summary.match(line)?.length ?? 0;
-      const passed = count(/^✓ /gm) - count(/^ +✓ /gm);
-      if (passed !== required)
-        throw new Error(`${title}, ${revision}: ${passed} of ${required}\n${summary}`);
-      console.log(`${title}, ${revision}: all ${required} required scenarios pass`);
+      const { summary, count } = checkRequired(`${title}, ${revision}`, output, required);
       if (revision < '2026') continue;
       const tasks = count(/^✓ tasks-[a-z-]+: [1-9]\d* passed, 0 failed/gm);
       if (tasks !== TASK_SCENARIOS)

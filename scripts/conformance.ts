@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { FIXTURE, LIMITS, runConformance } from './conformance-suite.ts';
+import { FIXTURE, LIMITS, runClientConformance, runConformance } from './conformance-suite.ts';
 import { CLI, cleanEnv, launchHttp } from './launch.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'plugdeck-conformance-'));
@@ -33,6 +33,7 @@ try {
     pollTasks: false,
   };
   await check('The same, as an upstream', argsFor('fixture', 'front', { mcpServers: { fixture } }));
+  await runClientConformance(folder);
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -33,6 +33,7 @@ export const wasAskedToOpen = ({ resumed }: Call) =>
  */
 export async function linksOpened({ credentials }: Upstream, call: Call): Promise<void> {
   const { answers = {}, state } = call.resumed ?? {};
+  if (isRecord(state) && state.opened) return;
   const given = Object.values(answers);
   if (given.length === 0 || !given.every((one) => isRecord(one) && one.action === 'accept'))
     throw new ToolError('The user did not open the link that this call needs. Nothing was run.');
@@ -43,6 +44,10 @@ export async function linksOpened({ credentials }: Upstream, call: Call): Promis
     await delay(POLL_MS, undefined, { signal: call.signal });
   }
 }
+
+/** Has a request sent afresh, once its link has done its work. */
+export const sendAgain = (call: Call): Error =>
+  call.suspend({ requests: {}, state: { askedToOpen: true, opened: true } });
 
 function askToSignIn({ name, credentials }: Upstream, url: string, call: Call): Error {
   const message = `Sign in to "${name}", so that Plugdeck can use it as you.`;

@@ -1,6 +1,6 @@
 import { type Call, type RelayDefinition, ToolError } from '@plugdeck/core';
 import type { Secrets } from '@plugdeck/core/host';
-import { explain, linksOpened, wasAskedToOpen } from '../failures.ts';
+import { explain, linksOpened, sendAgain, wasAskedToOpen } from '../failures.ts';
 import { namePrefix } from '../names.ts';
 import type { ServerSettings } from '../settings.ts';
 import type { Upstream } from '../upstream.ts';
@@ -43,8 +43,8 @@ export function standIn(
       await connect(upstream, call, secrets);
       const text = `Connected to "${server}". Its tools are listed now.`;
       if (target === name) return { content: [{ type: 'text', text }] };
-      // An empty round has the request sent again, which then meets the real tool and its rules.
-      if (call.resumed) throw call.suspend({ requests: {}, state: call.resumed.state });
+      // Sent again, the request meets the real tool and its rules.
+      if (wasAskedToOpen(call)) throw sendAgain(call);
       throw new ToolError(`${text} Nothing was run: call again.`);
     },
   };
