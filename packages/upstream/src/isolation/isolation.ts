@@ -10,6 +10,8 @@ import { UpstreamError } from '../transport/transport.ts';
 import type { Callers } from './callers.ts';
 import { type IsolatedServer, Tenancy } from './tenancy.ts';
 
+// A call that names a server has nothing to do without it, so it waits longer than a list.
+const FIRST_CALL_MS = 30_000;
 const IDLE_SECONDS = 600;
 const SWEEP_MS = 1000;
 const MOST_TENANCIES = 2000;
@@ -79,7 +81,8 @@ export class Isolation implements Scopes {
       .map((server) => this.open(caller, server))
       .flatMap(({ listed, upstream }) => (listed || !upstream ? [] : upstream.connect()));
     if (starts.length === 0) return undefined;
-    return Promise.race([Promise.all(starts), delay(FIRST_LIST_MS, undefined, { ref: false })]);
+    const ms = named.length > 0 ? FIRST_CALL_MS : FIRST_LIST_MS;
+    return Promise.race([Promise.all(starts), delay(ms, undefined, { ref: false })]);
   }
 
   /** A caller's tenancies, in the config's order. */
