@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { LATEST_PROTOCOL_VERSION, ProtocolError } from '@modelcontextprotocol/server';
-import { APPS, MODERN } from '@plugdeck/core/host';
+import { APPS, MODERN, isRecord } from '@plugdeck/core/host';
 import type { Connection } from './connection.ts';
 import { CLIENT, request } from './requests.ts';
 import { UpstreamError } from './transport/transport.ts';
@@ -25,11 +25,21 @@ async function ignoredRequest(connection: Connection, signal: AbortSignal) {
   await delay(LATE_ANSWER_MS, undefined, { signal });
 }
 
+/** Whether a refusal of our revision names 2026-07-28 all the same, as during a server's upgrade. */
+const offersModern = (error: unknown) =>
+  error instanceof ProtocolError &&
+  isRecord(error.data) &&
+  [error.data.supported].flat().includes(MODERN);
+
 /** Asks whether the server speaks 2026-07-28. On `modern` the connection is ready; on `lost`, broken. */
 export async function discover(connection: Connection, overStdio: boolean) {
   const done = new AbortController();
   const id = connection.nextId;
-  const answer = request(connection, 'server/discover');
+  const ask = () => request(connection, 'server/discover');
+  const answer = ask().catch((error: unknown) => {
+    if (offersModern(error)) return ask();
+    throw error;
+  });
   if (overStdio)
     ignoredRequest(connection, done.signal).then(
       () => connection.forget(id)?.resolve({}),
