@@ -188,6 +188,11 @@ it('sends a server one call at a time, through its questions, and lets callers t
   await Promise.all([tools('ann'), tools('bob')]);
   allSent.resolve();
   expect((await Promise.all(calls)).filter(({ isError }) => isError)).toEqual([]);
-  expect(asked.toSorted()).toEqual(['ann ann', 'ann ann', 'ann ann', 'bob bob']);
+  expect(asked.toSorted((a, b) => a.localeCompare(b))).toEqual([
+    'ann ann',
+    'ann ann',
+    'ann ann',
+    'bob bob',
+  ]);
   expect(asked.at(-1)).toBe('ann ann');
 });
