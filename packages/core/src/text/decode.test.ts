@@ -28,17 +28,6 @@ it.each([
   expect(text.slice(400_000)).toBe(last);
 });
 
-it.each([
-  ['iso-8859-2', 'a3f364bc', 'Łódź'],
-  ['ISO-8859-15', '3520a4', '5 €'],
-  ['iso-8859-1', '49749273', 'It’s'],
-  ['gb2312', 'b1b1bea9', '北京'],
-])('follows a page that declares %s', (charset, digits, last) => {
-  const head = `<meta charset=${charset}>${'<br>'.repeat(5000)}`;
-  const { text } = decodeText(Buffer.concat([Buffer.from(head), hex(digits)]), { webPage: true });
-  expect(text.slice(head.length)).toBe(last);
-});
-
 it('reads valid UTF-8 as it is, wherever its first accent falls', () => {
   for (let length = 250; length < 260; length++) {
     const text = `${'ab c'.repeat(70).slice(0, length)}東京`;
@@ -53,4 +42,11 @@ it('takes a declared charset, unless a byte order mark contradicts it or it is u
   });
   expect(decodeText(Buffer.from('\uFEFFé'), { charset: 'latin1' }).text).toBe('é');
   expect(decodeText(Buffer.from('é'), { charset: 'none' }).text).toBe('é');
+});
+
+it('detects the encoding of a page that declares none, after a long head', () => {
+  const head = `<html><head><style>${'p{margin:0}'.repeat(3000)}</style></head><body><p>`;
+  const body = hex('cff0e8e2e5f22c20ece8f02e20'.repeat(8));
+  const { text } = decodeText(Buffer.concat([Buffer.from(head), body]), { webPage: true });
+  expect(text.slice(head.length)).toBe('Привет, мир. '.repeat(8));
 });

@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { fenced } from '@plugdeck/core';
 import { ToolError } from '@plugdeck/core/worker';
-import { readText } from './decode.ts';
+import { charsetOfPage, readText } from './decode.ts';
 import {
   type Extracted,
   type FileJob,
@@ -47,7 +47,10 @@ async function convert(bytes: Uint8Array, format: Format, charset?: string, url?
     if (format === 'pdf') return (await import('./pdf/read.ts')).readPdf(bytes);
     return (await import('./office.ts')).readOffice(bytes, format);
   }
-  const { text, encoding } = readText(bytes, { charset, webPage: format === 'html' });
+  const { text, encoding } = readText(
+    bytes,
+    format === 'html' ? { charset: charsetOfPage(bytes, charset), webPage: true } : { charset },
+  );
   const extracted: Extracted =
     format === 'html' ? (await import('./html/read.ts')).readHtml(text, url) : { text, notes: [] };
   // A few accents fit several encodings, so the guess can be wrong.

@@ -79,6 +79,19 @@ test.each([
     Buffer.concat([Buffer.from('<meta charset=gb2312>'), BEIJING_IN_GBK]),
     '北京',
   ],
+  ...[
+    ['iso-8859-2', 'a3f364bc', 'Łódź'],
+    ['ISO-8859-15', '3520a4', '5 €'],
+    ['iso-8859-1', '49749273', 'It’s'],
+  ].map(([charset, digits, text]) => [
+    `${charset} by tag`,
+    'text/html',
+    Buffer.concat([
+      Buffer.from(`<meta charset=${charset}>${' '.repeat(20_000)}`),
+      Buffer.from(digits, 'hex'),
+    ]),
+    text,
+  ]),
   [
     'windows-1251 that names no charset',
     'text/html',
