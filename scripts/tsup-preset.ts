@@ -35,8 +35,8 @@ const alias = {
   'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
 };
 
-// esbuild would emit what core's `createServer` loads, the whole SDK, although no worker calls it.
-const SERVER = /^\.\/start-\w+\.js$/;
+// esbuild would emit what core loads to serve, such as the whole SDK, although no worker serves.
+const SERVER = /^\.\/start-\w+\.js$|^@modelcontextprotocol\//;
 
 const neverLoaded = (filter: RegExp): Plugin => ({
   name: 'never-loaded',
