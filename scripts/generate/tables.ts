@@ -32,19 +32,27 @@ function typeOf(schema: Schema): string {
   return least ? `${type}, from ${least}` : most ? `${type}, up to ${most}` : type;
 }
 
-function rowsOf(schema: Schema, prefix: string): string[][] {
+function meaningOf(schema: Schema, required: boolean): string {
+  const text = prose(schema.description).replace(/(?<=[^.])$/, '.');
+  const saysDefault = /(?:Default|, default):? /.test(text);
+  const unsaid = schema.default !== undefined && !saysDefault;
+  const empty = ['{}', '[]'].includes(JSON.stringify(schema.default));
+  return [text, required && 'Required.', unsaid && !empty && `Default ${literal(schema.default)}.`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Every key of an object schema, at any depth, as rows of its path, type and meaning. */
+export function rowsOf(schema: Schema, prefix = ''): string[][] {
   const own = Object.entries(recordAt(schema, ['properties'])).flatMap(([key, value]) => {
     const one = recordAt(value, []);
     // A key that may hold anything and says nothing is one that is accepted and ignored.
     if (Object.keys(one).length === 0) return [];
     const path = prefix ? `${prefix}.${key}` : key;
-    const required = [schema.required].flat().includes(key);
-    const shown =
-      one.default === undefined || JSON.stringify(one.default) === '{}' ? '' : literal(one.default);
-    return [
-      [code(path), typeOf(one), required ? 'required' : shown, prose(one.description)],
-      ...rowsOf(one, path),
-    ];
+    const meaning = meaningOf(one, [schema.required].flat().includes(key));
+    const inner = rowsOf(one, path);
+    // An object that only groups its keys needs no row of its own.
+    return inner.length > 0 && !meaning ? inner : [[code(path), typeOf(one), meaning], ...inner];
   });
   return [
     ...own,
@@ -56,6 +64,6 @@ function rowsOf(schema: Schema, prefix: string): string[][] {
   ];
 }
 
-/** Every key of an object schema, at any depth, as a table. */
-export const schemaTable = (first: string, schema: Schema) =>
-  table([first, 'Type', 'Default', 'Meaning'], rowsOf(schema, ''));
+/** Rows from `rowsOf` as a table. */
+export const schemaTable = (first: string, rows: string[][]) =>
+  table([first, 'Type', 'Meaning'], rows);
