@@ -133,7 +133,7 @@ describe.skipIf(!CHROMIUM)('views in Chromium', () => {
     };
     const command = ['--yes', '@modelcontextprotocol/inspector@2.19.0', '--web'];
     const inspector = spawn('npx', command, { env, cwd: folder, detached: true, stdio: 'ignore' });
-    onTestFinished(() => void process.kill(-inspector.pid, 'SIGKILL'));
+    onTestFinished(() => void process.kill(-Number(inspector.pid), 'SIGKILL'));
     const home = `http://127.0.0.1:${port}/`;
     await expect.poll(async () => (await fetch(home)).ok, { timeout: 200_000 }).toBe(true);
 

@@ -80,7 +80,9 @@ it("keeps a shared stdio server's questions with the caller who raised them", as
     'needs a client that offers elicitation',
   );
   expect((await call(ada, 'up_roots')).isError).toBe(true);
-  expect(journal(JOURNAL, 'capabilities')).toEqual(['capabilities elicitation,sampling,extensions']);
+  expect(journal(JOURNAL, 'capabilities')).toEqual([
+    'capabilities elicitation,sampling,extensions',
+  ]);
 
   // Beside another caller's call, running or just cancelled, a question could be that one's.
   const stop = new AbortController();

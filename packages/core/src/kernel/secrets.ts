@@ -48,10 +48,7 @@ export class Secrets {
       )
       .replace(/\b(Bearer )[\w.~+/=-]{16,}/g, `$1${HIDDEN}`)
       .replace(/\b(Authorization: ?Basic )[\w+/=]+/gi, `$1${HIDDEN}`)
-      .replace(
-        /((?:[?&;]key|password|token|secret|api[-_]?key)=)[^\s&;"]+/gi,
-        `$1${HIDDEN}`,
-      );
+      .replace(/((?:[?&;]key|password|token|secret|api[-_]?key)=)[^\s&;"]+/gi, `$1${HIDDEN}`);
   }
 
   /** A `JSON.stringify` replacer that hides secret fields and text, and keeps errors readable. */
@@ -69,7 +66,8 @@ const namesSecret = (text: unknown) =>
 
 /** Hides a value that its neighbour names: `{ name, value }`, `[name, value]` or `--name value`. */
 function withoutNamedSecrets(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((one, at) => (namesSecret(value[at - 1]) ? HIDDEN : one));
+  if (Array.isArray(value))
+    return value.map((one, at) => (namesSecret(value[at - 1]) ? HIDDEN : one));
   if (!isRecord(value)) return value;
   const { name, key, value: named } = value;
   return named !== undefined && [name, key].some(namesSecret) ? { ...value, value: HIDDEN } : value;

@@ -31,13 +31,13 @@ test.each([
 });
 
 test('a value stays text', async () => {
-  const piece = fc.constantFrom('${caller.id}', '${HOME}', '$&', '\r\n', '\0', 'x: y', 'é', '张');
+  const piece = fc.constantFrom('${caller.id}', '${HOME}', '$&', 'x: y', 'é', '张');
   const text = fc.array(piece).map((pieces) => `a${pieces.join('')}`);
+  const sent = (T) => Buffer.from(header('${caller.vars.T}', { vars: { T } }), 'latin1').toString();
   await fc.assert(
-    fc.asyncProperty(text, async (T) => {
-      const sent = () => Buffer.from(header('${caller.vars.T}', { vars: { T } }), 'latin1');
-      if (/\p{Cc}/u.test(T)) expect(sent).toThrow('control character');
-      else expect(sent().toString()).toBe(T);
+    fc.property(text, fc.constantFrom('\r\n', '\0'), text, (before, control, after) => {
+      expect(sent(before)).toBe(before);
+      expect(() => sent(before + control + after)).toThrow('control character');
     }),
     { seed: 1 },
   );
