@@ -18,6 +18,7 @@ import {
   lockText,
   readLock,
 } from '@plugdeck/upstream/lock';
+import { callerValuesOf } from '@plugdeck/upstream';
 import { pinsOf } from '@plugdeck/upstream/pins';
 import { print } from './terminal.ts';
 
@@ -63,12 +64,13 @@ export async function lockCommand(flags: LockFlags, secrets: Secrets): Promise<v
     const starts = servers.flatMap(({ registrations }) => registrations?.upstream.started ?? []);
     await Promise.race([Promise.all(starts), delay(START_MS, undefined, { ref: false })]);
 
+    const needsOf = (name: string) => callerValuesOf(config.mcpServers[name] ?? {}).join(' and ');
     const now: Lock = { version: LOCK_VERSION, servers: new Map() };
     for (const { name, state, registrations } of servers) {
       if (state !== 'disabled' && registrations?.upstream.state !== 'ready') {
         const { message, fix = '' } = registrations
           ? (registrations.upstream.lastError ?? { message: 'It has not answered.' })
-          : { message: "It needs a caller's values.", fix: 'Pass --key or --claims.' };
+          : { message: `It needs ${needsOf(name)}.`, fix: 'Pass --key or --claims.' };
         throw new StartupError(
           `The tools of "${name}" are not known, so the lock stays as it is. ${message} ${fix}`.trim(),
         );

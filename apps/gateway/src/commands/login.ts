@@ -5,7 +5,7 @@ import { didYouMean, messageOf } from '@plugdeck/core';
 import { type Secrets, StartupError } from '@plugdeck/core/host';
 import { loadConfig } from '../config.ts';
 import { describeFailure, loginPath, signIn, writeLogin } from '@plugdeck/upstream/sign-in';
-import { hasOwnAuthorization, urlOf } from '@plugdeck/upstream';
+import { type ServerSettings, hasOwnAuthorization, urlOf } from '@plugdeck/upstream';
 import { print, tell } from './terminal.ts';
 
 const MARK_MS = 1000;
@@ -23,6 +23,15 @@ function visit({ href }: URL) {
   spawn(program, [...args, href], { stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();
+}
+
+/** Whether other callers of a server would get the owner's sign-in to `url`, which is kept by URL. */
+function wouldShare(server: ServerSettings, url: string) {
+  const { perCaller, grant } = server.oauth ?? {};
+  if (perCaller || grant === 'client_credentials' || hasOwnAuthorization(server)) return false;
+  return (
+    server.personal === undefined && URL.parse(urlOf(server) ?? '')?.href === new URL(url).href
+  );
 }
 
 /** Signs in to an upstream that needs OAuth. */
@@ -54,10 +63,18 @@ export async function loginCommand(
       : '';
     throw new StartupError(`Signing in to "${name}" failed: ${describeFailure(error)}.${hint}`);
   });
-  // Other callers of a `perCaller` server never get the owner's sign-in.
-  if (server.personal === undefined && !server.oauth?.perCaller) {
-    await editConfig(file.path, () => [[['mcpServers', name, 'personal'], true]]);
-    tell(`Marked it "personal" in ${file.path}, so other people's keys do not act as you.`);
+  const unmarked: string[] = [];
+  for (const one of servers.keys()) {
+    // Each is read alone, since one that lacks a variable in this shell must not stop a sign-in.
+    const alone = await loadConfig(flags.config, secrets, [one]).catch(() => undefined);
+    if (wouldShare(alone?.config.mcpServers[one] ?? {}, url)) unmarked.push(one);
+  }
+  if (unmarked.length > 0) {
+    await editConfig(file.path, () =>
+      unmarked.map((one) => [['mcpServers', one, 'personal'], true]),
+    );
+    const which = unmarked.map((one) => `"${one}"`).join(' and ');
+    tell(`Marked ${which} "personal" in ${file.path}, so other people's keys do not act as you.`);
     // A running gateway must have read the mark before it finds the tokens.
     await delay(MARK_MS);
   }
