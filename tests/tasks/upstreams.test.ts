@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { connectClient, fixture, serveGateway, textOf } from '../support/gateway.ts';
+import { CLI, connectClient, fixture, serveGateway, textOf } from '../support/gateway.ts';
 import { LONG, marks, named, taskClient } from '../support/tasks.ts';
+import { bearer, keysFor, said } from '../support/team.ts';
 import { front } from '../support/upstreams.ts';
 import { post, request, stateless, statelessHeaders } from '../support/wire.ts';
 
@@ -52,6 +53,45 @@ test('relays the tasks of a 2026-07-28 server, and polls them for other clients'
     await expect.poll(() => marks(upstream, 'stopped')).toContain(era);
   };
   await Promise.all(['modern', 'legacy'].map(pollsFor));
+});
+
+test("keeps a call's turn until its task has ended, through its questions", async () => {
+  const upstream = await serveGateway(['--plugins', LONG]);
+  const { url } = await front(
+    { up: { url: upstream.url, prefix: '', concurrency: 1 } },
+    { config: { limits: { taskAfterSeconds: 0.1 } } },
+  );
+  const { tasks, start, end, reaches } = await taskClient(url, { capabilities });
+
+  const first = await start('work', { mark: 'first', now: true });
+  await reaches(first, { statusMessage: 'Mixing (1/4)' });
+  const interview = await start('interview');
+  const third = await start('work', { mark: 'third', now: true, ms: 0 });
+  expect(marks(upstream, 'started')).toEqual(['first']);
+  await tasks.cancel(first);
+  for (const name of ['Ada', 'Bob']) {
+    const { inputRequests } = await reaches(interview, { status: 'input_required' });
+    expect(marks(upstream, 'started')).toEqual(['first']);
+    await tasks.update(interview, { [Object.keys(inputRequests)[0]]: named(name) });
+  }
+  expect(textOf((await end(third)).result)).toBe('done third');
+});
+
+test("does not end a caller's process between the polls of its task", async () => {
+  const own = { command: process.execPath, args: [CLI, '--plugins', LONG], isolate: true };
+  const config = {
+    auth: { keys: keysFor({ ann: 'user', bob: 'user' }) },
+    profiles: { user: {} },
+    limits: { isolatedProcesses: 1 },
+  };
+  const { url } = await front({ own }, { config, headers: bearer('ann') });
+  const { call, start, end, reaches } = await taskClient(url, { headers: bearer('ann') });
+
+  const id = await start('own_work', { mark: 'long', now: true });
+  await reaches(id, { statusMessage: 'Mixing (1/4)' });
+  expect(await said(url, 'own_work', { ms: 0 }, bearer('bob'))).toContain('processes are in use');
+  await call('own_release', { mark: 'long' });
+  expect(textOf((await end(id)).result)).toBe('done long');
 });
 
 test('runs the tasks that a 2025-11-25 server requires, for every client', async () => {

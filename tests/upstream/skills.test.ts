@@ -105,3 +105,17 @@ it('withholds a skill whose files have changed since the lock', async () => {
   );
   await expect.poll(() => notesOf(client, 'pdf').catch(String)).toBe('changed');
 });
+
+it("starts a caller's idle process again when it subscribes to a skill's file", async () => {
+  const { server } = await skillsOf('a', 'pdf');
+  const own = { ...server, isolate: true, idleSeconds: 0.1 };
+  const { client, url } = await front({ own }, { era: 'legacy' });
+  async function running() {
+    const { parts } = await (await fetch(new URL('/console/api/status', url))).json();
+    return parts.find(({ name }) => name === 'own').isolated.running;
+  }
+  await expect.poll(() => urisOf(client)).toEqual(['pdf']);
+  await expect.poll(running).toBe(0);
+  await client.subscribeResource({ uri: 'skill://pdf/notes.md' });
+  await expect.poll(running).toBe(1);
+});

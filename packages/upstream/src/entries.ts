@@ -152,11 +152,7 @@ export class Entries {
     };
     return {
       timeoutMs: this.#timeoutMs,
-      watch: (uri: string, changed: () => void) => {
-        const stop = this.upstream.subscriptions.watch(own(uri), changed);
-        if (this.upstream.tenant) void this.upstream.connect();
-        return stop;
-      },
+      watch: (uri: string, changed: () => void) => this.upstream.watch(own(uri), changed),
       forward: async (_variables: Fields, call: Call, uri: string) => {
         const params = { uri: own(uri) };
         const result = await this.#send({ method: 'resources/read', params }, call);

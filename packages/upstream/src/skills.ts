@@ -151,14 +151,13 @@ export class Skills {
     });
     const own = (uri: string) => ownRoot + uri.slice(root.length);
     const folder = new SkillFolder(skill.uri, skill.resources);
-    const { subscriptions } = this.upstream;
     return {
       skill: { ...move(skill), resources: folder.dynamic ? 'dynamic' : filesOf(skill).map(move) },
       hidden,
       timeoutMs: this.timeoutMs,
       formerUris: root === ownRoot ? [] : urisOf(skill),
       refreshSkill: async (_uri, call) => Boolean(await this.refresh(skill.uri, call)),
-      watch: (uri, changed) => subscriptions.watch(own(uri), changed),
+      watch: (uri, changed) => this.upstream.watch(own(uri), changed),
       readFolder: async (uri, call) =>
         (await this.#children(own(`${uri}/`).slice(0, -1), call))
           .filter((child) => folder.has(child.uri))

@@ -19,6 +19,7 @@ import { ServiceAccount } from './oauth/service-account.ts';
 import type { LoginStore } from './oauth/store.ts';
 import { type ServerSettings, actsAsCaller, asTexts, urlOf } from './settings.ts';
 import { Subscriptions } from './subscriptions.ts';
+import { OpenTasks } from './tasks/open-tasks.ts';
 import { CallRouter } from './call-router.ts';
 import { secretsIn } from './secrets.ts';
 import { OutputTail, shorten } from './output-tail.ts';
@@ -83,6 +84,7 @@ export class Upstream {
   readonly lists: Lists;
   readonly subscriptions: Subscriptions;
   readonly router: CallRouter;
+  readonly tasks: OpenTasks;
   readonly credentials: Credentials;
   readonly queue?: FairQueue;
   readonly tenant?: Tenant;
@@ -138,6 +140,7 @@ export class Upstream {
     this.lists = new Lists({ warn }, changed, limits.resultBytes);
     this.subscriptions = new Subscriptions((connection) => void this.lists.refresh(connection));
     this.router = new CallRouter(name, kernel, this.redact, Boolean(tenant));
+    this.tasks = new OpenTasks(limits.questionSeconds * 1000);
     const headers = Object.entries(fillCallerValues(asTexts(settings.headers), caller, 'headers'));
     this.#hideSecrets([...headers, ['url', urlOf(settings) ?? '']]);
     const context = {
@@ -176,10 +179,11 @@ export class Upstream {
     return Boolean(this.connection ?? this.#attempt);
   }
 
-  /** For how long it has had no request and no start under way. */
+  /** For how long it has had no request, task or start under way. */
   get idleMs(): number {
     const calls = this.connection?.waiters.values().some((one) => one instanceof PendingCall);
-    if (this.#sending > 0 || this.#attempt || calls) this.#usedAt = performance.now();
+    if (this.#sending > 0 || this.#attempt || calls || this.tasks.size > 0)
+      this.#usedAt = performance.now();
     else return performance.now() - this.#usedAt;
     return 0;
   }
@@ -216,6 +220,13 @@ export class Upstream {
     }
     if (this.connection && !this.#attempt) this.state = 'ready';
     return answer;
+  }
+
+  /** Watches a resource. A caller's own process or session is started for it, if it had ended. */
+  watch(uri: string, changed: () => void): () => void {
+    const stop = this.subscriptions.watch(uri, changed);
+    if (this.tenant) void this.connect();
+    return stop;
   }
 
   /** Marks it as down until it next answers. */

@@ -36,6 +36,19 @@ class RemoteTask {
   }
 
   async follow(inputResponses: Fields = {}): Promise<Fields> {
+    const { tasks } = this.#upstream;
+    void tasks.open(this.#taskId);
+    try {
+      const result = await this.#poll(inputResponses);
+      tasks.end(this.#taskId);
+      return result;
+    } catch (error) {
+      tasks[error instanceof Unanswered ? 'park' : 'end'](this.#taskId);
+      throw error;
+    }
+  }
+
+  async #poll(inputResponses: Fields) {
     const call = this.#call;
     const { signal } = call;
     call.onStop(() => signal.reason instanceof Unanswered || this.#cancel());
@@ -98,6 +111,7 @@ class RemoteTask {
   // The caller has its outcome by now, and a server drops a forgotten task by itself.
   #cancel() {
     this.#request('cancel').catch(() => {});
+    this.#upstream.tasks.end(this.#taskId);
   }
 }
 
