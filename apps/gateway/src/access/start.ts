@@ -39,6 +39,7 @@ export function startAccess(gateway: Gateway, profile?: string, shared?: SharedC
           ([hash, { id }]) => access.policy.keys.get(hash)?.id !== id,
         );
         for (const [, caller] of revoked) {
+          kernel.handles.forget(caller);
           logins.forget(caller).catch((error: unknown) => {
             kernel.log.error(`Cannot delete the sign-ins of ${caller.id}. ${messageOf(error)}`);
           });

@@ -53,6 +53,11 @@ export class HandleStore {
     };
   }
 
+  /** Drops what a caller has kept, since its id may go to someone else. */
+  forget({ id }: Caller): void {
+    this.#byCaller.get(id)?.clear();
+  }
+
   clear(): void {
     for (const kept of this.#byCaller.values()) kept.clear();
   }
