@@ -7,7 +7,7 @@ import { startIssuer } from '../support/issuer.ts';
 import { localServer } from '../support/local-server.ts';
 import { answerTo, bearer, keysFor, said } from '../support/team.ts';
 import { alive, call, plain, testServer, toolNames } from '../support/upstreams.ts';
-import { openSession, request } from '../support/wire.ts';
+import { openSession, request, toolCall } from '../support/wire.ts';
 
 const profiles = { user: {}, trusted: { allow: ['*', 'plugin:mine'] } };
 
@@ -160,6 +160,33 @@ it("keeps a caller's lists, changes and questions with that caller", async () =>
   await expect.poll(() => ann.heard).toContain('notifications/resources/updated');
   expect((await toolNames(bob.client)).join()).not.toContain('own_grown');
   expect(bob.heard).not.toContain('notifications/resources/updated');
+});
+
+it("shows the console how many callers' processes run, and none of their tools", async () => {
+  const mcpServers = { own: plain({}, { isolate: true }) };
+  const { url, as } = await serve({ mcpServers }, { PLUGDECK_TOKEN: 'owner' });
+  async function part() {
+    const answer = await fetch(new URL('/console/api/status', url), { headers: bearer('owner') });
+    return (await answer.json()).parts.find(({ name }) => name === 'own');
+  }
+  expect((await part()).isolated).toEqual({ running: 0 });
+  await Promise.all(['ann', 'bob'].map((key) => as(key)('own_pid')));
+  expect(await part()).toMatchObject({ isolated: { running: 2 }, entries: { tool: 0 } });
+});
+
+it("keeps a revoked key's long results from a new key of its name", async () => {
+  const accounts = await localServer(accountServer(() => 'private').handle);
+  onTestFinished(accounts.close);
+  const { url, as, configure } = await serve({ mcpServers: { wiki: { url: accounts.url } } });
+  await expect.poll(() => as('ann')('wiki_whoami')).toBe('private');
+  const echo = 'word '.repeat(40_000);
+  const long = await answerTo(url, toolCall(1, 'wiki_whoami', { echo }), bearer('ann'));
+  const [handle] = /pd_[\w-]{31}/.exec(JSON.stringify(long));
+  expect(await as('ann')('read_result', { handle })).toContain('private');
+
+  configure({ auth: { keys: { ann: keysFor({ next: 'user' }).next } } });
+  await expect.poll(() => as('next')('wiki_whoami')).toBe('private');
+  expect(await as('next')('read_result', { handle })).toContain('No result has this handle');
 });
 
 it('sends a server one call at a time, through its questions, and lets callers take turns', async () => {

@@ -29,6 +29,8 @@ export interface UpstreamStatus {
   /** The protocol revision in use. */
   revision?: string;
   tools: number;
+  /** Only of a server that starts for each caller: the processes or sessions that are open. */
+  isolated?: { running: number };
 }
 
 /** The servers of `mcpServers`. Their code loads with the first of them. */
@@ -94,7 +96,12 @@ export class Upstreams {
       const { registrations, settings } = server;
       const transport = settings.command ? 'stdio' : 'http';
       // An isolated server is ready to start. How it does for one caller says little of the next.
-      if (!registrations) return { name, state: 'ready', transport, tools: 0 };
+      if (!registrations) {
+        const running = (this.supervisor?.isolation.tenancies ?? []).filter(
+          (one) => one.server === server.isolated && one.upstream?.connection,
+        ).length;
+        return { name, state: 'ready', transport, tools: 0, isolated: { running } };
+      }
       const { state, connection, lastError } = registrations.upstream;
       return {
         name,

@@ -15,6 +15,7 @@ function Health({ part }: { part: Part }) {
   if (state === 'starting') return <Badge tone="busy">Connecting</Badge>;
   if (needsAttention(part)) return <Badge tone="warn">Check failed</Badge>;
   if (state === 'disabled') return <Badge tone="idle">Turned off</Badge>;
+  if (part.isolated) return <Badge tone="idle">Per caller</Badge>;
   if (kind === 'upstream') return <Badge tone="good">Connected</Badge>;
   if (checked) return <Badge tone="good">Healthy</Badge>;
   return <Badge tone="idle">Loaded</Badge>;
@@ -40,9 +41,9 @@ function LastError({ error, current }: { error: Required<Part>['lastError']; cur
 /** A plugin or an upstream server: its state, use, last error and health findings. */
 export function PartRow({ part }: { part: Part }) {
   const { name, kind, transport, entries, calls, failures, lastError, checked } = part;
-  const offers = Object.entries(entries).flatMap(([noun, count]) =>
-    count ? counted(count, noun) : [],
-  );
+  const offers = part.isolated
+    ? ['Starts for each caller', `${part.isolated.running.toLocaleString()} running`]
+    : Object.entries(entries).flatMap(([noun, count]) => (count ? counted(count, noun) : []));
   return (
     <li className="part-row" aria-label={name}>
       <span className="tile">{kind === 'plugin' ? <Puzzle /> : <Server />}</span>

@@ -59,6 +59,8 @@ export interface Part {
   state: 'starting' | 'ready' | 'down' | 'disabled';
   /** How an upstream is reached. */
   transport?: string;
+  /** Only of an upstream that starts for each caller, whose entries are then not counted. */
+  isolated?: { running: number };
   entries: Record<EntryInfo['kind'], number>;
   calls: number;
   failures: number;

@@ -37,10 +37,10 @@ export class Health {
       Object.assign(named(name), { state: 'down', lastError } satisfies Partial<Part>);
     }
     for (const plugin of kernel.plugins) named(plugin.name);
-    for (const { name, state, transport, lastError } of upstreams.status()) {
+    for (const { name, state, transport, isolated, lastError } of upstreams.status()) {
       if (state === 'disabled' && parts.has(name)) continue;
       const part = named(name);
-      Object.assign(part, { kind: 'upstream', state, transport } satisfies Partial<Part>);
+      Object.assign(part, { kind: 'upstream', state, transport, isolated } satisfies Partial<Part>);
       if (lastError && (state === 'down' || lastError.at >= (part.lastError?.at ?? 0)))
         part.lastError = lastError;
     }
