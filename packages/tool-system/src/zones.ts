@@ -46,7 +46,8 @@ export function fixedZone(offset: number): Zone {
 function ianaZone(name: string): Zone | undefined {
   try {
     const id = new Temporal.ZonedDateTime(0n, name).timeZoneId;
-    return { name: id, id };
+    // Temporal also takes offsets, and ones larger than any clock has.
+    return /^[+-]/.test(id) ? undefined : { name: id, id };
   } catch {
     return undefined;
   }
