@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['tests/slow/*.slow.ts'],
+    // They mostly wait, for a deadline or a restart.
+    maxWorkers: '100%',
     setupFiles: ['tests/support/own-data-home.ts'],
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -32,7 +32,7 @@ function reportProgress(call: Call, paths: readonly string[]) {
   const report = () => {
     const bytes = paths.reduce((sum, path) => sum + sizeOf(path), 0);
     if (bytes > reported)
-      call.progress((reported = bytes), undefined, `${megabytes(bytes)} written`);
+      call.progress((reported = bytes), undefined, `${(bytes / 1e6).toFixed(1)} MB written`);
   };
   const timer = setInterval(report, PROGRESS_MS);
   return { report, [Symbol.dispose]: () => clearInterval(timer) };
