@@ -24,7 +24,7 @@ export async function openClient(urls, caller, era) {
     expect(answers).toHaveLength(1);
     const [{ result, error, id: answered }] = answers;
     // A refusal of the HTTP request itself names no id.
-    expect(answered).toBe(response.ok ? id : (answered ?? null));
+    expect(response.ok ? answered : (answered ?? id)).toBe(id);
     return {
       failed: Boolean(error ?? result.isError),
       text: JSON.stringify(error ?? result),
