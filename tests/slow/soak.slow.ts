@@ -12,6 +12,8 @@ const SECONDS = import.meta.env.MODE === 'soak' ? 600 : 40;
 const CLIENTS = 8;
 // Only these depend on something that the soak breaks.
 const MAY_FAIL = /postgres|paging|upstream/;
+// What the gateway says when it does not know the cause.
+const UNEXPLAINED = /failed unexpectedly|Internal (?:server )?error/;
 // Compiled code and bounded caches go on filling after the warm-up.
 const HEAP_ALLOWANCE_MB = 12;
 
@@ -40,8 +42,7 @@ it.runIf(postgresProgram && redisServer && process.platform === 'linux')(
       const [{ failed, text }, right] = await send(client);
       count(failed ? `${name}: error` : name);
       expect(text.match(/mark[\da-f]{32}/g)?.filter((mark) => mark !== right) ?? []).toEqual([]);
-      const clearError =
-        faulty && MAY_FAIL.test(name) && !/unexpectedly|Internal (?:server )?error/.test(text);
+      const clearError = faulty && MAY_FAIL.test(name) && !UNEXPLAINED.test(text);
       expect({ name, text, acceptable: failed ? clearError : text.includes(right) }).toEqual({
         name,
         text,
