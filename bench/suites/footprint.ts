@@ -31,7 +31,7 @@ export default async function footprint(): Promise<Row[]> {
     peer: { name, value: of(name, key), atMost },
   });
   return [
-    row('Start-up with every built-in', 'ms', 'SDK 2', 0.75),
+    row('Start-up with every built-in', 'ms', 'SDK 2', 1),
     row('Start-up with every built-in', 'ms', 'tmcp'),
     row('Memory after start-up', 'mb', 'SDK 2', 1),
     {

@@ -27,7 +27,10 @@ const CLIENT_ONLY = [
 
 const keys = z.strictObject({
   command: z.string().trim().min(1).optional().describe('The program of a stdio server.'),
-  args: z.array(z.union([z.string(), z.number()])).optional(),
+  args: z
+    .array(z.union([z.string(), z.number()]))
+    .optional()
+    .describe('Its arguments. No shell reads them.'),
   env: texts.optional().describe('Its variables. It inherits only a few, such as PATH and HOME.'),
   envFile: z.string().optional().describe('A file of more variables. env beats it.'),
   cwd: z
@@ -50,23 +53,29 @@ const keys = z.strictObject({
         .enum(['authorization_code', 'client_credentials'])
         .optional()
         .describe('client_credentials: act as a service account, with no sign-in.'),
-      clientId: z.string().optional(),
-      clientSecret: z.string().optional(),
+      clientId: z.string().optional().describe('A client that is already registered.'),
+      clientSecret: z.string().optional().describe('Its secret.'),
       privateKey: z.string().optional().describe('A PKCS #8 key in PEM, in place of clientSecret.'),
       clientMetadataUrl: z
         .url({ protocol: /^https$/, error: 'expected an https:// address' })
         .optional()
         .describe('A client ID metadata document, for providers that take one.'),
       issuer: address.optional().describe("The only provider that may get the client's secret."),
-      scope: z.string().optional(),
-      callbackPort: z.int().min(1).max(65_535).optional(),
+      scope: z.string().optional().describe('The scopes to ask for.'),
+      callbackPort: z
+        .int()
+        .min(1)
+        .max(65_535)
+        .optional()
+        .describe('The port that `login` listens on.'),
       redirectUri: z
         .string()
         .regex(
           /^http:\/\/(?:localhost|127\.0\.0\.1):[1-9]\d{2,4}(?:\/|$)/,
           'expected an address like http://localhost:7777/callback',
         )
-        .optional(),
+        .optional()
+        .describe('The whole address that `login` listens on.'),
     })
     .optional()
     .describe('How to sign in to it.'),
@@ -102,15 +111,15 @@ const keys = z.strictObject({
     .describe('Running time of one call. Default: limits.callSeconds, or taskSeconds for a task.'),
 
   // Other clients' words for the same things.
-  httpUrl: address.optional(),
-  serverUrl: address.optional(),
-  transport: transport.optional(),
-  transportType: transport.optional(),
-  enabled: z.boolean().optional(),
-  tools: patterns.optional(),
-  includeTools: patterns.optional(),
-  excludeTools: patterns.optional(),
-  disabledTools: patterns.optional(),
+  httpUrl: address.optional().describe('As `url`.'),
+  serverUrl: address.optional().describe('As `url`.'),
+  transport: transport.optional().describe('As `type`.'),
+  transportType: transport.optional().describe('As `type`.'),
+  enabled: z.boolean().optional().describe('The opposite of `disabled`.'),
+  tools: patterns.optional().describe('As `include`.'),
+  includeTools: patterns.optional().describe('As `include`.'),
+  excludeTools: patterns.optional().describe('As `exclude`.'),
+  disabledTools: patterns.optional().describe('As `exclude`.'),
 });
 
 /** How long the first list waits for servers to start. Later ones announce their tools when they are up. */
