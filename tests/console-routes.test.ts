@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ACCESS, bearer, serve } from '../support/console.ts';
+import { ACCESS, bearer, serve } from './support/console.ts';
 
 test('serves the page under a strict policy, and nothing beside its files', async () => {
   const { home } = await serve(ACCESS);

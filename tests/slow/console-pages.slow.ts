@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startWeatherServices } from '../../packages/tool-weather/test/services.ts';
 import { inRepository } from '../../scripts/launch.ts';
 import { CHROMIUM, expectText, open } from '../support/browser.ts';
@@ -8,8 +8,6 @@ import { ACCESS, LAB, bearer, serve } from '../support/console.ts';
 import { scratchFolder } from '../support/environment.ts';
 import { connectClient } from '../support/gateway.ts';
 import { localServer } from '../support/local-server.ts';
-
-vi.setConfig({ testTimeout: 90_000 });
 
 describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
   test('runs a query by keyboard alone, and draws a chart', async () => {
