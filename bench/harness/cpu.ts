@@ -47,9 +47,11 @@ export async function cpuPerRequest<Name extends string>(loads: Record<Name, Loa
   const all = [];
   try {
     for (const [name, load] of Object.entries<Load>(loads)) {
-      const one = { ...(await load()), name, requests: 0, cpuUs: 0 };
-      all.push(one);
-      await press(one, WARM_UP_MS);
+      all.push({ ...(await load()), name, requests: 0, cpuUs: 0 });
+    }
+    // Also in turns, so that no server sits idle between its warm-up and the count.
+    for (let ms = 0; ms < WARM_UP_MS; ms += TURN_MS) {
+      for (const one of all) await press(one, TURN_MS);
     }
     for (const one of all) one.cpuUs -= (await one.server.usage()).cpuUs;
     for (let turn = 0; turn < TURNS; turn++) {
