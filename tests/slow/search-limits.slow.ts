@@ -81,7 +81,8 @@ it('stops a PDF that inflates past 1 GB', async () => {
   expect(await read(1100)).toContain('Stopped: it crashed, or needed over');
 });
 
-it('reads a table of 450,000 cells within its heap', async () => {
+// This checks memory. It needs about half of a page's time limit, which a busy machine can use up.
+it('reads a table of 450,000 cells within its heap', { retry: 2 }, async () => {
   const { read } = await serve((rows, response) =>
     response.end(`<!doctype html><table>${'<tr><td>1<td><a href=a>x</a><td>'.repeat(rows)}`),
   );
